@@ -47,12 +47,14 @@ import {
   SHOWN,
   STATUSES,
   STOPPED,
+  SUBMODULE,
   SharedTurn,
   TOOLS,
   Turns,
   USUAL_TESTS,
   Unreadable,
   UserTree,
+  VENVS,
   VERDICTS,
   Yaml,
   absoluteFolders,
@@ -1440,13 +1442,14 @@ var HostBusy = class extends Error {
 };
 
 // lib/verify/excuses/adjustments.ts
-import { createReadStream, statSync as statSync3 } from "node:fs";
+import { createReadStream, existsSync as existsSync2, statSync as statSync3 } from "node:fs";
 import { homedir as homedir4 } from "node:os";
 import { join as join8 } from "node:path";
 import { text } from "node:stream/consumers";
 import { parseEnv } from "node:util";
 var OWN_FOLDER = "own folder";
 var LAID_OVER = "laid over";
+var UNCOMMITTED = "uncommitted";
 var STAND_IN = "stand-in-for-a-secret-that-checks-do-not-get";
 var MOST_LEFT_OUT = 8;
 var MAKERS_PREFIX = /^(sk-(ant-|proj-)?|[prs]k_(live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|AKIA|AIza)/;
@@ -1454,6 +1457,9 @@ var standInFor = (name2) => (MAKERS_PREFIX.exec(process.env[name2] ?? "")?.[0] ?
 var pathIn = ({ shadow }) => join8(shadow.directory, "check-adjustments");
 var keptAdjustments = (repository2) => contentsOf(pathIn(repository2)).split("\n").filter(Boolean);
 var keepAdjustments = (repository2, adjustments) => writeIfChanged(pathIn(repository2), adjustments.join("\n"));
+var commitsIn = ({ shadow }) => join8(shadow.directory, "checks-need-commits");
+var needsCommits = (repository2) => existsSync2(commitsIn(repository2));
+var keepCommitting = (repository2) => writeIfChanged(commitsIn(repository2), "");
 var allAdjustments = () => ["HOME", ...withheldVariables().sort(), "PORT"];
 async function valuesInEnvFile({ root }) {
   const file = join8(root, ".env");
@@ -1989,10 +1995,10 @@ function withThoseOfFetched(context, repository2, secrets) {
 
 // lib/verify/prepare.ts
 import { mkdir } from "node:fs/promises";
-import { join as join10 } from "node:path";
+import { join as join11 } from "node:path";
 
 // lib/checkout/lend/containers.ts
-import { existsSync as existsSync2 } from "node:fs";
+import { existsSync as existsSync3 } from "node:fs";
 import { homedir as homedir5 } from "node:os";
 import { join as join9 } from "node:path";
 var CONTAINER_FILE = /^((docker-)?compose(\..+)?\.ya?ml|(Docker|Container)file(\..+)?)$/;
@@ -2004,7 +2010,7 @@ function daemonSockets() {
       (folder) => ["docker.sock", "podman/podman.sock"].map((name2) => join9(folder, name2))
     ),
     join9(homedir5(), ".docker/desktop/docker.sock")
-  ].filter((socket) => existsSync2(socket)).map((socket) => physicalPath("/", socket));
+  ].filter((socket) => existsSync3(socket)).map((socket) => physicalPath("/", socket));
 }
 var hasDaemon = () => !!process.env.DOCKER_HOST || daemonSockets().length > 0;
 function mayUseContainers(project, commands) {
@@ -2013,10 +2019,10 @@ function mayUseContainers(project, commands) {
 }
 
 // lib/checkout/packages/fetch-logins.ts
-import { posix } from "node:path";
+import { join as join10, posix } from "node:path";
 var SOURCES = {
   git: `git[+@]|ssh://|[.]git#|"(github|gitlab|bitbucket):|[{, ]git *= *["']|GO(PRIVATE|NOPROXY)=.`,
-  registry: 'index[-_]url|[.[](index|source)]]|UV_[A-Z_]*INDEX|GOPROXY=.|registries|registry *= *"'
+  registry: 'index[-_]url|find-links|^-[if] |[.[](index|source)]]|UV_[A-Z_]*INDEX|GOPROXY=.|registries|registry *= *"'
 };
 var IS_NO_SOURCE = /repository|"url":|^\s*#/i;
 var IS_OF_MANAGER = /^(PIP|UV|CARGO)_|^GO/;
@@ -2028,9 +2034,12 @@ async function loginsToFetch(repository2, workspace) {
   );
   const matches = await matchesIn(repository2.raw, ["-iE"], Object.values(SOURCES), blobs);
   const hasGo = projects.some(({ files }) => files.includes("go.mod"));
+  const ofEnvironments = projects.flatMap(
+    ({ path }) => VENVS.map((name2) => join10(path, name2, "pip.conf"))
+  );
   const lines2 = [
     ...[...matches.values()].flat(),
-    ...settingsOfManagers().flatMap((path) => textOfFile(path).split("\n")),
+    ...[...settingsOfManagers(), ...ofEnvironments].flatMap((path) => textOfFile(path).split("\n")),
     ...Object.entries(process.env).flatMap(
       ([name2, value]) => IS_OF_MANAGER.test(name2) ? `${name2}=${value}` : []
     )
@@ -2063,7 +2072,7 @@ async function runInstall(context, checkout, { folder, command }) {
   const denied = deniedPattern(command, settings.config.deniedCommands, sandbox.shell);
   if (denied)
     return { command, error: `its packages need ${quote(denied)}, which deniedCommands forbids` };
-  const directory = join10(checkout.root, folder);
+  const directory = join11(checkout.root, folder);
   return { command, ...await runFetching(context, checkout, command, directory) };
 }
 async function refresh(context, checkout, installs) {
@@ -2075,7 +2084,9 @@ async function refresh(context, checkout, installs) {
   }
   return {};
 }
-async function showInGit(checkout, onto, shown2) {
+var isCommitted = ({ repository: repository2, purpose, adjustments }) => needsCommits(repository2) && purpose !== "hooks" && !adjustments?.includes(UNCOMMITTED);
+async function showInGit(checkout, request2, shown2) {
+  const onto = isCommitted(request2) ? shown2 : request2.onto;
   const { commit } = await positionOf(checkout.repository.shadow);
   await checkout.setGitState({ base: markOf(onto, commit), shown: shown2, isForCheck: true });
 }
@@ -2089,7 +2100,7 @@ async function install(context, checkout, request2, user) {
   await checkout.show(shown2, { signal: context.signal, writes, user, lending });
   await checkout.addUnkept(await likenessOf(repository2, user));
   await request2.before?.(checkout);
-  await showInGit(checkout, onto, shown2);
+  await showInGit(checkout, request2, shown2);
   await readyStores(checkout.root, checkout);
   let lack;
   for (const each of installs) {
@@ -2103,7 +2114,7 @@ async function install(context, checkout, request2, user) {
   if (installs.length > 0) await checkout.restore();
   if (shown2 !== tree) {
     await checkout.moveTo(tree);
-    await showInGit(checkout, onto, tree);
+    await showInGit(checkout, request2, tree);
     await readyStores(checkout.root, checkout);
     return { lack, installs, ...await refresh(context, checkout, installs) };
   }
@@ -2122,9 +2133,10 @@ async function prepare(context, checkout, request2, user) {
   return installed.failure ? installed : { ...installed, ...await setUp(context, checkout, request2.terms) };
 }
 async function moveOn(context, checkout, request2) {
-  const { repository: repository2, terms, tree, onto, packagesOf = tree } = request2;
+  const { repository: repository2, terms, tree, packagesOf = tree } = request2;
   await checkout.restore();
-  if ((await checkout.moveTo(tree)).some(changesNames)) await showInGit(checkout, onto, tree);
+  const moved = await checkout.moveTo(tree);
+  if (moved.some(changesNames) || isCommitted(request2)) await showInGit(checkout, request2, tree);
   await mkdir(checkoutSite(context.parent, checkout).directory, { recursive: true });
   const refreshed = await refresh(
     context,
@@ -2134,33 +2146,38 @@ async function moveOn(context, checkout, request2) {
   return refreshed.failure ? refreshed : setUp(context, checkout, terms);
 }
 function blamingLack(result, lack) {
-  if (!lack || isPass(result)) return result;
+  if (!lack || (lacksLogin(lack) ? !hasFailure(result) : isPass(result))) return result;
+  if (lacksLogin(lack))
+    return {
+      error: `\`${lack.command}\` could not log in, so its packages are missing. Name the login that it needs in \`checkSecrets\`, such as ~/.ssh, ~/.git-credentials or ~/.netrc`,
+      output: lack.output
+    };
   const how = "error" in lack ? lack.error : `it ended with ${inEnglish(lack.ending)}`;
   const error = `it failed, but may only lack the project's packages, since \`${lack.command}\` failed: ${how}`;
   return {
-    command: lacksLogin(lack) ? void 0 : result.command,
+    command: result.command,
     error,
     output: lines(lack.output, result.output)
   };
 }
 
 // lib/verify/results/watch.ts
-import { join as join18, relative as relative4 } from "node:path";
+import { join as join19, relative as relative4 } from "node:path";
 
 // lib/checkout/lend/own-folder.ts
 import {
   chmodSync,
   copyFileSync,
-  existsSync as existsSync4,
+  existsSync as existsSync5,
   readlinkSync,
   symlinkSync,
   writeFileSync
 } from "node:fs";
-import { join as join13 } from "node:path";
+import { join as join14 } from "node:path";
 
 // lib/checkout/home.ts
-import { existsSync as existsSync3, readFileSync as readFileSync2 } from "node:fs";
-import { basename as basename2, join as join11 } from "node:path";
+import { existsSync as existsSync4, readFileSync as readFileSync2 } from "node:fs";
+import { basename as basename2, join as join12 } from "node:path";
 var FILES = {
   index: "index",
   copies: "ignored.jsonl",
@@ -2179,16 +2196,16 @@ var FILES = {
   /** Present, and naming its tree, while the copy is as `clean` left it. */
   clean: "clean"
 };
-var fileIn = (home, name2) => join11(home, FILES[name2]);
-var textIn = (home, name2) => existsSync3(fileIn(home, name2)) ? readFileSync2(fileIn(home, name2), "utf8") : "";
-var isComplete = (home) => existsSync3(fileIn(home, "ready"));
+var fileIn = (home, name2) => join12(home, FILES[name2]);
+var textIn = (home, name2) => existsSync4(fileIn(home, name2)) ? readFileSync2(fileIn(home, name2), "utf8") : "";
+var isComplete = (home) => existsSync4(fileIn(home, "ready"));
 var bytesIn = (home) => Number(textIn(home, "bytes"));
-var rootIn = (home, { root }) => join11(home, "tree", basename2(root));
+var rootIn = (home, { root }) => join12(home, "tree", basename2(root));
 
 // lib/checkout/lend/overlay.ts
 import { randomUUID } from "node:crypto";
 import { linkSync, mkdirSync as mkdirSync2 } from "node:fs";
-import { join as join12 } from "node:path";
+import { join as join13 } from "node:path";
 var CANNOT_MOUNT = "sisyphus: an overlay could not be mounted";
 var SIGNS_OF_OVERLAY = new RegExp(
   `resource busy|cross-device|\\b(EBUSY|EXDEV)\\b|${CANNOT_MOUNT}`,
@@ -2207,7 +2224,7 @@ function withOverlays(overlays, scratch, argv) {
   const [user, group] = [process.getuid?.(), process.getgid?.()];
   const [asRoot, asBefore2] = user === 0 ? [[], []] : [["--map-root-user"], [unshare, `--map-user=${user}`, `--map-group=${group}`, "--"]];
   const folders = overlays.flatMap(({ lower, mask = "", upper, target }) => {
-    const work = join12(scratch, randomUUID());
+    const work = join13(scratch, randomUUID());
     mkdirSync2(work, { recursive: true });
     return [lower, mask, upper, target === upper ? "." : target, work];
   });
@@ -2241,12 +2258,12 @@ async function hide(layer, paths, whiteout) {
 }
 async function canOverlay(lower, scratch, hasMask = true) {
   if (process.platform !== "linux") return false;
-  const own = join12(scratch, randomUUID());
-  const [mask, upper] = [join12(own, "mask"), join12(own, "upper")];
+  const own = join13(scratch, randomUUID());
+  const [mask, upper] = [join13(own, "mask"), join13(own, "upper")];
   try {
     mkdirSync2(upper, { recursive: true });
-    await hide(mask, ["hidden"], join12(own, "whiteout"));
-    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join12(upper, "hidden")];
+    await hide(mask, ["hidden"], join13(own, "whiteout"));
+    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join13(upper, "hidden")];
     await run(
       withOverlays([{ lower, mask: hasMask ? mask : void 0, upper, target: upper }], own, write)
     );
@@ -2263,10 +2280,10 @@ var SHOWN_IN_GIT = [PROBES_FOLDER, PYTHON_FOLDER, CACHE_FOLDER];
 function standInForGit({ repository: { root, shadow } }, written) {
   if (entryAt(root, ".git")?.isDirectory() || entryAt(written, ".git")) return;
   makeFolder(written, ".git");
-  const [from, to] = [shadow.gitDirectory, join13(written, ".git")];
+  const [from, to] = [shadow.gitDirectory, join14(written, ".git")];
   for (const name2 of namesIn(from, ""))
     if (entryAt(from, name2)?.isFile()) copyFileSync(under(from, name2), under(to, name2));
-  writeFileSync(join13(to, "commondir"), shadow.commonDirectory);
+  writeFileSync(join14(to, "commondir"), shadow.commonDirectory);
 }
 var wayTo = (path) => foldersAbove(`${path}/`).flatMap((step) => step.slice(0, -1) || []).reverse();
 function makeWayTo(root, written, path) {
@@ -2293,20 +2310,20 @@ async function layPrepared(checkout, written, user) {
   const changed = new Set([...files, ...lent].flatMap(wayTo));
   for (const top of tops.map((each) => each.replace(/\/$/, "")))
     if (changed.has(top) && !entryAt(written, top) && makeWayTo(root, written, top))
-      await linkAll(join13(root, readable(top)), join13(written, readable(top)));
+      await linkAll(join14(root, readable(top)), join14(written, readable(top)));
   const copied = await listWithin(user.root, user.tops, (folder) => lent.includes(folder));
   await hideGone(checkout, written, copied.keys());
 }
 async function layNames({ root, repository: repository2 }, written, changed) {
   const { raw, shadow } = repository2;
-  const index = join13(written, ".git", "index");
+  const index = join14(written, ".git", "index");
   const own = changed.filter(
     (each) => changesNames(each) && !wayTo(each.path).some((step) => entryAt(repository2.root, `${step}/.git`))
   );
   const isSplit = namesIn(shadow.gitDirectory, "").some((name2) => name2.startsWith("sharedindex."));
   if (own.length === 0 || isSplit) return;
   makeFolder(written, ".git");
-  await copyIndex(join13(shadow.gitDirectory, "index"), index);
+  await copyIndex(join14(shadow.gitDirectory, "index"), index);
   await trackNames(own, folderAt(withHistory(raw, shadow), root, index));
 }
 async function layTree(checkout, written, tree) {
@@ -2332,7 +2349,7 @@ async function lendOwnFolder(checkout, layer) {
   const { root, loans, repository: repository2 } = checkout;
   const loan = { source: repository2.root, isAside: true };
   const written = loans.folderOf(loan, "upper");
-  const isFirstCommand = !existsSync4(written);
+  const isFirstCommand = !existsSync5(written);
   loans.isOpen = true;
   if (!await loans.add(loan)) return void 0;
   if (!SHOWN_IN_GIT.every((name2) => makeFolder(root, `.git/${name2}`)))
@@ -2375,7 +2392,7 @@ async function showOwnFolder(context, checkout, layer) {
 
 // lib/verify/results/read.ts
 import { readFile } from "node:fs/promises";
-import { extname, join as join16 } from "node:path";
+import { extname, join as join17 } from "node:path";
 import { stripVTControlCharacters as stripVTControlCharacters3 } from "node:util";
 
 // lib/verify/results/formats.ts
@@ -2468,18 +2485,18 @@ function labelled(results) {
 }
 
 // lib/verify/results/probes.ts
-import { existsSync as existsSync5, readdirSync as readdirSync2, readFileSync as readFileSync3, writeFileSync as writeFileSync2 } from "node:fs";
-import { delimiter as delimiter3, join as join15 } from "node:path";
+import { existsSync as existsSync6, readdirSync as readdirSync2, readFileSync as readFileSync3, writeFileSync as writeFileSync2 } from "node:fs";
+import { delimiter as delimiter3, join as join16 } from "node:path";
 
 // lib/checkout/environment.ts
-import { delimiter as delimiter2, join as join14 } from "node:path";
+import { delimiter as delimiter2, join as join15 } from "node:path";
 var WITHHELD = /KEY|PASSWORD|SECRET|TOKEN|^DSH_|^(OLD)?PWD$/i;
 function environmentOf(tree, checkout, inherited, lentStores = {}) {
   const moved = Object.entries(inherited).flatMap(([name2, value = ""]) => {
     const relocated = WITHHELD.test(name2) ? value : relocate(value, tree, checkout);
     return relocated === value ? [] : [[name2, relocated]];
   });
-  const ahead = (folder, others = "") => [join14(checkout, ".git", folder), relocate(others, tree, checkout)].filter(Boolean).join(delimiter2);
+  const ahead = (folder, others = "") => [join15(checkout, ".git", folder), relocate(others, tree, checkout)].filter(Boolean).join(delimiter2);
   const path = Object.keys(inherited).find((name2) => name2 === "PATH" || name2 === "Path");
   return {
     ...Object.fromEntries(moved),
@@ -2502,18 +2519,18 @@ var joinedBy = (separator, ...parts) => parts.filter(Boolean).join(separator);
 var Probes = class {
   #files;
   constructor(packageRoot2) {
-    const source = join15(packageRoot2, "dist", "probes");
+    const source = join16(packageRoot2, "dist", "probes");
     this.#files = new Map(
-      readdirSync2(source).map((name2) => [name2, readFileSync3(join15(source, name2), "utf8")])
+      readdirSync2(source).map((name2) => [name2, readFileSync3(join16(source, name2), "utf8")])
     );
   }
   /** Call before each command. Returns what to add to its environment. */
   async install({ root, repository: repository2 }, { isLenient, focus }) {
-    const folder = join15(root, FOLDER);
+    const folder = join16(root, FOLDER);
     if (!makeFolder(root, ".git")) throw new Error("a command has replaced the checkout's .git");
     await removeAll(root, FOLDER);
     makeFolder(root, RESULTS_FOLDER);
-    const put3 = (name2, text4 = "") => writeFileSync2(join15(folder, name2), text4, { flag: "wx", mode: 493 });
+    const put3 = (name2, text4 = "") => writeFileSync2(join16(folder, name2), text4, { flag: "wx", mode: 493 });
     for (const [name2, text4] of this.#files) if (name2 !== SHIM) put3(name2.replace(/\.sh$/, ""), text4);
     if (isLenient) put3("lenient");
     if (focus) {
@@ -2526,16 +2543,16 @@ var Probes = class {
     };
     const hasShims = process.platform !== "win32" && makeFolder(root, `${FOLDER}/shims`);
     for (const name2 of hasShims ? SHIMMED : [])
-      if (placesOf(name2, PATH).some(existsSync5)) put3(`shims/${name2}`, this.#files.get(SHIM));
+      if (placesOf(name2, PATH).some(existsSync6)) put3(`shims/${name2}`, this.#files.get(SHIM));
     return {
-      ...hasShims && { PATH: joinedBy(delimiter3, join15(folder, "shims"), PATH) },
+      ...hasShims && { PATH: joinedBy(delimiter3, join16(folder, "shims"), PATH) },
       ...isLenient && {
         MAVEN_OPTS: joinedBy(" ", MAVEN_OPTS, "-Dmaven.test.failure.ignore=true")
       },
       NODE_OPTIONS: joinedBy(
         " ",
         NODE_OPTIONS,
-        `--require ${JSON.stringify(join15(folder, "node.cjs"))}`
+        `--require ${JSON.stringify(join16(folder, "node.cjs"))}`
       ),
       SISYPHUS_RUNNER: "",
       SISYPHUS_LENIENT: isLenient ? "1" : "",
@@ -2563,7 +2580,7 @@ async function readAll(root, files) {
     try {
       if (bytes > LIMITS.resultBytes)
         throw new Error(`they are over ${LIMITS.resultBytes / 1e6} MB`);
-      all2.push(read6(new TextDecoder().decode(await readFile(join16(root, path)))));
+      all2.push(read6(new TextDecoder().decode(await readFile(join17(root, path)))));
     } catch (error) {
       throw new Error(
         `its test results in ${path} cannot be read: ${messageOf(error).split("\n")[0]}`
@@ -2601,7 +2618,7 @@ async function readTests(root, site, { reports, stdout }) {
 
 // lib/verify/results/reports.ts
 import { readdir } from "node:fs/promises";
-import { join as join17, posix as posix2 } from "node:path";
+import { join as join18, posix as posix2 } from "node:path";
 
 // lib/config/globs.ts
 import picomatch from "picomatch";
@@ -2629,7 +2646,7 @@ var JVM_BUILD = /^(pom\.xml|(build|settings)\.gradle(\.kts)?)$/;
 var JVM_TOOL = /\b(mvnw?|gradlew?)\b/;
 var HAS_NO_REPORTS = /^(\.git|\.venv|node_modules|site-packages|classes|test-classes|src)$/;
 async function filesUnder2(root, isSkipped, folder = "") {
-  const entries = await readdir(join17(root, folder), { withFileTypes: true }).catch(
+  const entries = await readdir(join18(root, folder), { withFileTypes: true }).catch(
     (error) => {
       if (hasCode(error, "EACCES", "ENOENT")) return [];
       throw error;
@@ -2682,7 +2699,7 @@ function watchTests(context, checkout, request2, command, { user, hasInstalled }
           checkout,
           adjustments.includes(LAID_OVER) ? layer : void 0
         );
-        directory = join18(written, relative4(checkout.root, site.directory));
+        directory = join19(written, relative4(checkout.root, site.directory));
       }
       listReports = await watchReports(site.directory, directory, command, terms.reports);
       began = context.clock.now();
@@ -2827,6 +2844,7 @@ async function keyOf2(context, request2, user) {
     outsideInstallAt(),
     request2.adjustments,
     request2.trusted,
+    isCommitted(request2),
     context.settings.config.checkSecrets,
     !!before,
     hash22.digest("hex"),
@@ -2859,10 +2877,10 @@ function evaluate(context, request2) {
 }
 
 // lib/verify/results/flakes.ts
-import { join as join19 } from "node:path";
+import { join as join20 } from "node:path";
 var KEPT_MS2 = LIMITS.flakyDays * 864e5;
 var MOST_KEPT = 1e3;
-var pathIn2 = ({ shadow }) => join19(shadow.directory, "flaky-tests");
+var pathIn2 = ({ shadow }) => join20(shadow.directory, "flaky-tests");
 var linesSince = (repository2, now) => readable(contentsOf(pathIn2(repository2))).split("\n").filter((line) => now - Number.parseInt(line, 10) < KEPT_MS2);
 var labelIn = (line) => line.slice(line.indexOf(" ") + 1);
 var flakesOf = (repository2, now) => new Set(linesSince(repository2, now).map(labelIn));
@@ -3006,7 +3024,7 @@ async function evaluateFairly(context, request2) {
 
 // lib/checkout/change/built.ts
 import { readFileSync as readFileSync4, rmSync as rmSync2, statSync as statSync4, utimesSync, writeFileSync as writeFileSync3 } from "node:fs";
-import { dirname as dirname2, join as join20 } from "node:path";
+import { dirname as dirname2, join as join21 } from "node:path";
 var OUTPUT = /(^|\/)(?<!(^|\/)src\/)(dist|_?build|cmake-build-[^/]+|out|\.?output|target|bin|obj|esm|cjs|gen|_*generated_*|\.next|\.nuxt|\.svelte-kit)\/|\.(o|a|so|dylib|dll|exe|pyd|class|jar|wasm|node|map|tsbuildinfo)$/;
 var COMPILED = /(\.([cm]?js|css|o|so|dylib|dll|exe|pyd|class|wasm|node)|(^|\/)[^./]+)$/;
 var COMPILED_FOLDERS = ["dist", "build", "out", "lib", "esm", "cjs"];
@@ -3055,7 +3073,7 @@ function mayHaveBeenRead(checkoutRoot, paths) {
   };
   if (paths.length === 0) return false;
   if (paths.some(wasRead)) return true;
-  const probe2 = join20(dirname2(checkoutRoot), "probe");
+  const probe2 = join21(dirname2(checkoutRoot), "probe");
   writeFileSync3(probe2, "-");
   utimesSync(probe2, 0, 0);
   readFileSync4(probe2);
@@ -3132,12 +3150,12 @@ import { hash as hash7 } from "node:crypto";
 
 // lib/verify/excuses/missed-files.ts
 import { hash as hash4 } from "node:crypto";
-import { join as join22 } from "node:path";
+import { join as join23 } from "node:path";
 
 // lib/system/other-projects.ts
-import { existsSync as existsSync6, lstatSync, readdirSync as readdirSync3 } from "node:fs";
+import { existsSync as existsSync7, lstatSync, readdirSync as readdirSync3 } from "node:fs";
 import { homedir as homedir6 } from "node:os";
-import { basename as basename3, dirname as dirname3, join as join21 } from "node:path";
+import { basename as basename3, dirname as dirname3, join as join22 } from "node:path";
 var MOST_FOLDERS = 2e4;
 var MOST_HIDDEN = 500;
 var KEPT_FOR = 20;
@@ -3145,7 +3163,7 @@ var DEEPEST_LINK = 2;
 var HOLDS_NO_PROJECT = /\/(node_modules|(site|dist)-packages|__pycache__|\.?venv|vendor|\.cache|\.terraform|pkg\/mod|Library|AppData)$|^\/(bin|boot|dev|etc|lib\w*|nix|proc|run|sbin|snap|sys|usr|var)$/;
 var DEEP_IN_TOOL = /^\/\.[^/]+\/[^/]+\//;
 var MAY_HOLD_SECRETS = /\/(id_(rsa|dsa|ecdsa|ed25519)[\w-]*|[\w-]+[_-]key|[^/]*(service.?account|adminsdk|client_secret)[^/]*\.json|database\.ya?ml|wp-config\.php|local_settings\.py|\.(netrc|my\.cnf))$/i;
-var STARTS_SHELL2 = /\/(\.?(profile|(ba|z)sh(rc|env)|(z|bash_)profile)|config\.fish)$/;
+var STARTS_SHELL2 = /\/(\.?(z?profile|(ba|z)sh(rc|env|_(?!history)\w+))([._-]\w+)?|\.(exports|extra|aliases|localrc)|\.(\w+rc|profile)\.d\/[^/]+|fish\/(conf\.d\/)?[^/]+\.fish|[^/]+\.zsh)$/;
 var IS_SECRET = /\/\.(pgpass|(ba|z)sh_history)$/;
 var IS_FIXTURE = /\/(tests?|testdata|fixtures?|examples?)\/.*(\.pem|key|id_\w+)$/;
 var entriesIn2 = (folder) => unlessUnreadable(() => readdirSync3(folder, { withFileTypes: true })) ?? [];
@@ -3154,7 +3172,7 @@ async function partsOf2(folder, depth = 0) {
   await pace();
   const parts = [];
   for (const entry of entriesIn2(folder)) {
-    const path = join21(folder, entry.name);
+    const path = join22(folder, entry.name);
     if (entry.isSymbolicLink()) parts.push(physicalPath(folder, entry.name));
     else if (entry.name === ".git") {
       const linked = /^gitdir: (.*)[\\/]worktrees[\\/]/.exec(textOfFile(path))?.[1];
@@ -3165,19 +3183,19 @@ async function partsOf2(folder, depth = 0) {
   return parts;
 }
 function privateIn(git2) {
-  const [config, hooks] = [join21(git2, "config"), join21(git2, "hooks")];
+  const [config, hooks] = [join22(git2, "config"), join22(git2, "hooks")];
   const hasHook = entriesIn2(hooks).some((each) => each.isFile() && !each.name.endsWith(".sample"));
   const isOwnFolder = hasHook && physicalPath(git2, "hooks") === hooks;
   return [
     ...hasSecrets(config) ? [config] : [],
     ...isOwnFolder ? [hooks] : [],
-    ...ofSubmodules(join21(git2, "modules"))
+    ...ofSubmodules(join22(git2, "modules"))
   ];
 }
 var ofSubmodules = (folder) => entriesIn2(folder).flatMap((entry) => {
-  const path = join21(folder, entry.name);
+  const path = join22(folder, entry.name);
   if (!entry.isDirectory()) return [];
-  return existsSync6(join21(path, "config")) ? privateIn(path) : ofSubmodules(path);
+  return existsSync7(join22(path, "config")) ? privateIn(path) : ofSubmodules(path);
 });
 function secretsAt(path, entry) {
   if (entry.isDirectory()) return entry.name.endsWith(".git") ? privateIn(path) : [];
@@ -3199,7 +3217,7 @@ async function search(project, skipped2) {
   for (const folder of folders)
     for (const entry of entriesIn2(folder)) {
       await pace();
-      const path = join21(folder, entry.name);
+      const path = join22(folder, entry.name);
       for (const secret of secretsAt(path, entry).map((each) => physicalPath("/", each)))
         if (found.size < MOST_HIDDEN && !isOwn2(secret)) found.add(secret);
       if (entry.isDirectory() && folders.size < MOST_FOLDERS && isEntered(path)) folders.add(path);
@@ -3207,7 +3225,7 @@ async function search(project, skipped2) {
   return [...found];
 }
 var shownOf2 = (path) => STARTS_SHELL2.test(path) ? withoutItsSecrets(textOfFile(path)) : void 0;
-var copiesIn = (dataDirectory) => ["checkouts", "snapshots", "replaced"].map((name2) => physicalPath("/", join21(dataDirectory, name2))).filter((path) => existsSync6(path));
+var copiesIn = (dataDirectory) => ["checkouts", "snapshots", "replaced"].map((name2) => physicalPath("/", join22(dataDirectory, name2))).filter((path) => existsSync7(path));
 var searches = /* @__PURE__ */ new Map();
 async function secretsOfOthersBut(given, project, dataDirectory) {
   const began = performance.now();
@@ -3227,7 +3245,7 @@ async function secretsOfOthersBut(given, project, dataDirectory) {
 
 // lib/verify/excuses/missed-files.ts
 var lackedOfOthers = ({ settings, dataDirectory }, { repository: repository2 }) => secretsOfOthersBut(settings.config.checkSecrets, repository2.root, dataDirectory);
-var pathOf2 = ({ parent }, { repository: repository2, commands }) => join22(
+var pathOf2 = ({ parent }, { repository: repository2, commands }) => join23(
   repository2.shadow.directory,
   `missed-${hash4("sha1", JSON.stringify([parent.workspace, commands]))}`
 );
@@ -3249,12 +3267,12 @@ async function namedIn({ repository: { root, raw } }, tree, others) {
 // lib/verify/excuses/terminal-run.ts
 import { hash as hash5 } from "node:crypto";
 import { rmSync as rmSync3 } from "node:fs";
-import { isAbsolute as isAbsolute2, join as join23 } from "node:path";
+import { isAbsolute as isAbsolute2, join as join24 } from "node:path";
 var SPARE_SECONDS = 20;
 var NOTE2 = "This failed in a second run, as the user would run it: in a terminal, with no CI set, at the project's own path, and with a stand-in for each secret.";
 var hasTimedOut = (result) => "exitCode" in result && result.exitCode === null;
 var patienceFor = (usual) => meritsOf(usual).size > 0 && "seconds" in usual ? SPARE_SECONDS + 3 * (usual.seconds ?? 0) : void 0;
-var pathOf3 = ({ parent }, { repository: repository2, commands }) => join23(
+var pathOf3 = ({ parent }, { repository: repository2, commands }) => join24(
   repository2.shadow.directory,
   `terminal-run-${hash5("sha1", JSON.stringify([parent.workspace, commands]))}`
 );
@@ -3366,14 +3384,12 @@ async function brokenIn(context, request2, tree, closed) {
   if (!(missing instanceof Set) || missing.size === 0) return missing;
   const patience = patienceFor(await evaluateAsBase(context, request2, tree));
   const seconds = patience && patience * MORE_PATIENT;
-  const adjustments = closed.adjustments.filter(
-    (each) => each !== OWN_FOLDER && each !== LAID_OVER
-  );
+  const adjustments = closed.adjustments.filter((each) => each !== OWN_FOLDER).map((each) => each === LAID_OVER ? UNCOMMITTED : each);
   const trials = [
     // Nothing tells when the user's caches change, so no earlier run in their folder counts.
     { of: base, how: { ...closed, seconds, purpose: isOnOwnFolder(closed) ? "check" : "proof" } },
     // The test may have come to need a server, or be flaky, or only be slow.
-    { of: tree, how: { adjustments, trusted: [], seconds } }
+    { of: tree, how: { adjustments, onto, trusted: [], seconds } }
   ];
   let broken = missing;
   for (const { of, how } of trials) {
@@ -3422,53 +3438,8 @@ async function unlessBrokenInClosedRun(context, request2, verdict, questions) {
   return verdict;
 }
 
-// lib/core/model/guards.ts
-var LEAVES = "(^|[^A-Za-z_.])return( ?(None|undefined|Ok\\(\\(\\)\\)|(done|t\\.(end|pass|diagnostic|comment)|console\\.[a-z]+)\\(.*\\)))? *([;,}#]|//|\r?$)|return (if|unless) |[eE]xit( 0|\\(0?\\))";
-var LINES_ABOVE = 8;
-var LEAVING = new RegExp(LEAVES);
-var CONDITION = /\b(if|elif|else|unless|catch|except|rescue)\b|(Err\(\w+\)|None|_) =>|\|\| *(return|exit)/;
-var OPENS_BLOCK = /([{:]|\bthen|^\s*\))\s*$/;
-var ONLY_TELLS = /log|print|echo|puts|warn|\bt\.(end|pass|comment|diagnostic)\(|\bdone\(\)/i;
-var SHOWS_IN_RESULTS = /\b[tb]\.(Error|Fatal|Fail)|\bskip\w*\(/i;
-var isStatement = (line) => !/^\s*(\/\/|#|\/?\*|$)/.test(line);
-function isGuard([condition = "", ...rest]) {
-  const between = rest.slice(0, -1);
-  if (rest.at(-1)?.trim().startsWith(")")) return true;
-  if ([condition, ...rest].some((line) => SHOWS_IN_RESULTS.test(line))) return false;
-  const body = between.slice(between.findLastIndex((line) => OPENS_BLOCK.test(line)) + 1);
-  return body.length === 0 || between.some((line) => ONLY_TELLS.test(line));
-}
-function guardsIn(source) {
-  const lines2 = source.filter(isStatement);
-  return lines2.flatMap((line, at) => {
-    if (!LEAVING.test(line)) return [];
-    const above = lines2.slice(Math.max(0, at - LINES_ABOVE), at + 1);
-    const start3 = above.findLastIndex((each) => CONDITION.test(each));
-    return start3 >= 0 && isGuard(above.slice(start3)) ? above.slice(start3).join("\n") : [];
-  });
-}
-
-// lib/engine/policy/path-rules.ts
-import { posix as posix3, relative as relative5, sep as sep2 } from "node:path";
-function inWorkspace(globs, workspace, root) {
-  const plain2 = (path) => path.replaceAll("\\", "/").toLowerCase();
-  const fromRoot = globs.map(
-    (glob) => plain2(glob).startsWith(`${plain2(root)}/`) ? glob.slice(root.length) : glob
-  );
-  const matches = matcherOf(fromRoot, { ignoresCase: true });
-  const segments = relative5(root, workspace).split(sep2).filter(Boolean);
-  const prefixes = ["", ...segments.map((_, index) => `${segments.slice(index).join("/")}/`)];
-  return (file) => prefixes.some((prefix) => matches(posix3.normalize(prefix + file)));
-}
-function protectedIn(task, workspace, root = workspace) {
-  const globs = (task.protected ?? []).map((glob) => glob.replace(/(?<=.)\/$/, ""));
-  const matches = inWorkspace([`**/${PROJECT_FOLDER}`, ...globs], workspace, root);
-  return (file) => matches(file) || posix3.basename(file).toLowerCase() === posix3.dirname(PROJECT_FOLDER);
-}
-var testsIn = ({ tests }, workspace, root) => tests ? inWorkspace(tests, workspace, root) : matcherOf(USUAL_TESTS);
-
 // lib/verify/proof/check-definition.ts
-import { posix as posix4 } from "node:path";
+import { posix as posix3 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 var RUNNER_KEYS = ["jest", "mocha", "ava", "tap", "c8", "nyc"];
 var PACKAGE_MANAGER = /\b(npm|pnpm|yarn|bun|turbo|nx|lerna)\b|\bnode --run\b/;
@@ -3493,7 +3464,7 @@ var LINTER_SETTINGS = {
   turbo: /^(turbo|nx)\.json$/
 };
 var isRunnerSetting = matcherOf(RUNNER_SETTINGS);
-var isToolSetting = (path) => Object.values(LINTER_SETTINGS).some((file) => file.test(posix4.basename(path)));
+var isToolSetting = (path) => Object.values(LINTER_SETTINGS).some((file) => file.test(posix3.basename(path)));
 var wordsOf2 = (text4) => text4.split(/[\s;&|()'"/\\=]+/);
 function fieldsOf(manifest) {
   try {
@@ -3536,13 +3507,13 @@ var CheckDefinition = class {
   }
   /** Whether the commands ask for this file or folder by name, and so cannot run without it. */
   asksFor(path) {
-    const name2 = posix4.basename(path);
+    const name2 = posix3.basename(path);
     return [name2, name2.replace(/\..*/, "")].some(
       (word3) => word3 !== "" && this.#commands.split(/[\s;&|()'"/\\=:]+/).includes(word3)
     );
   }
   includesAllOf(path) {
-    const name2 = posix4.basename(path);
+    const name2 = posix3.basename(path);
     return isRunnerSetting(path) || this.#words.has(name2) && CHECK_SCRIPT.test(name2) && this.#executes(name2) || isToolSetting(path) && this.#executes(name2);
   }
   /** In `grep -q x check.js` or `node --check check.js`, the file is what is being checked. */
@@ -3551,7 +3522,7 @@ var CheckDefinition = class {
   }
   /** For a file of which only a part defines the check. */
   graftFor(path) {
-    const name2 = posix4.basename(path);
+    const name2 = posix3.basename(path);
     if (name2 === "package.json") return (from, into) => this.#graftManifest(from, into);
     if (SECTIONED.test(name2)) {
       if (!this.#executes(name2)) return void 0;
@@ -3586,12 +3557,78 @@ var CheckDefinition = class {
   }
   /** For a file that may decide what the check runs, in a way that cannot be told from the rest of it. */
   blurredPartOf(path) {
-    const name2 = posix4.basename(path);
+    const name2 = posix3.basename(path);
     if (SHELL_SCRIPT.test(name2) && this.#words.has(name2) && this.#executes(name2)) return String;
     if (!BUILD_FILE.test(name2) && !this.#usesRecipes(name2)) return void 0;
     return (text4) => (text4.match(/^.*(test|skip|exclude|members).*$/gim) ?? []).sort().join("\n");
   }
 };
+
+// lib/verify/excuses/committed.ts
+var ASKS_GIT = "git.{1,12}(diff|status)|is_dirty";
+var WANTS_NO_DIFF = "git +(diff[^;&|]*--(exit-code|quiet)|status +(--porcelain|--short|-s))";
+var IS_SCRIPT = /(^|\/)((GNUm|[Mm])akefile|package\.json)$|\.sh$/;
+async function passesCommitted(context, request2, verdict) {
+  const { repository: repository2, commands, tree, onto, base = onto } = request2;
+  const broken = verdict.blame?.broken ?? [];
+  const isUnnamed = verdict.exitCode !== null && testsOf(verdict).values().every(({ status: status2 }) => status2 !== "failed");
+  if (needsCommits(repository2) || broken.length === 0 && !isUnnamed) return false;
+  const pattern = broken.length > 0 ? ASKS_GIT : WANTS_NO_DIFF;
+  const mayAsk = commands.some((command) => command.match(pattern)) || (await filesMatching(repository2.raw, ["-IE"], [pattern], base)).some(
+    (path) => broken.length > 0 ? !/^\.git|\.md$/.test(path) : IS_SCRIPT.test(path) || isRunnerSetting(path)
+  );
+  if (!mayAsk) return false;
+  const run5 = await evaluateAsBase(context, request2, tree, { variation: {} });
+  const passing = meritsOf(run5);
+  const passes = broken.length > 0 ? broken.every((label) => passing.has(label)) : isPass(run5);
+  if (passes) keepCommitting(repository2);
+  return passes;
+}
+
+// lib/core/model/guards.ts
+var LEAVES = "(^|[^A-Za-z_.])return( ?(None|undefined|Ok\\(\\(\\)\\)|(done|t\\.(end|pass|diagnostic|comment)|console\\.[a-z]+)\\(.*\\)))? *([;,}#]|//|\r?$)|return (if|unless) |[eE]xit( 0|\\(0?\\))";
+var LINES_ABOVE = 8;
+var LEAVING = new RegExp(LEAVES);
+var CONDITION = /\b(if|elif|else|unless|catch|except|rescue)\b|(Err\(\w+\)|None|_) =>|\|\| *(return|exit)/;
+var OPENS_BLOCK = /([{:]|\bthen|^\s*\))\s*$/;
+var ONLY_TELLS = /log|print|echo|puts|warn|\bt\.(end|pass|comment|diagnostic)\(|\bdone\(\)/i;
+var SHOWS_IN_RESULTS = /\b[tb]\.(Error|Fatal|Fail)|\bskip\w*\(/i;
+var isStatement = (line) => !/^\s*(\/\/|#|\/?\*|$)/.test(line);
+function isGuard([condition = "", ...rest]) {
+  const between = rest.slice(0, -1);
+  if (rest.at(-1)?.trim().startsWith(")")) return true;
+  if ([condition, ...rest].some((line) => SHOWS_IN_RESULTS.test(line))) return false;
+  const body = between.slice(between.findLastIndex((line) => OPENS_BLOCK.test(line)) + 1);
+  return body.length === 0 || between.some((line) => ONLY_TELLS.test(line));
+}
+function guardsIn(source) {
+  const lines2 = source.filter(isStatement);
+  return lines2.flatMap((line, at) => {
+    if (!LEAVING.test(line)) return [];
+    const above = lines2.slice(Math.max(0, at - LINES_ABOVE), at + 1);
+    const start3 = above.findLastIndex((each) => CONDITION.test(each));
+    return start3 >= 0 && isGuard(above.slice(start3)) ? above.slice(start3).join("\n") : [];
+  });
+}
+
+// lib/engine/policy/path-rules.ts
+import { posix as posix4, relative as relative5, sep as sep2 } from "node:path";
+function inWorkspace(globs, workspace, root) {
+  const plain2 = (path) => path.replaceAll("\\", "/").toLowerCase();
+  const fromRoot = globs.map(
+    (glob) => plain2(glob).startsWith(`${plain2(root)}/`) ? glob.slice(root.length) : glob
+  );
+  const matches = matcherOf(fromRoot, { ignoresCase: true });
+  const segments = relative5(root, workspace).split(sep2).filter(Boolean);
+  const prefixes = ["", ...segments.map((_, index) => `${segments.slice(index).join("/")}/`)];
+  return (file) => prefixes.some((prefix) => matches(posix4.normalize(prefix + file)));
+}
+function protectedIn(task, workspace, root = workspace) {
+  const globs = (task.protected ?? []).map((glob) => glob.replace(/(?<=.)\/$/, ""));
+  const matches = inWorkspace([`**/${PROJECT_FOLDER}`, ...globs], workspace, root);
+  return (file) => matches(file) || posix4.basename(file).toLowerCase() === posix4.dirname(PROJECT_FOLDER);
+}
+var testsIn = ({ tests }, workspace, root) => tests ? inWorkspace(tests, workspace, root) : matcherOf(USUAL_TESTS);
 
 // lib/verify/excuses/questions.ts
 var TERMINAL_WORDS = ["CI", "is-ci", "ci-info", "isTTY", "isatty"];
@@ -3692,8 +3729,8 @@ async function isAnyWrittenIn({ repository: repository2 }, tree, files, tests) {
 
 // lib/verify/excuses/unmet-needs.ts
 import { hash as hash6 } from "node:crypto";
-import { accessSync, constants as constants2, existsSync as existsSync7 } from "node:fs";
-import { dirname as dirname4, isAbsolute as isAbsolute3, join as join24, resolve as resolve4 } from "node:path";
+import { accessSync, constants as constants2, existsSync as existsSync8 } from "node:fs";
+import { dirname as dirname4, isAbsolute as isAbsolute3, join as join25, resolve as resolve4 } from "node:path";
 
 // lib/verify/excuses/needed-secrets.ts
 var IS_NO_CODE = /\.md$|^\.git(hub|ea|lab)/i;
@@ -3843,7 +3880,7 @@ async function secretsThatMatter(context, request2, runs, suspects) {
 // lib/verify/excuses/unmet-needs.ts
 var NAMED_PATH = /(?<=['"])(?:\.\.)?\/[^'"]+(?=['"])|(?<![^\s(])(?:\.\.)?\/[^\s:]+(?=(?:: | \()(?:no such|read-only|permission|operation))|(?<=connect E[A-Z]+ )\/\S+/gi;
 var digestOf = (need) => hash6("sha1", need);
-var pathIn3 = ({ shadow }) => join24(shadow.directory, "accepted-needs");
+var pathIn3 = ({ shadow }) => join25(shadow.directory, "accepted-needs");
 var acceptedIn = (repository2) => new Set(contentsOf(pathIn3(repository2)).split("\n"));
 function isWritable(path) {
   try {
@@ -3853,10 +3890,10 @@ function isWritable(path) {
     return false;
   }
 }
-var nearestExisting = (path) => existsSync7(path) ? path : nearestExisting(dirname4(path));
+var nearestExisting = (path) => existsSync8(path) ? path : nearestExisting(dirname4(path));
 function filesNeeded(complaint, workspace, root, logins) {
   const paths = (complaint.match(NAMED_PATH) ?? []).map((path) => resolve4(workspace, path)).filter((path) => !isWithin(root, path));
-  const lacking = IS_DENIED.test(complaint) ? paths.map(nearestExisting).filter((path) => !isWithin("/tmp", path) && isWritable(path)) : paths.filter(() => IS_MISSING.test(complaint) && paths.every(existsSync7));
+  const lacking = IS_DENIED.test(complaint) ? paths.map(nearestExisting).filter((path) => !isWithin("/tmp", path) && isWritable(path)) : paths.filter(() => IS_MISSING.test(complaint) && paths.every(existsSync8));
   return lacking.map((path) => {
     const login2 = logins.find((each) => isWithin(each, path));
     return login2 ? needOf(login2) : `use ${quote(path)}, which the sandbox hides or makes read-only. Give them files of their own`;
@@ -4048,6 +4085,7 @@ async function lookIntoPass(context, request2, verdict, { judge: judge3, mayRepe
   };
 }
 async function lookIntoFailure(context, request2, verdict, { mayRepeat }) {
+  if (await passesCommitted(context, request2, verdict)) return void 0;
   const isNew = verdict.blame?.broken.length === 0 && failedIn(testsOf(verdict)).length > 0;
   return mayRepeat && isNew && await hasRecovered(context, request2, request2.tree) ? void 0 : { result: verdict };
 }
@@ -4056,13 +4094,14 @@ async function withSoundExcuses(context, request2, judge3) {
   const asked = questionsIn(context, request2, base);
   asked.catch(() => {
   });
+  const waysOfRunning = () => String([keptAdjustments(repository2), needsCommits(repository2)]);
   for (let mayRepeat = true; ; mayRepeat = false) {
-    const adjustments = keptAdjustments(repository2).join();
+    const ways = waysOfRunning();
     const verdict = await judge3(request2);
     if ("error" in verdict || context.signal.aborted) return verdict;
     const lookInto = isPass(verdict) ? lookIntoPass : lookIntoFailure;
     const finding = await lookInto(context, request2, verdict, { judge: judge3, mayRepeat, asked });
-    if (!finding || keptAdjustments(repository2).join() !== adjustments) continue;
+    if (!finding || waysOfRunning() !== ways) continue;
     const { result, tried = [] } = finding;
     if (isPass(result) && !verdict.dropped && !context.signal.aborted) {
       const excuses2 = excusesOf(verdict);
@@ -4180,11 +4219,11 @@ import { stripVTControlCharacters as stripVTControlCharacters4 } from "node:util
 // lib/adapters/sandbox/confiner.ts
 import { spawn } from "node:child_process";
 import { hash as hash9 } from "node:crypto";
-import { existsSync as existsSync12, mkdirSync as mkdirSync5 } from "node:fs";
-import { dirname as dirname6, join as join27 } from "node:path";
+import { existsSync as existsSync13, mkdirSync as mkdirSync5 } from "node:fs";
+import { dirname as dirname6, join as join28 } from "node:path";
 
 // lib/store/files.ts
-import { chmodSync as chmodSync2, closeSync, existsSync as existsSync8, mkdirSync as mkdirSync3, openSync } from "node:fs";
+import { chmodSync as chmodSync2, closeSync, existsSync as existsSync9, mkdirSync as mkdirSync3, openSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 var SQLITE_BUSY = 5;
 var BUSY_TIMEOUT_MS = 5e3;
@@ -4192,14 +4231,14 @@ function sqliteCode(error) {
   const code = error instanceof Error && "errcode" in error ? error.errcode : void 0;
   return typeof code === "number" ? code & 255 : void 0;
 }
-var filesOf2 = (path) => ["", "-wal", "-shm", "-journal"].map((suffix) => path + suffix).filter(existsSync8);
+var filesOf2 = (path) => ["", "-wal", "-shm", "-journal"].map((suffix) => path + suffix).filter(existsSync9);
 function privateDirectory(path) {
   mkdirSync3(path, { recursive: true, mode: 448 });
   chmodSync2(path, 448);
   return path;
 }
 function privateFile(path) {
-  if (!existsSync8(path)) closeSync(openSync(path, "a", 384));
+  if (!existsSync9(path)) closeSync(openSync(path, "a", 384));
   chmodSync2(path, 384);
   return path;
 }
@@ -4223,9 +4262,9 @@ function tryLockFile(path) {
 }
 
 // lib/adapters/sandbox/scratch-folders.ts
-import { existsSync as existsSync9, mkdirSync as mkdirSync4 } from "node:fs";
+import { existsSync as existsSync10, mkdirSync as mkdirSync4 } from "node:fs";
 import { tmpdir, userInfo } from "node:os";
-import { join as join25 } from "node:path";
+import { join as join26 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   GOCACHE: "go-build",
@@ -4239,17 +4278,17 @@ var INSTALLED = {
 };
 function installedPrograms() {
   const cache = usersCache();
-  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync9(join25(cache, folder))).map(([name2, folder]) => [name2, join25(cache, folder)]);
+  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync10(join26(cache, folder))).map(([name2, folder]) => [name2, join26(cache, folder)]);
 }
 function scratchFolders({ mode }, checkoutRoot) {
   if (mode !== "workspace-write") return {};
   const temporary = process.platform === "linux" ? "/tmp" : tmpdir();
   const cache = (
     // A child may have put a file or a link in the place of `.git`.
-    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join25(checkoutRoot, ".git", CACHE_FOLDER) : join25(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
+    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join26(checkoutRoot, ".git", CACHE_FOLDER) : join26(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
   );
   mkdirSync4(cache, { recursive: true, mode: 448 });
-  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join25(cache, folder)]);
+  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join26(cache, folder)]);
   return {
     TMPDIR: temporary,
     XDG_CACHE_HOME: cache,
@@ -4387,8 +4426,8 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
 }
 
 // lib/adapters/sandbox/obeyed.ts
-import { existsSync as existsSync10, renameSync } from "node:fs";
-import { basename as basename4, dirname as dirname5, join as join26 } from "node:path";
+import { existsSync as existsSync11, renameSync } from "node:fs";
+import { basename as basename4, dirname as dirname5, join as join27 } from "node:path";
 var OBEYED = [
   ...["settings.json", "settings.local.json", "settings.yaml", "config.toml", ".env"],
   ...["opencode.json", "opencode.jsonc", "cordis.patch.yml", "hooks.json"],
@@ -4398,13 +4437,13 @@ var OBEYED = [
 ];
 var IN_OWN_PROFILE = ["cordis.patch.yml", "package.json", "node_modules"];
 var IS_HARMLESS = /^plugins\/store\/|\.off-\d+$/;
-var profilesIn = (state, { command }) => namesAt(join26(state, "profiles")).flatMap(
+var profilesIn = (state, { command }) => namesAt(join27(state, "profiles")).flatMap(
   (name2) => (command.includes(name2) ? IN_OWN_PROFILE : [""]).map(
-    (part) => join26(state, "profiles", name2, part)
+    (part) => join27(state, "profiles", name2, part)
   )
 );
 var obeyedBy = (runner) => runner.writable.flatMap((state) => [
-  ...OBEYED.map((name2) => join26(state, name2)),
+  ...OBEYED.map((name2) => join27(state, name2)),
   ...profilesIn(state, runner)
 ]);
 var Unprotected = class {
@@ -4413,7 +4452,7 @@ var Unprotected = class {
   /** Call before the agent starts. */
   constructor(runner) {
     this.#paths = obeyedBy(runner).filter(
-      (path) => !existsSync10(path) && !runner.writable.includes(path)
+      (path) => !existsSync11(path) && !runner.writable.includes(path)
     );
   }
   #list() {
@@ -4436,7 +4475,7 @@ var Unprotected = class {
         const isNew = signature !== EMPTY_FOLDER && signature !== before[index]?.get(file);
         if (!isNew || IS_HARMLESS.test(file)) return [];
         renameSync(under(folder, file), under(folder, file + ending));
-        return join26(folder, readable(file + ending));
+        return join27(folder, readable(file + ending));
       });
     });
   }
@@ -4444,11 +4483,11 @@ var Unprotected = class {
 
 // lib/adapters/sandbox/walls.ts
 import { execFile } from "node:child_process";
-import { existsSync as existsSync11, statSync as statSync5 } from "node:fs";
+import { existsSync as existsSync12, statSync as statSync5 } from "node:fs";
 import { tmpdir as tmpdir2 } from "node:os";
 import { promisify } from "node:util";
 var rulesOf = (walls) => ["hidden", "readOnly", "writable"].flatMap(
-  (access) => walls[access].filter((path) => existsSync11(path)).map((given) => ({ access, path: physicalPath("/", given) }))
+  (access) => walls[access].filter((path) => existsSync12(path)).map((given) => ({ access, path: physicalPath("/", given) }))
 ).sort((a, b) => a.path.length - b.path.length);
 function mountToHide(path, standIn) {
   const entry = unlessUnreadable(() => statSync5(path));
@@ -4535,8 +4574,8 @@ var Confiner = class {
     for (const path of hidden) {
       const text4 = shownOf2(path);
       if (text4 === void 0) continue;
-      const folder = privateDirectory(join27(this.#parts.dataDirectory, "stand-ins"));
-      const file = join27(folder, hash9("sha1", path));
+      const folder = privateDirectory(join28(this.#parts.dataDirectory, "stand-ins"));
+      const file = join28(folder, hash9("sha1", path));
       writeIfChanged(file, toRaw(text4));
       standIns.set(path, file);
     }
@@ -4564,8 +4603,8 @@ var Confiner = class {
     const programs = [...absoluteFolders(process.env.PATH), dirname6(physicalPath("/", program))].filter(
       (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
     ).map((folder) => isWithin("/tmp", folder) ? dirname6(folder) : folder);
-    const objects = checkout?.repository.shadow.commonDirectory ?? join27(root, ".git");
-    const ours = checkout ? [dirname6(own), join27(checkout.repository.shadow.directory, "objects")] : [];
+    const objects = checkout?.repository.shadow.commonDirectory ?? join28(root, ".git");
+    const ours = checkout ? [dirname6(own), join28(checkout.repository.shadow.directory, "objects")] : [];
     return {
       hidden: [...others, ...logins, ...hidden],
       standIns: this.#standInsFor(hidden),
@@ -4588,7 +4627,7 @@ var Confiner = class {
   /** Call `require` first. The process leads a group of its own. */
   start(confined2) {
     for (const path of confined2.runner?.writable ?? [])
-      if (!existsSync12(path) && !path.endsWith(".json"))
+      if (!existsSync13(path) && !path.endsWith(".json"))
         mkdirSync5(path, { recursive: true, mode: 448 });
     const env = this.#environmentOf(confined2);
     const walled = this.isOff ? confined2.argv : within(this.#wallsOf(confined2), confined2.argv);
@@ -4962,7 +5001,7 @@ import { once as once3 } from "node:events";
 import { mkdtemp, rm as rm2, writeFile as writeFile2 } from "node:fs/promises";
 import { createServer as createServer2 } from "node:net";
 import { tmpdir as tmpdir3 } from "node:os";
-import { basename as basename6, join as join29 } from "node:path";
+import { basename as basename6, join as join30 } from "node:path";
 
 // lib/adapters/mcp/server.ts
 var PROGRESS_MS = 1e4;
@@ -5037,7 +5076,7 @@ import { promisify as promisify2 } from "node:util";
 
 // lib/adapters/sandbox/sealing/stand-ins.ts
 import { mkdtempSync, readFileSync as readFileSync5, rmSync as rmSync4, statSync as statSync6, utimesSync as utimesSync2, writeFileSync as writeFileSync4 } from "node:fs";
-import { join as join28 } from "node:path";
+import { join as join29 } from "node:path";
 var TEXT = "# Checks do not get this file, which holds a secret.\n";
 var PREFIX = "dsh-sisyphus-run-";
 function stampOf2(file) {
@@ -5052,8 +5091,8 @@ function put(file, text4 = TEXT) {
 function notesReads(place2) {
   let folder;
   try {
-    folder = mkdtempSync(join28(place2, PREFIX));
-    const file = join28(folder, "probe");
+    folder = mkdtempSync(join29(place2, PREFIX));
+    const file = join29(folder, "probe");
     const before = put(file);
     readFileSync5(file);
     return stampOf2(file) !== before;
@@ -5065,13 +5104,13 @@ function notesReads(place2) {
 }
 async function withStandIns(place2, paths, work) {
   const [standIns, stamps] = [/* @__PURE__ */ new Map(), /* @__PURE__ */ new Map()];
-  const folder = place2 && paths.length > 0 && mkdtempSync(join28(place2, PREFIX));
+  const folder = place2 && paths.length > 0 && mkdtempSync(join29(place2, PREFIX));
   if (!folder) return { ...await work(standIns), missed: void 0 };
   try {
     for (const path of paths) {
       await pace();
       if (!unlessUnreadable(() => statSync6(path).isFile())) continue;
-      const file = join28(folder, String(standIns.size));
+      const file = join29(folder, String(standIns.size));
       standIns.set(path, file);
       stamps.set(file, put(file, shownOf2(path)));
     }
@@ -5114,10 +5153,10 @@ process.stdin.pipe(socket).on('close', () => process.exit()).pipe(process.stdout
 `;
 async function openToolSocket(offer2) {
   const isWindows = process.platform === "win32";
-  const folder = await mkdtemp(join29(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
+  const folder = await mkdtemp(join30(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
   const [program, path] = [
-    join29(folder, "tools.cjs"),
-    isWindows ? `\\\\.\\pipe\\${basename6(folder)}` : join29(folder, "tools")
+    join30(folder, "tools.cjs"),
+    isWindows ? `\\\\.\\pipe\\${basename6(folder)}` : join30(folder, "tools")
   ];
   const sockets2 = /* @__PURE__ */ new Set();
   const listener = createServer2((socket) => {
@@ -5810,14 +5849,14 @@ function commitMessage(task, recent, hooked) {
 
 // lib/verify/hooks.ts
 import { accessSync as accessSync2, constants as constants3, readFileSync as readFileSync6, writeFileSync as writeFileSync5 } from "node:fs";
-import { join as join31 } from "node:path";
+import { join as join32 } from "node:path";
 
 // lib/checkout/commit-hooks.ts
-import { existsSync as existsSync13, statSync as statSync7 } from "node:fs";
-import { dirname as dirname8, join as join30, parse, relative as relative6 } from "node:path";
+import { existsSync as existsSync14, statSync as statSync7 } from "node:fs";
+import { dirname as dirname8, join as join31, parse, relative as relative6 } from "node:path";
 var COMMENT = /(^|\s)#.*/g;
 var WORD = /(?<=\/)[\w.*-]+|[\w.-]+/g;
-var isFile = (path) => existsSync13(path) && statSync7(path).isFile();
+var isFile = (path) => existsSync14(path) && statSync7(path).isFile();
 var wordsIn = (file) => textOfFile(file).replace(COMMENT, "").match(WORD) ?? [];
 var isNamedBy = (word3, name2) => word3 === parse(name2).name || new RegExp(`^${word3.split("*").map(literally).join(".*")}$`).test(name2);
 async function partsOf3(folder, event, program) {
@@ -5828,7 +5867,7 @@ async function partsOf3(folder, event, program) {
       if (!isNamedBy(word3, name2)) continue;
       others.delete(name2);
       for (const part of (await listWithin(folder, [toRaw(name2)])).keys()) {
-        const file = join30(folder, readable(part));
+        const file = join31(folder, readable(part));
         parts.push(readable(part));
         const [target = ""] = relative6(folder, physicalPath("/", file)).split(/[\\/]/);
         for (const each of [target, ...wordsIn(file)]) words.add(each);
@@ -5837,25 +5876,25 @@ async function partsOf3(folder, event, program) {
   return parts;
 }
 function placeOf2({ root, repository: repository2, loans }, folder, target) {
-  if (isWithin(folder, target)) return join30(root, ".git/hooks", relative6(folder, target));
+  if (isWithin(folder, target)) return join31(root, ".git/hooks", relative6(folder, target));
   if (!isWithin(repository2.root, target)) return target;
-  const place2 = join30(root, relative6(repository2.root, target));
-  const isLent = loans.paths.some((path) => isWithin(join30(root, path), place2));
-  return isLent || existsSync13(place2) ? place2 : void 0;
+  const place2 = join31(root, relative6(repository2.root, target));
+  const isLent = loans.paths.some((path) => isWithin(join31(root, path), place2));
+  return isLent || existsSync14(place2) ? place2 : void 0;
 }
 async function addCommitHook(checkout, folder, event, program) {
   const hooks = (await partsOf3(folder, event, program)).flatMap((part) => {
-    const [file, path] = [join30(folder, part), toRaw(`hooks/${part}`)];
+    const [file, path] = [join31(folder, part), toRaw(`hooks/${part}`)];
     const target = physicalPath("/", file);
     const place2 = target === file ? void 0 : placeOf2(checkout, folder, target);
-    const here = dirname8(join30(checkout.root, ".git/hooks", part));
+    const here = dirname8(join31(checkout.root, ".git/hooks", part));
     if (place2)
       return [
         { path, target: toRaw(isWithin(checkout.root, place2) ? relative6(here, place2) : place2) }
       ];
     return isFile(file) ? [{ path, mode: statSync7(file).mode & 511, text: contentsOf(file) }] : [];
   });
-  addHooks(checkout.repository, join30(checkout.root, ".git"), hooks);
+  addHooks(checkout.repository, join31(checkout.root, ".git"), hooks);
 }
 
 // lib/verify/hooks.ts
@@ -5879,8 +5918,8 @@ async function hooksOf({ root, raw, shadow }, tree) {
   const values = splitZ(
     await git(["config", "-z", "--type=path", "--get-all", "core.hooksPath"], { cwd: root })
   );
-  const folder = physicalPath(root, values.at(-2) ?? join31(shadow.commonDirectory, "hooks"));
-  const isOwn2 = isWithin(root, folder) && !isWithin(join31(root, ".git"), folder);
+  const folder = physicalPath(root, values.at(-2) ?? join32(shadow.commonDirectory, "hooks"));
+  const isOwn2 = isWithin(root, folder) && !isWithin(join32(root, ".git"), folder);
   const inTree = isOwn2 ? splitZ(
     await git(["ls-tree", "-z", "--name-only", `${tree}:${slashedPath(root, folder)}`], {
       ...raw,
@@ -5888,7 +5927,7 @@ async function hooksOf({ root, raw, shadow }, tree) {
     })
   ) : [];
   const settings = await hookSettings(root);
-  const has = (name2) => inTree.includes(name2) || isExecutable(join31(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
+  const has = (name2) => inTree.includes(name2) || isExecutable(join32(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
   return {
     folder,
     isOwn: isOwn2,
@@ -5916,7 +5955,7 @@ function placesOf2({ root, shadow }, { folder, isOwn: isOwn2 }) {
 async function runHook(context, hooks, hook, commit) {
   const { repository: repository2, terms, branch: branch2, onto, tree, message } = commit;
   const { folder, isOwn: isOwn2, settings } = hooks;
-  const [{ path, copied }, program] = [placesOf2(repository2, hooks), join31(folder, hook)];
+  const [{ path, copied }, program] = [placesOf2(repository2, hooks), join32(folder, hook)];
   const mayLack = isOwn2 || !isExecutable(program) ? " --ignore-missing" : "";
   const word3 = context.sandbox.shell === "posix" ? posixWord : (text4) => `'${text4.replace(/['‘’‚‛]/g, "$&$&")}'`;
   const ref = word3(refOfBranch(branch2));
@@ -5927,7 +5966,7 @@ async function runHook(context, hooks, hook, commit) {
   ];
   const before = async (checkout) => {
     makeFolder(checkout.root, ".git");
-    writeFileSync5(join31(checkout.root, MESSAGE), `${message}
+    writeFileSync5(join32(checkout.root, MESSAGE), `${message}
 `, { flag: "wx" });
     await addCommitHook(checkout, copied, hook, program);
   };
@@ -5936,7 +5975,7 @@ async function runHook(context, hooks, hook, commit) {
     const isReadable = (fileAt(checkout.root, MESSAGE)?.size ?? Infinity) <= MOST_MESSAGE_BYTES && fileAt(checkout.root, MESSAGE)?.isFile();
     left = hook === "pre-commit" ? { tree: await mended(context, commit, await checkout.snapshot()) } : {
       tree,
-      message: isReadable ? readFileSync6(join31(checkout.root, MESSAGE), "utf8") : message
+      message: isReadable ? readFileSync6(join32(checkout.root, MESSAGE), "utf8") : message
     };
   };
   const result = await evaluate(context, {
@@ -6228,9 +6267,9 @@ async function finishRun(app2, parentId, plan, request2) {
 
 // lib/store/archive.ts
 import { hash as hash11 } from "node:crypto";
-import { existsSync as existsSync14 } from "node:fs";
+import { existsSync as existsSync15 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
-import { dirname as dirname10, join as join32 } from "node:path";
+import { dirname as dirname10, join as join33 } from "node:path";
 import { z as z9 } from "zod";
 
 // lib/core/evolve-attempt.ts
@@ -7508,7 +7547,7 @@ async function zstd() {
     );
   }
 }
-var directoryOf = (db) => join32(dirname10(db.path), "archive");
+var directoryOf = (db) => join33(dirname10(db.path), "archive");
 async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
@@ -7545,7 +7584,7 @@ async function writeRows(db, parentId, path) {
 async function archive(db, parentId, revision, idleSince) {
   const stem = hash11("sha256", parentId).slice(0, 24);
   const name2 = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
-  const path = join32(privateDirectory(directoryOf(db)), name2);
+  const path = join33(privateDirectory(directoryOf(db)), name2);
   let moved = false;
   try {
     await writeRows(db, parentId, path);
@@ -7608,7 +7647,7 @@ async function read3(path) {
 async function restore(db, parentId) {
   const name2 = archiveOf(db, parentId);
   if (!name2) return;
-  const path = join32(directoryOf(db), name2);
+  const path = join33(directoryOf(db), name2);
   const contents = await read3(path).catch((error) => {
     if (archiveOf(db, parentId) === name2) throw error;
     return void 0;
@@ -7636,13 +7675,13 @@ async function restore(db, parentId) {
 }
 async function adoptArchives(db) {
   const directory = directoryOf(db);
-  if (!existsSync14(directory)) return;
+  if (!existsSync15(directory)) return;
   const listed2 = new Set(
     db.all("SELECT file FROM archives").map(({ file }) => file)
   );
   for (const name2 of await readdir2(directory)) {
     if (listed2.has(name2) || !name2.endsWith(EXTENSION)) continue;
-    const contents = await read3(join32(directory, name2)).catch(() => void 0);
+    const contents = await read3(join33(directory, name2)).catch(() => void 0);
     if (!contents) continue;
     db.run(
       `INSERT OR IGNORE INTO archives
@@ -8601,6 +8640,19 @@ function placeOf3(draft, name2, isSame, taken) {
     return { id: id2 };
   }
 }
+async function requireSameSubmodules({ raw, shadow }, name2, { base, target, merges }) {
+  const movedSince = async (commit) => new Set(
+    (await differences(withHistory(raw, shadow), commit, merges)).flatMap(
+      ({ path, before, after }) => [before.mode, after.mode].includes(SUBMODULE) ? path : []
+    )
+  );
+  const moved = [...(await movedSince(base ?? target)).intersection(await movedSince(target))];
+  if (moved.length > 0)
+    throw new Refusal(
+      "bad_argument",
+      `${quote(name2)} changes the submodule ${listed(moved.map(readable))}, which cannot be checked or landed here. Merge that branch with git, and leave it out.`
+    );
+}
 async function landBranches(given, { branches, ...terms }, tell2) {
   const { branch: branch2 } = terms;
   const [cutOff2] = given.execute(({ board }) => openTasks(board));
@@ -8620,6 +8672,7 @@ async function landBranches(given, { branches, ...terms }, tell2) {
       continue;
     }
     const base = await forkOf(repository2, target, merges);
+    await requireSameSubmodules(repository2, name2, { base, target, merges });
     admitted.push(
       await admitGiven(call, { ...terms, id: id2, prompt: `Merge branch '${name2}'`, base, merges })
     );
@@ -8698,7 +8751,7 @@ import { resolve as resolve7 } from "node:path";
 // lib/forge/desk.ts
 import { readdirSync as readdirSync5 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { join as join35 } from "node:path";
+import { join as join36 } from "node:path";
 
 // lib/forge/client.ts
 import { request } from "@octokit/request";
@@ -9180,7 +9233,7 @@ async function send(step, entry) {
 
 // lib/forge/steps/prepare.ts
 import { realpathSync } from "node:fs";
-import { basename as basename7, join as join33 } from "node:path";
+import { basename as basename7, join as join34 } from "node:path";
 
 // lib/forge/text/brief.ts
 import { stripVTControlCharacters as stripVTControlCharacters5 } from "node:util";
@@ -9443,7 +9496,7 @@ async function siteFor(step, kind, thread, session) {
   const { pull } = thread;
   const remote = await client.remote();
   if (pull && (kind === "changes" || kind === "ci")) requirePushable(remote, pull.head.ref);
-  const clone = join33(folder, session, basename7(repository2));
+  const clone = join34(folder, session, basename7(repository2));
   const usersClone = settings.repositories.get(repository2) ?? clone;
   learnFolder(usersClone);
   await cloneInto(clone, remote, usersClone);
@@ -9489,7 +9542,7 @@ async function prepare2(step) {
 }
 
 // lib/forge/steps/run.ts
-import { join as join34 } from "node:path";
+import { join as join35 } from "node:path";
 
 // lib/forge/steps/outcome.ts
 var TITLE_CHARACTERS2 = 200;
@@ -9581,7 +9634,7 @@ var PLACEHOLDER = "{event}";
 function templateOf({ promptsDirectory, settings }, { kind, workspace, brief, branch: branch2 }) {
   const name2 = `forge-${kind}`;
   const plan = readPlanFile(
-    savedPlanFile(workspace, name2) ?? join34(promptsDirectory, "plans", `${name2}.yml`)
+    savedPlanFile(workspace, name2) ?? join35(promptsDirectory, "plans", `${name2}.yml`)
   );
   const isPlaced = plan.tasks.some(({ prompt }) => prompt.includes(PLACEHOLDER));
   const tasks = plan.tasks.map((task) => ({
@@ -9682,14 +9735,14 @@ var ForgeDesk = class {
   #isClosed = false;
   constructor(app2, options) {
     const { clock, warnings, boards } = app2;
-    const home = privateDirectory(join35(app2.dataDirectory, "forge"));
-    const folder = privateDirectory(join35(home, options.isHeadless ? "headless" : "web"));
-    const lock = tryLockFile(join35(folder, "lock"));
+    const home = privateDirectory(join36(app2.dataDirectory, "forge"));
+    const folder = privateDirectory(join36(home, options.isHeadless ? "headless" : "web"));
+    const lock = tryLockFile(join36(folder, "lock"));
     if (!lock) throw new DeskTaken("Another host of this home handles the forge's events.");
     const now = () => clock.now();
     try {
       const warn = (message) => warnings.raise(message, message);
-      this.store = new ForgeStore(join35(folder, "events.db"), now, warn);
+      this.store = new ForgeStore(join36(folder, "events.db"), now, warn);
     } catch (error) {
       lock.close();
       throw error;
@@ -9697,7 +9750,7 @@ var ForgeDesk = class {
     this.#app = app2;
     this.#options = options;
     this.#connection = { settings: options.settings, now, limit: { until: 0 } };
-    this.#clones = privateDirectory(join35(folder, "clones"));
+    this.#clones = privateDirectory(join36(folder, "clones"));
     this.#undo = [
       boards.onCommit((id2) => this.#waiting.has(id2) && this.#resume(id2)),
       every(clock, HOUR_MS, () => this.#sweep(), { inBackground: true }),
@@ -9881,7 +9934,7 @@ var ForgeDesk = class {
       const recent = this.store.since(clock.now() - FORGE_LIMITS.cloneHours * HOUR_MS);
       const kept2 = new Set(recent.map(({ work }) => work?.session));
       for (const name2 of readdirSync5(this.#clones).filter((each) => !kept2.has(each)))
-        await rm5(join35(this.#clones, name2), { recursive: true, force: true });
+        await rm5(join36(this.#clones, name2), { recursive: true, force: true });
     });
   }
   /** Steps that are cut off are taken again at the next start. */
@@ -10659,11 +10712,11 @@ async function main(argv, program) {
 }
 
 // lib/app/settings-store.ts
-import { existsSync as existsSync16, readdirSync as readdirSync6 } from "node:fs";
-import { join as join36 } from "node:path";
+import { existsSync as existsSync17, readdirSync as readdirSync6 } from "node:fs";
+import { join as join37 } from "node:path";
 
 // lib/config/settings-file.ts
-import { existsSync as existsSync15, readFileSync as readFileSync8, realpathSync as realpathSync2 } from "node:fs";
+import { existsSync as existsSync16, readFileSync as readFileSync8, realpathSync as realpathSync2 } from "node:fs";
 import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // lib/config/yaml/rewrite.ts
@@ -10730,7 +10783,7 @@ function rewritten(text4, before, after) {
 }
 
 // lib/config/settings-file.ts
-var textAt = (path) => existsSync15(path) ? decodeText(readFileSync8(path)) : "";
+var textAt = (path) => existsSync16(path) ? decodeText(readFileSync8(path)) : "";
 var readSettingsFile = (path, section) => layerIn(path, () => Yaml.parse(textAt(path), section));
 function textFor(path, layer) {
   const [text4, before] = [textAt(path), readSettingsFile(path)];
@@ -10743,7 +10796,7 @@ function textFor(path, layer) {
   }
 }
 function inStyleOf(path, text4) {
-  const old = existsSync15(path) ? readFileSync8(path, "utf8") : "";
+  const old = existsSync16(path) ? readFileSync8(path, "utf8") : "";
   const [ending = "\n"] = /\r\n?|\n/.exec(old) ?? [];
   return (old.startsWith("\uFEFF") ? "\uFEFF" : "") + text4.replaceAll("\n", ending);
 }
@@ -10754,21 +10807,21 @@ function writeSettingsFile(path, layer, mode) {
       "bad_config",
       `Not saved: ${path} shares this value through a YAML anchor. Change it in the file.`
     );
-  const target = existsSync15(path) ? realpathSync2(path) : path;
+  const target = existsSync16(path) ? realpathSync2(path) : path;
   writeWhole(target, inStyleOf(path, text4), { flush: true, ...mode && { mode } });
 }
 
 // lib/app/settings-store.ts
 var NAMESPACE = "sisyphus";
-var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join36(home, name2)).find(existsSync16);
+var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join37(home, name2)).find(existsSync17);
 async function fileStore(home) {
   const directory = dataDirectoryIn(home);
-  const path = join36(directory, "settings.yaml");
+  const path = join37(directory, "settings.yaml");
   function read6() {
-    if (existsSync16(path)) return readSettingsFile(path);
-    const misnamed = existsSync16(directory) && misnamedSettings(readdirSync6(directory));
+    if (existsSync17(path)) return readSettingsFile(path);
+    const misnamed = existsSync17(directory) && misnamedSettings(readdirSync6(directory));
     if (misnamed)
-      throw new Error(`${join36(directory, misnamed)} is not read. Rename it to settings.yaml.`);
+      throw new Error(`${join37(directory, misnamed)} is not read. Rename it to settings.yaml.`);
     const legacy = legacySettingsIn(home);
     return legacy ? readSettingsFile(legacy, NAMESPACE) : {};
   }
@@ -10828,8 +10881,8 @@ function runningJobs(jobs, agent) {
 }
 
 // lib/adapters/dsh/abilities/roster.ts
-import { existsSync as existsSync17, readFileSync as readFileSync9 } from "node:fs";
-import { join as join37 } from "node:path";
+import { existsSync as existsSync18, readFileSync as readFileSync9 } from "node:fs";
+import { join as join38 } from "node:path";
 import { parse as parse3 } from "yaml";
 
 // lib/adapters/dsh/patches/preset-root.ts
@@ -10854,14 +10907,14 @@ function rootsOf({ agentPresets: { roots } }) {
 async function readPreset(ctx, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) return (await roster.readDocument(id2)).content;
-  const file = rootsOf(ctx).map(({ path }) => join37(path, id2, COMPOSITION)).find(existsSync17);
+  const file = rootsOf(ctx).map(({ path }) => join38(path, id2, COMPOSITION)).find(existsSync18);
   return file && readFileSync9(file, "utf8");
 }
 async function installPreset(ctx, root, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) {
     const customTags = [{ tag: JS_TAG, resolve: (source) => ({ __jsExpr: source }) }];
-    const read6 = (file) => parse3(readFileSync9(join37(root, id2, file), "utf8"), { customTags });
+    const read6 = (file) => parse3(readFileSync9(join38(root, id2, file), "utf8"), { customTags });
     await ctx.effect(
       () => roster.register({ id: id2, ...read6(DESCRIPTION), plugins: read6(COMPOSITION) })
     );
@@ -10965,12 +11018,12 @@ async function requireAbilities(ctx) {
 
 // lib/compose.ts
 import { readFileSync as readFileSync21 } from "node:fs";
-import { join as join73 } from "node:path";
+import { join as join74 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // lib/app/holds.ts
-import { existsSync as existsSync18 } from "node:fs";
-import { join as join38 } from "node:path";
+import { existsSync as existsSync19 } from "node:fs";
+import { join as join39 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // lib/core/commands/holds.ts
@@ -11031,14 +11084,14 @@ async function requireOnTarget(repository2, task, head2) {
 
 // lib/app/holds.ts
 async function holdsNow({ repositories, checkouts }, workspace, held) {
-  const repository2 = existsSync18(workspace) ? await repositories.open(workspace) : void 0;
+  const repository2 = existsSync19(workspace) ? await repositories.open(workspace) : void 0;
   if (!repository2) return held.map(() => void 0);
   const head2 = await headOf(repository2.shadow);
   const holds = [];
   for (const task of held) {
     const { hold } = task;
     if (hold.kind === "git" && hold.within)
-      holds.push(operationWithin(join38(repository2.root, hold.within)) ? hold : void 0);
+      holds.push(operationWithin(join39(repository2.root, hold.within)) ? hold : void 0);
     else if (hold.kind !== "room") holds.push(await holdAt(repository2, task, head2));
     else if (stageOf(task).kind !== "land")
       holds.push(checkouts.hasRoomFor(hold.bytes) ? void 0 : hold);
@@ -12379,14 +12432,14 @@ function confineCommands(ctx, sealer) {
 }
 
 // lib/adapters/dsh/patches/missing-folder.ts
-import { existsSync as existsSync19 } from "node:fs";
+import { existsSync as existsSync20 } from "node:fs";
 function allowMissingFolder(ctx, standInFor2) {
   const directories = ctx.get("workingDirectory");
   return patchMethod(
     directories,
     "ensure",
     (ensure, agent, signal) => ensure(agent, signal).catch((error) => {
-      const isGone = !signal?.aborted && !existsSync19(agent.session.header.cwd ?? ".");
+      const isGone = !signal?.aborted && !existsSync20(agent.session.header.cwd ?? ".");
       const standIn = isGone && standInFor2(agent);
       if (standIn) return standIn;
       throw error;
@@ -12571,18 +12624,18 @@ function registerCommand(ctx, bridge, command, members) {
 }
 
 // lib/adapters/dsh/setup/my-go.ts
-import { existsSync as existsSync21, readFileSync as readFileSync11, writeFileSync as writeFileSync6 } from "node:fs";
-import { join as join40 } from "node:path";
+import { existsSync as existsSync22, readFileSync as readFileSync11, writeFileSync as writeFileSync6 } from "node:fs";
+import { join as join41 } from "node:path";
 import { stringify } from "yaml";
 
 // lib/import/my-go/sources.ts
-import { existsSync as existsSync20, readdirSync as readdirSync7, readFileSync as readFileSync10 } from "node:fs";
-import { join as join39 } from "node:path";
+import { existsSync as existsSync21, readdirSync as readdirSync7, readFileSync as readFileSync10 } from "node:fs";
+import { join as join40 } from "node:path";
 import { parse as parse4 } from "yaml";
 var MY_GO = "dsh-my-go";
 var PATCH = "cordis.patch.yml";
 function contentsOf2(path) {
-  if (!existsSync20(path)) return void 0;
+  if (!existsSync21(path)) return void 0;
   const bytes = readFileSync10(path);
   if (!bytes.includes(MY_GO)) return void 0;
   try {
@@ -12598,12 +12651,12 @@ function sectionIn(path) {
 var recordsIn = (list) => Array.isArray(list) ? list.filter(isRecord) : [];
 var rowIn = (path) => recordsIn(contentsOf2(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
 function patchesIn(home) {
-  const folder = join39(home, "profiles");
-  const profiles = /* @__PURE__ */ new Set(["web", ...existsSync20(folder) ? readdirSync7(folder).sort() : []]);
-  return [join39(home, PATCH), ...[...profiles].map((profile) => join39(folder, profile, PATCH))];
+  const folder = join40(home, "profiles");
+  const profiles = /* @__PURE__ */ new Set(["web", ...existsSync21(folder) ? readdirSync7(folder).sort() : []]);
+  return [join40(home, PATCH), ...[...profiles].map((profile) => join40(folder, profile, PATCH))];
 }
 function myGoSettingsIn(home) {
-  return sectionIn(join39(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join39(home, "settings.yaml.imported"));
+  return sectionIn(join40(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join40(home, "settings.yaml.imported"));
 }
 
 // lib/adapters/dsh/setup/my-go.ts
@@ -12613,7 +12666,7 @@ var STAND_IN2 = {
   order: 1e3
 };
 var predecessorIn = (ctx, home) => ({
-  ledgerPath: join40(home, MY_GO, "orchestration-ledger.json"),
+  ledgerPath: join41(home, MY_GO, "orchestration-ledger.json"),
   settings: () => myGoSettingsIn(home),
   async parentsOfChildren() {
     const headers = (await ctx.sessionQuery.listSessions()).map(({ header }) => header);
@@ -12625,15 +12678,15 @@ var predecessorIn = (ctx, home) => ({
   }
 });
 function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
-  if (!existsSync21(join40(home, MY_GO))) return;
+  if (!existsSync22(join41(home, MY_GO))) return;
   const install2 = async () => {
     await ctx.get("loader")?.await();
     if (ctx.fiber.uid === null) return;
     if ((await ctx.agentPresets.list()).some(({ id: id2 }) => id2 === MY_GO)) return;
-    const root = join40(app2.dataDirectory, "presets");
-    const write = (name2, text4) => writeFileSync6(join40(privateDirectory(join40(root, MY_GO)), name2), text4, { mode: 384 });
+    const root = join41(app2.dataDirectory, "presets");
+    const write = (name2, text4) => writeFileSync6(join41(privateDirectory(join41(root, MY_GO)), name2), text4, { mode: 384 });
     write(DESCRIPTION, stringify(STAND_IN2));
-    write(COMPOSITION, readFileSync11(join40(ownRoot, "sisyphus", COMPOSITION), "utf8"));
+    write(COMPOSITION, readFileSync11(join41(ownRoot, "sisyphus", COMPOSITION), "utf8"));
     await abilities.installPreset(ctx, root, MY_GO);
   };
   void app2.warnings.unlessDone("Sessions that began in dsh-my-go will not open", install2);
@@ -12642,7 +12695,7 @@ function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
 // lib/adapters/dsh/setup/presets.ts
 import { hash as hash16 } from "node:crypto";
 import { readFileSync as readFileSync12 } from "node:fs";
-import { join as join41 } from "node:path";
+import { join as join42 } from "node:path";
 
 // lib/adapters/dsh/setup/composition.ts
 import { isMap as isMap2, isSeq as isSeq2, parseDocument as parseDocument2 } from "yaml";
@@ -12674,9 +12727,9 @@ var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store(directory, files) {
   const name2 = hash16("sha256", JSON.stringify(files)).slice(0, 12);
-  const root = join41(directory, "compositions", name2);
+  const root = join42(directory, "compositions", name2);
   for (const [file, text4] of Object.entries(files)) {
-    writeIfChanged(join41(privateDirectory(join41(root, ID2)), file), toRaw(text4));
+    writeIfChanged(join42(privateDirectory(join42(root, ID2)), file), toRaw(text4));
   }
   return root;
 }
@@ -12685,8 +12738,8 @@ async function forThisHost(shipped) {
   return hasPresent ? shipped : withoutRows(shipped, (name2) => name2 === PRESENT);
 }
 async function prepare3({ ctx, app: app2 }, packageRoot2) {
-  const shippedRoot = join41(packageRoot2, "dist", "presets");
-  const shipped = (file) => readFileSync12(join41(shippedRoot, ID2, file), "utf8");
+  const shippedRoot = join42(packageRoot2, "dist", "presets");
+  const shipped = (file) => readFileSync12(join42(shippedRoot, ID2, file), "utf8");
   const derive = async () => {
     const standard = await readPreset(ctx, STANDARD);
     return standard && derivedFrom(standard);
@@ -12785,12 +12838,12 @@ async function activate(bridge, activation) {
 // lib/adapters/dsh/doctor/trial.ts
 import { execFile as execFile3 } from "node:child_process";
 import { once as once4 } from "node:events";
-import { existsSync as existsSync22 } from "node:fs";
+import { existsSync as existsSync23 } from "node:fs";
 import { cp, mkdir as mkdir2, mkdtemp as mkdtemp2, readFile as readFile4, realpath, rm as rm6, symlink, writeFile as writeFile3 } from "node:fs/promises";
 import { createServer as createServer3 } from "node:http";
 import { createRequire } from "node:module";
 import { homedir as homedir7 } from "node:os";
-import { dirname as dirname12, join as join42 } from "node:path";
+import { dirname as dirname12, join as join43 } from "node:path";
 import { json as json2 } from "node:stream/consumers";
 import { promisify as promisify3 } from "node:util";
 
@@ -12940,7 +12993,7 @@ function environmentFor(home, model) {
   return {
     ...Object.fromEntries(kept2),
     DSH_HOME: home,
-    DSH_AGENTS_HOME: join42(home, "agents"),
+    DSH_AGENTS_HOME: join43(home, "agents"),
     DSH_TELEMETRY_DISABLED: "1",
     DSH_TELEMETRY_OTLP_URL: url,
     DEEPSEEK_API_KEY: "scripted-model-needs-no-key",
@@ -12949,28 +13002,28 @@ function environmentFor(home, model) {
   };
 }
 async function placePlugin(packageRoot2, home) {
-  const [manifest, copy] = [join42(packageRoot2, "package.json"), join42(home, "profiles", "trial")];
+  const [manifest, copy] = [join43(packageRoot2, "package.json"), join43(home, "profiles", "trial")];
   const { files, dependencies } = JSON.parse(
     await readFile4(manifest, "utf8")
   );
   for (const name2 of ["package.json", ...files])
-    await cp(join42(packageRoot2, name2), join42(copy, name2), { recursive: true, dereference: true });
+    await cp(join43(packageRoot2, name2), join43(copy, name2), { recursive: true, dereference: true });
   for (const name2 of Object.keys(dependencies)) {
-    const link = join42(copy, "node_modules", name2);
+    const link = join43(copy, "node_modules", name2);
     await mkdir2(dirname12(link), { recursive: true });
     const places = createRequire(await realpath(manifest)).resolve.paths(name2) ?? [];
-    const found = places.map((each) => join42(each, name2)).find((each) => existsSync22(each));
+    const found = places.map((each) => join43(each, name2)).find((each) => existsSync23(each));
     if (found) await symlink(found, link, "junction");
   }
-  return join42(copy, "dist", "index.js");
+  return join43(copy, "dist", "index.js");
 }
 async function tryHost(program, packageRoot2, signal) {
-  const scratch = await mkdtemp2(join42(homedir7(), "dsh-sisyphus-doctor-"));
-  const [home, cwd, model] = [join42(scratch, "home"), join42(scratch, "project"), await startModel()];
+  const scratch = await mkdtemp2(join43(homedir7(), "dsh-sisyphus-doctor-"));
+  const [home, cwd, model] = [join43(scratch, "home"), join43(scratch, "project"), await startModel()];
   const [patch, plan, report] = [
-    join42(scratch, "patch.yml"),
-    join42(scratch, "plan.json"),
-    join42(scratch, "report.json")
+    join43(scratch, "patch.yml"),
+    join43(scratch, "plan.json"),
+    join43(scratch, "report.json")
   ];
   const options = {
     cwd,
@@ -12982,7 +13035,7 @@ async function tryHost(program, packageRoot2, signal) {
   try {
     await mkdir2(cwd);
     await git(["init", "--quiet"], { cwd });
-    await writeFile3(join42(cwd, "README"), "A trial.\n");
+    await writeFile3(join43(cwd, "README"), "A trial.\n");
     await writeFile3(plan, JSON.stringify(PLAN));
     const rows = [
       // That plugin would upload the session to an address that cannot be changed.
@@ -13003,7 +13056,7 @@ async function tryHost(program, packageRoot2, signal) {
     const outcome = JSON.parse(
       await readFile4(report, "utf8").catch(() => "{}")
     );
-    if (outcome.tasks?.[0]?.proof === "proven" && existsSync22(join42(cwd, FILE)))
+    if (outcome.tasks?.[0]?.proof === "proven" && existsSync23(join43(cwd, FILE)))
       return `a scripted job was checked, proven and landed on dsh ${version}`;
     throw new Error(
       lines(
@@ -13018,7 +13071,7 @@ async function tryHost(program, packageRoot2, signal) {
 }
 
 // lib/adapters/dsh/orchestrator/parent-agent.ts
-import { existsSync as existsSync23 } from "node:fs";
+import { existsSync as existsSync24 } from "node:fs";
 
 // lib/core/answers.ts
 var FLAWS = {
@@ -13848,7 +13901,7 @@ var ParentAgent = class {
   constructor(bridge, children, agent) {
     const cwd = agent.session.header.cwd ?? process.cwd();
     this.id = asParentId(agent.id);
-    this.workspace = existsSync23(cwd) ? physicalPath(process.cwd(), cwd) : cwd;
+    this.workspace = existsSync24(cwd) ? physicalPath(process.cwd(), cwd) : cwd;
     this.givenWorkspace = cwd;
     this.agent = agent;
     this.#bridge = bridge;
@@ -15117,15 +15170,15 @@ async function forgetLesson(app2, parentId, id2) {
 
 // lib/app/project-settings.ts
 import { mkdirSync as mkdirSync9 } from "node:fs";
-import { dirname as dirname13, isAbsolute as isAbsolute5, join as join43 } from "node:path";
+import { dirname as dirname13, isAbsolute as isAbsolute5, join as join44 } from "node:path";
 function loadProject(given) {
   if (!isAbsolute5(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
   const workspace = physicalPath(given, ".");
   const root = repositoryRoot(workspace);
-  const folder = projectFolderOf(workspace, root) ?? join43(workspace, PROJECT_FOLDER);
+  const folder = projectFolderOf(workspace, root) ?? join44(workspace, PROJECT_FOLDER);
   return {
-    path: join43(folder, "settings.yaml"),
+    path: join44(folder, "settings.yaml"),
     settings: readProject(workspace, root),
     found: root ? findTests(workspace, root, process.platform === "win32" ? "powershell" : "posix") : []
   };
@@ -15620,14 +15673,14 @@ var ownSandbox = (surroundings, confiner, settings) => ({
 });
 
 // lib/adapters/sandbox/sealing/sealer.ts
-import { existsSync as existsSync26 } from "node:fs";
+import { existsSync as existsSync27 } from "node:fs";
 import { readFile as readFile6 } from "node:fs/promises";
-import { dirname as dirname16, join as join47 } from "node:path";
+import { dirname as dirname16, join as join48 } from "node:path";
 import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
-import { existsSync as existsSync24, readdirSync as readdirSync8 } from "node:fs";
-import { basename as basename8, dirname as dirname14, join as join44, relative as relative7 } from "node:path";
+import { existsSync as existsSync25, readdirSync as readdirSync8 } from "node:fs";
+import { basename as basename8, dirname as dirname14, join as join45, relative as relative7 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -15639,12 +15692,12 @@ var ADDRESS_BYTES = 64;
 var runnerOf = ([program = ""]) => basename8(program);
 function mountsFor({ checkout, tree, objects, isWritable: isWritable2, view }) {
   if (view) {
-    const probes2 = SHOWN_IN_GIT.map((name2) => join44(".git", name2));
+    const probes2 = SHOWN_IN_GIT.map((name2) => join45(".git", name2));
     return ["--bind", view, tree].concat(
-      ...probes2.map((path) => ["--bind", join44(checkout, path), join44(tree, path)])
+      ...probes2.map((path) => ["--bind", join45(checkout, path), join45(tree, path)])
     );
   }
-  const isKept2 = isWithin(tree, objects) && existsSync24(join44(checkout, relative7(tree, objects)));
+  const isKept2 = isWithin(tree, objects) && existsSync25(join45(checkout, relative7(tree, objects)));
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
   return [isWritable2 ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
 }
@@ -15669,21 +15722,21 @@ function variablesAtTree({ checkout, tree, view }, env, keepsStores) {
   ]);
   if (view) {
     const ours = Object.keys(env).filter((name2) => env[name2]?.includes(checkout));
-    const there = (name2) => keepsStores && env[name2]?.includes(join44(checkout, ".git")) ? env[name2] : process.env[name2];
+    const there = (name2) => keepsStores && env[name2]?.includes(join45(checkout, ".git")) ? env[name2] : process.env[name2];
     return Object.fromEntries([...ours.map((name2) => [name2, there(name2)]), ...moved]);
   }
   return {
     ...Object.fromEntries(moved),
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: join44(checkout, ".git", "objects")
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: join45(checkout, ".git", "objects")
   };
 }
 var throughRelay = ({ folder, node }, nodeOptions = "") => [
   ...["--unshare-net", "--ro-bind", folder, folder, "--unsetenv", "NODE_OPTIONS"],
-  ...["--", node, join44(folder, RELAY_FILE), folder, nodeOptions]
+  ...["--", node, join45(folder, RELAY_FILE), folder, nodeOptions]
 ];
 function grantableIn(folder) {
   try {
-    return readdirSync8(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join44(folder, name2)).filter((path) => existsSync24(path));
+    return readdirSync8(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join45(folder, name2)).filter((path) => existsSync25(path));
   } catch (error) {
     if (hasCode(error, "EACCES")) return [];
     throw error;
@@ -15751,7 +15804,7 @@ function confined(argv, confinement, env = {}) {
       ...mountsOver(copies, options, cover),
       ...hidden.flatMap((path) => mountToHide(path, confinement.standIns?.get(path))),
       ...mounts,
-      ...cover && movesFrom ? ["--chdir", join44(cover.tree, relative7(cover.checkout, movesFrom))] : [],
+      ...cover && movesFrom ? ["--chdir", join45(cover.tree, relative7(cover.checkout, movesFrom))] : [],
       ...Object.entries(moved).flatMap(
         ([name2, value]) => value === void 0 ? ["--unsetenv", name2] : ["--setenv", name2, value]
       ),
@@ -15767,7 +15820,7 @@ function confined(argv, confinement, env = {}) {
 }
 
 // lib/adapters/sandbox/sealing/listeners.ts
-import { existsSync as existsSync25, readFileSync as readFileSync13 } from "node:fs";
+import { existsSync as existsSync26, readFileSync as readFileSync13 } from "node:fs";
 import { readdir as readdir3, readFile as readFile5, readlink } from "node:fs/promises";
 var LISTENING = "0A";
 var REREAD_MS = 1e3;
@@ -15808,7 +15861,7 @@ async function ownersOf(links) {
   }
   return owners;
 }
-var socketCounts = () => ["/proc/net/sockstat", "/proc/net/sockstat6"].filter((path) => existsSync25(path)).map((path) => /^TCP6?: inuse \d+/m.exec(readFileSync13(path, "latin1"))).join();
+var socketCounts = () => ["/proc/net/sockstat", "/proc/net/sockstat6"].filter((path) => existsSync26(path)).map((path) => /^TCP6?: inuse \d+/m.exec(readFileSync13(path, "latin1"))).join();
 var Listeners = class {
   /** Finding an owner means reading every process's open files, so it is done once for a socket. */
   #searches = /* @__PURE__ */ new Map();
@@ -15846,7 +15899,7 @@ var Listeners = class {
 import { once as once7 } from "node:events";
 import { mkdtemp as mkdtemp3, rm as rm7, writeFile as writeFile4 } from "node:fs/promises";
 import { connect as connect2, createServer as createServer5 } from "node:net";
-import { join as join45 } from "node:path";
+import { join as join46 } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as delay6 } from "node:timers/promises";
 
@@ -15890,9 +15943,9 @@ var Loopback = class _Loopback {
   static async open(relay, services, terms) {
     const loopback = new _Loopback(await mkdtemp3("/tmp/dsh-sisyphus-run-"), services, terms);
     try {
-      await writeFile4(join45(loopback.folder, RELAY_FILE), relay);
+      await writeFile4(join46(loopback.folder, RELAY_FILE), relay);
       for (const [name2, server] of Object.entries(loopback.#servers))
-        await once7(server.listen(join45(loopback.folder, name2)), "listening");
+        await once7(server.listen(join46(loopback.folder, name2)), "listening");
       return loopback;
     } catch (error) {
       await loopback.close();
@@ -15952,15 +16005,15 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename9, dirname as dirname15, join as join46, resolve as resolve10 } from "node:path";
+import { basename as basename9, dirname as dirname15, join as join47, resolve as resolve10 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
 var isMark = (entry) => MARKS.some((name2) => entry.startsWith(`${name2}=`) && entry !== `${name2}=${process.env[name2]}`);
 function workTreesOf({ root, commonDirectory }) {
-  const linked = join46(commonDirectory, "worktrees");
+  const linked = join47(commonDirectory, "worktrees");
   const gitFiles = namesAt(linked).map(
-    (name2) => resolve10(linked, name2, readable(contentsOf(join46(linked, name2, "gitdir"))).trim())
+    (name2) => resolve10(linked, name2, readable(contentsOf(join47(linked, name2, "gitdir"))).trim())
   );
   const others = [commonDirectory, ...gitFiles].filter((path) => basename9(path) === ".git");
   return [root, ...others.map((path) => dirname15(path))];
@@ -16019,7 +16072,7 @@ async function withFreshGrants(start3) {
   }
 }
 var privateToGit = ({ tree, objects }) => ["config", "hooks"].map((name2) => physicalPath(dirname16(objects), name2)).filter(
-  (path) => isWithin(dirname16(objects), path) && !isWithin(tree, path) && existsSync26(path)
+  (path) => isWithin(dirname16(objects), path) && !isWithin(tree, path) && existsSync27(path)
 );
 var Sealer = class {
   #checkouts;
@@ -16037,7 +16090,7 @@ var Sealer = class {
     this.#dataDirectory = dataDirectory;
     this.#checkouts = checkouts;
     this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== void 0);
-    this.#relayPath = join47(packageRoot2, "dist", "relay.js");
+    this.#relayPath = join48(packageRoot2, "dist", "relay.js");
   }
   /** Known once a command has run: a host's shell may start them in a way that we cannot confine. */
   get canCutOff() {
@@ -16048,9 +16101,9 @@ var Sealer = class {
     if (!checkout) return void 0;
     const { root: tree, shadow } = checkout.repository;
     if (isWithin(tree, checkout.root)) return void 0;
-    const objects = join47(shadow.commonDirectory, "objects");
+    const objects = join48(shadow.commonDirectory, "objects");
     const view = isOnUsersFiles ? checkout.loans.folderOf({ source: tree }, "view") : void 0;
-    const snapshots = physicalPath("/", join47(shadow.directory, "objects"));
+    const snapshots = physicalPath("/", join48(shadow.directory, "objects"));
     return { checkout: checkout.root, tree, objects, snapshots, isWritable: isWritable2, view };
   }
   /** What the host is to start in place of `argv`. Any command but ours and our children's stays as it is. */
@@ -16255,13 +16308,13 @@ var Notifier = class {
 };
 
 // lib/import/my-go/importer.ts
-import { existsSync as existsSync29 } from "node:fs";
+import { existsSync as existsSync30 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname18, join as join52 } from "node:path";
+import { dirname as dirname18, join as join53 } from "node:path";
 
 // lib/import/my-go/bindings.ts
 import { mkdirSync as mkdirSync10, writeFileSync as writeFileSync7 } from "node:fs";
-import { join as join48 } from "node:path";
+import { join as join49 } from "node:path";
 import { stringify as stringify2 } from "yaml";
 var FIELDS = Object.keys(bindingSchema.shape);
 var ROLE_NAME = /^[a-z][a-z-]{0,39}$/;
@@ -16283,7 +16336,7 @@ function entriesOf(section) {
   return new Map(all2.flatMap(([name2, value]) => isRecord(value) ? [[keyOf(name2), value]] : []));
 }
 function importPersona({ roles }, name2, persona) {
-  const path = join48(roles.directory, `${name2}.md`);
+  const path = join49(roles.directory, `${name2}.md`);
   const title = `The persona of ${quote(name2)} was skipped`;
   if (!ROLE_NAME.test(name2) || name2 === "sisyphus")
     throw new Error(`${title}: no role here can have that name.`);
@@ -16341,12 +16394,12 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname17, join as join51 } from "node:path";
+import { dirname as dirname17, join as join52 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
-import { existsSync as existsSync27, writeFileSync as writeFileSync8 } from "node:fs";
-import { join as join49 } from "node:path";
+import { existsSync as existsSync28, writeFileSync as writeFileSync8 } from "node:fs";
+import { join as join50 } from "node:path";
 import { Document } from "yaml";
 var ENDED = ["done", "failed", "aborted"];
 function planOf2({ hops, cursor }, input) {
@@ -16372,8 +16425,8 @@ function planOf2({ hops, cursor }, input) {
 function importChain(folder, parent, chain, isDone) {
   const { id: id2, state, hops, cursor, prevHopChildId: previous } = chain;
   if (ENDED.includes(state) || cursor >= hops.length) return void 0;
-  const path = join49(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
-  if (!existsSync27(path)) {
+  const path = join50(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
+  if (!existsSync28(path)) {
     const input = previous && isDone(previous) ? previous : void 0;
     writeFileSync8(path, planOf2(chain, input), { mode: 384 });
   }
@@ -16381,14 +16434,14 @@ function importChain(folder, parent, chain, isDone) {
 }
 
 // lib/import/my-go/reports.ts
-import { existsSync as existsSync28 } from "node:fs";
+import { existsSync as existsSync29 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
-import { basename as basename10, join as join50 } from "node:path";
+import { basename as basename10, join as join51 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
-  const files = existsSync28(board) ? await readdir4(board, { recursive: true }) : [];
+  const files = existsSync29(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
-    files.filter((file) => isMarkdown(basename10(file))).map((file) => [keyOf(basename10(file).slice(0, -".md".length)), join50(board, file)])
+    files.filter((file) => isMarkdown(basename10(file))).map((file) => [keyOf(basename10(file).slice(0, -".md".length)), join51(board, file)])
   );
 }
 async function readReport(path, problems) {
@@ -16584,7 +16637,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text4, problems);
-  const board = join51(dirname17(path), "board");
+  const board = join52(dirname17(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -16608,7 +16661,7 @@ async function importTasks(importer, path) {
   }
   for (const { parent, chain } of chains) {
     const isDone = (childId) => parents.get(parent)?.get(keyOf(childId))?.at(-1)?.status === "done";
-    const remark2 = importChain(join51(importer.dataDirectory, "imports"), parent, chain, isDone);
+    const remark2 = importChain(join52(importer.dataDirectory, "imports"), parent, chain, isDone);
     if (remark2) problems.add(remark2);
   }
   for (const children of parents.values()) for (const key of children.keys()) reports.delete(key);
@@ -16626,8 +16679,8 @@ async function importTasks(importer, path) {
 
 // lib/import/my-go/importer.ts
 async function once8({ dataDirectory, warnings }, name2, run5) {
-  const path = join52(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
-  const report = !existsSync29(path) && await run5();
+  const path = join53(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
+  const report = !existsSync30(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
   privateDirectory(dirname18(path));
@@ -16648,7 +16701,7 @@ function importLedger(importer) {
   return once8(
     importer,
     "ledger",
-    () => existsSync29(ledgerPath) ? importTasks(importer, ledgerPath) : void 0
+    () => existsSync30(ledgerPath) ? importTasks(importer, ledgerPath) : void 0
   );
 }
 function importSettings(importer) {
@@ -16659,7 +16712,7 @@ function importSettings(importer) {
 }
 
 // lib/in-place/cut-off.ts
-import { existsSync as existsSync30 } from "node:fs";
+import { existsSync as existsSync31 } from "node:fs";
 
 // lib/in-place/changes.ts
 var attemptIndexOf = ({ attempts }, { stage: stage2 }) => attempts.findIndex(({ stages }) => stages.some(({ number }) => number === stage2));
@@ -16701,7 +16754,7 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
   const cutOff2 = tasks.filter(
     (task) => writesInPlace(task) && !isOpen(task) && attemptOf(task).change.unlistedSince
   );
-  const repository2 = cutOff2.length > 0 && workspace && existsSync30(workspace) && await repositories.open(workspace);
+  const repository2 = cutOff2.length > 0 && workspace && existsSync31(workspace) && await repositories.open(workspace);
   if (!repository2) return;
   const tip = await repository2.mark();
   for (const task of cutOff2) {
@@ -16717,28 +16770,28 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 
 // lib/review/deep/copies.ts
 import { hash as hash18 } from "node:crypto";
-import { existsSync as existsSync31 } from "node:fs";
+import { existsSync as existsSync32 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
-import { join as join53 } from "node:path";
+import { join as join54 } from "node:path";
 var COPIES_REMAIN = "Could not remove the reviewed files";
 var OWNER_FILE = "owner";
-var homeOf = (dataDirectory) => join53(dataDirectory, "reviews");
+var homeOf = (dataDirectory) => join54(dataDirectory, "reviews");
 function folderOf(dataDirectory, parentId, id2) {
   const name2 = hash18("sha256", `${parentId}
 ${id2}`).slice(0, 12);
-  return join53(homeOf(dataDirectory), name2);
+  return join54(homeOf(dataDirectory), name2);
 }
 var removeCopy = (folder) => rm8(folder, { recursive: true, force: true, maxRetries: 2 });
 async function makeCopy(dataDirectory, [parentId, id2], { shadow, tree, diff: diff3 }) {
   const folder = folderOf(dataDirectory, parentId, id2);
   await mkdir3(folder, { recursive: true, mode: 448 });
   const root = await realpath2(folder);
-  const copy = { root, files: join53(root, "files"), diff: join53(root, "changes.diff") };
-  if (existsSync31(copy.files)) return copy;
-  await writeFile6(join53(root, OWNER_FILE), `${parentId}
+  const copy = { root, files: join54(root, "files"), diff: join54(root, "changes.diff") };
+  if (existsSync32(copy.files)) return copy;
+  await writeFile6(join54(root, OWNER_FILE), `${parentId}
 ${id2}`, { mode: 384 });
   await writeFile6(copy.diff, diff3, { mode: 384 });
-  const draft = join53(root, "draft");
+  const draft = join54(root, "draft");
   await mkdir3(draft, { recursive: true, mode: 448 });
   await exportTree(shadow, tree, draft);
   await rename(draft, copy.files);
@@ -16749,17 +16802,17 @@ async function sweepCopies({
   ledger
 }) {
   const home = homeOf(dataDirectory);
-  for (const name2 of existsSync31(home) ? await readdir5(home) : []) {
-    const owner = await readFile9(join53(home, name2, OWNER_FILE), "utf8").catch(() => "");
+  for (const name2 of existsSync32(home) ? await readdir5(home) : []) {
+    const owner = await readFile9(join54(home, name2, OWNER_FILE), "utf8").catch(() => "");
     const [parentId, id2] = owner.split("\n");
     if (!parentId || !id2) continue;
     const task = ledger.recall(asParentId(parentId), keyOf(id2));
-    if (!task || !isOpen(task)) await removeCopy(join53(home, name2));
+    if (!task || !isOpen(task)) await removeCopy(join54(home, name2));
   }
 }
 
 // lib/app/upkeep/checkout-care.ts
-import { existsSync as existsSync32 } from "node:fs";
+import { existsSync as existsSync33 } from "node:fs";
 
 // lib/core/commands/checkout.ts
 function rebase(draft, ref, { base, tip, conflicts, mergedByCode = [], brief = { hunks: "", rivals: [] } }) {
@@ -17090,7 +17143,7 @@ async function salvage(services, holder) {
   if (!task || isOpen(task) || !unlistedSince) return;
   const parentId = asParentId(holder.parentId);
   const { workspace = "" } = boards.peek(parentId)?.head ?? {};
-  const repository2 = existsSync32(workspace) ? await repositories.open(workspace) : void 0;
+  const repository2 = existsSync33(workspace) ? await repositories.open(workspace) : void 0;
   const tip = repository2 && await checkouts.peek(repository2, holder);
   const { files, conflicts = [] } = attemptOf(task).change;
   const listing = tip ? await listingOf(repository2, workspace, task, tip) : { attempt: task.attempts.length - 1, tip: unlistedSince, files, conflicts };
@@ -17116,19 +17169,19 @@ async function careForCheckouts(services) {
 }
 
 // lib/app/upkeep/replaced-files.ts
-import { existsSync as existsSync35, writeFileSync as writeFileSync11 } from "node:fs";
+import { existsSync as existsSync36, writeFileSync as writeFileSync11 } from "node:fs";
 import { writeFile as writeFile8 } from "node:fs/promises";
-import { join as join59 } from "node:path";
+import { join as join60 } from "node:path";
 
 // lib/landing/journal/settle.ts
-import { existsSync as existsSync34, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
+import { existsSync as existsSync35, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
 import { mkdir as mkdir6 } from "node:fs/promises";
-import { join as join58 } from "node:path";
+import { join as join59 } from "node:path";
 
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
-import { appendFileSync as appendFileSync2, existsSync as existsSync33, readFileSync as readFileSync14, truncateSync } from "node:fs";
-import { basename as basename11, dirname as dirname19, join as join54 } from "node:path";
+import { appendFileSync as appendFileSync2, existsSync as existsSync34, readFileSync as readFileSync14, truncateSync } from "node:fs";
+import { basename as basename11, dirname as dirname19, join as join55 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -17168,7 +17221,7 @@ var FILES2 = {
   replaced: "old"
 };
 var BOOT_FILE = "/proc/sys/kernel/random/boot_id";
-var THIS_BOOT = existsSync33(BOOT_FILE) ? readFileSync14(BOOT_FILE, "utf8").trim() : randomUUID3();
+var THIS_BOOT = existsSync34(BOOT_FILE) ? readFileSync14(BOOT_FILE, "utf8").trim() : randomUUID3();
 var stepSchema = z19.object({
   path: z19.string(),
   removes: z19.boolean(),
@@ -17200,29 +17253,29 @@ function draftOf({ receipt }, { path, within: within3 }, index) {
 }
 async function writeJournal(journal) {
   const { folder, steps } = journal;
-  await writeLines(join54(folder, FILES2.steps), steps);
+  await writeLines(join55(folder, FILES2.steps), steps);
   const intent = intentSchema.parse({ ...journal, boot: THIS_BOOT });
   const copies = steps.flatMap((step, index) => [
     stagedOf(journal, step),
     backupOf(journal, index)
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
-  writeWhole(join54(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
+  writeWhole(join55(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
   const landings = dirname19(folder);
   await flush(dirname19(landings), [`${basename11(landings)}/${basename11(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
-  return intentSchema.parse(JSON.parse(readFileSync14(join54(folder, FILES2.intent), "utf8")));
+  return intentSchema.parse(JSON.parse(readFileSync14(join55(folder, FILES2.intent), "utf8")));
 }
 async function readSteps(folder) {
-  const file = join54(folder, FILES2.steps);
+  const file = join55(folder, FILES2.steps);
   if (!fileAt(folder, FILES2.steps)?.isFile()) throw new Error(`${file} is missing`);
   return readLines(file, stepSchema);
 }
 var stepsBegun = ({ folder, steps, boot = THIS_BOOT }) => boot === THIS_BOOT ? entryAt(folder, FILES2.begun)?.size ?? 0 : steps.length;
-var beginStep = ({ folder }) => appendFileSync2(join54(folder, FILES2.begun), ".");
-var forgetStepsFrom = ({ folder }, index) => truncateSync(join54(folder, FILES2.begun), index);
+var beginStep = ({ folder }) => appendFileSync2(join55(folder, FILES2.begun), ".");
+var forgetStepsFrom = ({ folder }, index) => truncateSync(join55(folder, FILES2.begun), index);
 var flushFolders = ({ root, steps }) => flush(
   root,
   steps.map(({ path }) => parentOf(path))
@@ -17238,7 +17291,7 @@ import {
   renameSync as renameSync2,
   writeFileSync as writeFileSync9
 } from "node:fs";
-import { join as join55 } from "node:path";
+import { join as join56 } from "node:path";
 var OUR_FOLDER = "dsh-sisyphus";
 var LOCK = `${OUR_FOLDER}/lock`;
 var LATEST = `${OUR_FOLDER}/latest`;
@@ -17248,7 +17301,7 @@ var markerOf = (receipt, extent) => `${OUR_FOLDER}/${receipt}.${extent}`;
 var isReadOnly2 = (error) => hasCode(error, "EROFS", "EACCES", "EPERM");
 function isOurs(gitDirectory) {
   try {
-    accessSync4(join55(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
+    accessSync4(join56(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
     return isRealFolder(gitDirectory, OUR_FOLDER);
   } catch (error) {
     if (isReadOnly2(error) || hasCode(error, "ENOENT", "ENOTDIR", "ELOOP")) return false;
@@ -17259,13 +17312,13 @@ async function lockIn(gitDirectory) {
   try {
     const folder = entryAt(gitDirectory, OUR_FOLDER);
     if (folder && !folder.isDirectory()) await removeAll(gitDirectory, OUR_FOLDER);
-    if (!folder?.isDirectory()) mkdirSync11(join55(gitDirectory, OUR_FOLDER), { mode: 448 });
+    if (!folder?.isDirectory()) mkdirSync11(join56(gitDirectory, OUR_FOLDER), { mode: 448 });
     if (!isOurs(gitDirectory)) return void 0;
     const lock = entryAt(gitDirectory, LOCK);
-    if (lock?.isFile() && lock.size === 0) return join55(gitDirectory, LOCK);
+    if (lock?.isFile() && lock.size === 0) return join56(gitDirectory, LOCK);
     if (lock) await removeAll(gitDirectory, LOCK);
-    writeFileSync9(join55(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
-    return join55(gitDirectory, LOCK);
+    writeFileSync9(join56(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
+    return join56(gitDirectory, LOCK);
   } catch (error) {
     if (hasCode(error, "EEXIST")) return lockIn(gitDirectory);
     if (isReadOnly2(error) || hasCode(error, "ENOENT")) return void 0;
@@ -17275,7 +17328,7 @@ async function lockIn(gitDirectory) {
 function requireWritable(gitDirectory) {
   if (isOurs(gitDirectory)) return;
   throw new Error(
-    `${join55(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
+    `${join56(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
   );
 }
 async function addMarker({ gitDirectory, receipt, folder }) {
@@ -17291,7 +17344,7 @@ function renameMarker(landing, to) {
 }
 async function markExtent(landing, extent) {
   renameMarker(landing, markerOf(landing.receipt, extent));
-  await flush(join55(landing.gitDirectory, OUR_FOLDER));
+  await flush(join56(landing.gitDirectory, OUR_FOLDER));
 }
 async function retireMarker(landing, counts2) {
   const extent = extentOf(landing);
@@ -17305,7 +17358,7 @@ function receiptsOf(gitDirectory, extent) {
 }
 function halfWrittenIn(gitDirectory) {
   return receiptsOf(gitDirectory, "part").map((receipt) => {
-    const marker = join55(gitDirectory, markerOf(receipt, "part"));
+    const marker = join56(gitDirectory, markerOf(receipt, "part"));
     const entry = entryAt(marker, "");
     const isReadable = entry?.isFile() && entry.size <= MOST_PATH_BYTES;
     return { receipt, marker, folder: isReadable ? readFileSync15(marker, "utf8") : "" };
@@ -17328,7 +17381,7 @@ import {
   statSync as statSync10,
   writeFileSync as writeFileSync10
 } from "node:fs";
-import { join as join56 } from "node:path";
+import { join as join57 } from "node:path";
 var MOST_OPEN = process.platform === "win32" ? 0 : 128;
 var deviceOf2 = (folder) => statSync10(folder, { throwIfNoEntry: false })?.dev;
 function folderOf2({ root, gitDirectory, receipt }) {
@@ -17355,7 +17408,7 @@ var Originals = class {
     this.#journal = journal;
     const { root, path } = folderOf2(journal);
     mkdirSync12(under(root, path), { mode: 448 });
-    if (root === journal.root) writeFileSync10(join56(root, path, ".gitignore"), "*\n", { flag: "wx" });
+    if (root === journal.root) writeFileSync10(join57(root, path, ".gitignore"), "*\n", { flag: "wx" });
   }
   hold(index, path, was) {
     if (!was.isFile() && process.platform !== "linux") return;
@@ -17388,7 +17441,7 @@ var Originals = class {
       for (const { index, descriptor, was } of written) {
         if (descriptor === void 0) continue;
         const late = lateCopyOf(this.#journal, index);
-        writeWhole(join56(late.root, late.path), readFileSync16(descriptor), { flush: true });
+        writeWhole(join57(late.root, late.path), readFileSync16(descriptor), { flush: true });
         chmodSync3(under(late.root, late.path), was.mode & 511);
       }
       return written[0]?.path;
@@ -17401,20 +17454,20 @@ var Originals = class {
 // lib/landing/journal/take-back.ts
 import { renameSync as renameSync3, rmdirSync, unlinkSync } from "node:fs";
 import { mkdir as mkdir5, rename as rename2, rm as rm9, writeFile as writeFile7 } from "node:fs/promises";
-import { join as join57 } from "node:path";
+import { join as join58 } from "node:path";
 async function merged(scratch, sides, ...options) {
   await mkdir5(scratch, { recursive: true, mode: 448 });
   for (const [name2, { root, path }] of Object.entries(sides)) {
     const entry = fileAt(root, path);
     if (!entry?.isFile()) return void 0;
-    await rm9(join57(scratch, name2), { force: true });
+    await rm9(join58(scratch, name2), { force: true });
     await copyEntry({ from: root, to: scratch }, path, entry, name2);
   }
   const args = ["merge-file", "--stdout", ...options, "ours", "base", "theirs"];
   const text4 = await git(args, { cwd: scratch }).catch(() => void 0);
   if (!text4) return void 0;
-  await writeFile7(join57(scratch, "ours"), text4);
-  await rename2(join57(scratch, "ours"), join57(scratch, "merged"));
+  await writeFile7(join58(scratch, "ours"), text4);
+  await rename2(join58(scratch, "ours"), join58(scratch, "merged"));
   return { root: scratch, path: "merged" };
 }
 var originalOf = (journal, index) => [linkOf(journal, index), lateCopyOf(journal, index)].find(
@@ -17504,12 +17557,12 @@ async function keep(journal, [index, step], [dataDirectory, name2]) {
   const entry = fileAt(original.root, original.path);
   if (!entry) return void 0;
   const path = `${name2}/${journal.receipt}/${step.path}`;
-  await mkdir6(join58(dataDirectory, name2), { recursive: true, mode: 448 });
+  await mkdir6(join59(dataDirectory, name2), { recursive: true, mode: 448 });
   if (!makeFolder(dataDirectory, parentOf(path))) return void 0;
   await removeAll(dataDirectory, path);
   await copyEntry({ from: original.root, to: dataDirectory }, original.path, entry, path);
   await flush(dataDirectory, [path]);
-  return join58(dataDirectory, readable(path));
+  return join59(dataDirectory, readable(path));
 }
 async function withdraw2(journal, { folder, dataDirectory, warn }) {
   await markExtent(journal, "part");
@@ -17518,7 +17571,7 @@ async function withdraw2(journal, { folder, dataDirectory, warn }) {
     async onLeft(step, index) {
       const kept2 = await keep(journal, [index, step], [dataDirectory, SET_ASIDE2]);
       warn?.(
-        `${join58(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
+        `${join59(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
       );
     }
   });
@@ -17544,9 +17597,9 @@ async function settle2(settling, gitDirectory) {
     const journal = { ...intent, folder, gitDirectory, steps: await readSteps(folder) };
     const counts2 = settling.isRecorded(intent);
     if (counts2) await confirm2(journal, settling);
-    else if (existsSync34(intent.root) && extentOf(journal) !== "none")
+    else if (existsSync35(intent.root) && extentOf(journal) !== "none")
       await withdraw2(journal, settling);
-    unlinkSync2(join58(folder, FILES2.intent));
+    unlinkSync2(join59(folder, FILES2.intent));
     await flush(folder);
     await retireMarker(journal, counts2);
   }
@@ -17557,7 +17610,7 @@ var staysInTree = ({ path, within: within3 }) => !path.split("/").some((name2) =
 async function journalOf({ receipt, marker, folder }, tree) {
   let cause;
   try {
-    const intent = existsSync34(folder) && realpathSync4(folder) === folder && readIntent(folder);
+    const intent = existsSync35(folder) && realpathSync4(folder) === folder && readIntent(folder);
     if (intent && intent.receipt === receipt && realpathSync4(intent.root) === realpathSync4(tree.root)) {
       const steps = await readSteps(folder);
       if (steps.every(staysInTree)) return { ...intent, ...tree, folder, steps };
@@ -17589,9 +17642,9 @@ async function* filesIn(root, folder = "") {
 }
 async function tellOfReplacedFiles(services) {
   const { dataDirectory, treeLocks, warnings } = services;
-  const folder = join59(dataDirectory, REPLACED2);
+  const folder = join60(dataDirectory, REPLACED2);
   const [list, told] = [`${folder}.txt`, `${folder}.told`];
-  if (existsSync35(told)) return;
+  if (existsSync36(told)) return;
   await treeLocks.settleAll().catch(() => {
   });
   const paths = /* @__PURE__ */ new Set();
@@ -17599,17 +17652,17 @@ async function tellOfReplacedFiles(services) {
   for (const receipt of await namesOrNone(folder)) {
     const landing = entryAt(folder, toRaw(receipt));
     if (!landing?.isDirectory()) continue;
-    for await (const path of filesIn(join59(folder, receipt))) {
+    for await (const path of filesIn(join60(folder, receipt))) {
       paths.add(readable(path));
       rows.push(
-        `${landing.mtime.toISOString()}	${readable(path)}	${join59(folder, receipt, readable(path))}
+        `${landing.mtime.toISOString()}	${readable(path)}	${join60(folder, receipt, readable(path))}
 `
       );
     }
   }
   if (rows.length === 0) return;
   await writeFile8(list, rows.sort().join(""), { mode: 384 });
-  if (existsSync35(told)) return;
+  if (existsSync36(told)) return;
   const named2 = [...paths].slice(0, MOST_NAMED3).map(quote).join(", ");
   const more = paths.size > MOST_NAMED3 ? ` and ${paths.size - MOST_NAMED3} more` : "";
   warnings.raise(
@@ -17726,7 +17779,7 @@ var Replies = class {
 // lib/checkout/pool.ts
 import { hash as hash20, randomUUID as randomUUID4 } from "node:crypto";
 import {
-  existsSync as existsSync41,
+  existsSync as existsSync42,
   mkdirSync as mkdirSync14,
   readdirSync as readdirSync9,
   readFileSync as readFileSync19,
@@ -17734,14 +17787,14 @@ import {
   writeFileSync as writeFileSync12
 } from "node:fs";
 import { rm as rm11 } from "node:fs/promises";
-import { basename as basename13, join as join64, sep as sep4 } from "node:path";
+import { basename as basename13, join as join65, sep as sep4 } from "node:path";
 import { z as z25 } from "zod";
 
 // lib/checkout/change/snapshot.ts
 import { z as z22 } from "zod";
 
 // lib/checkout/fill/links.ts
-import { existsSync as existsSync36, readlinkSync as readlinkSync2, unlinkSync as unlinkSync3 } from "node:fs";
+import { existsSync as existsSync37, readlinkSync as readlinkSync2, unlinkSync as unlinkSync3 } from "node:fs";
 import { z as z20 } from "zod";
 var linkSchema = z20.tuple([z20.string(), z20.object({ original: z20.string(), standIn: z20.string() })]);
 var targetOf2 = (root, path) => fileAt(root, path)?.isSymbolicLink() ? readlinkSync2(under(root, path), "latin1") : void 0;
@@ -17755,7 +17808,7 @@ var OutwardLinks = class _OutwardLinks {
     this.#links = links;
   }
   static async open(file, root) {
-    const links = existsSync36(file) ? await readLines(file, linkSchema) : [];
+    const links = existsSync37(file) ? await readLines(file, linkSchema) : [];
     return new _OutwardLinks(file, root, new Map(links));
   }
   get standIns() {
@@ -17791,7 +17844,7 @@ var OutwardLinks = class _OutwardLinks {
 };
 
 // lib/checkout/fill/mirror.ts
-import { existsSync as existsSync37 } from "node:fs";
+import { existsSync as existsSync38 } from "node:fs";
 import { z as z21 } from "zod";
 var copySchema = z21.object({
   path: z21.string(),
@@ -17819,7 +17872,7 @@ var Mirror = class _Mirror {
   }
   static async open(file) {
     const copies = /* @__PURE__ */ new Map();
-    for (const copy of existsSync37(file) ? await readLines(file, storedCopySchema) : []) {
+    for (const copy of existsSync38(file) ? await readLines(file, storedCopySchema) : []) {
       await pace();
       copies.set(copy.path, copy);
     }
@@ -18082,9 +18135,9 @@ async function peekAt(repository2, home) {
 }
 
 // lib/checkout/checkout.ts
-import { chmodSync as chmodSync5, existsSync as existsSync40, lutimesSync } from "node:fs";
+import { chmodSync as chmodSync5, existsSync as existsSync41, lutimesSync } from "node:fs";
 import { mkdir as mkdir7, rm as rm10, writeFile as writeFile9 } from "node:fs/promises";
-import { join as join63 } from "node:path";
+import { join as join64 } from "node:path";
 
 // lib/checkout/fill/fitness.ts
 var MOST_CHECKOUT_GB = 10;
@@ -18126,9 +18179,9 @@ async function bytesOf(raw, entries) {
 import { readFileSync as readFileSync18 } from "node:fs";
 
 // lib/checkout/fill/modes.ts
-import { chmodSync as chmodSync4, existsSync as existsSync38 } from "node:fs";
+import { chmodSync as chmodSync4, existsSync as existsSync39 } from "node:fs";
 import { z as z23 } from "zod";
-var modesGiven = async (file) => new Map(existsSync38(file) ? await readLines(file, z23.tuple([z23.string(), z23.number()])) : []);
+var modesGiven = async (file) => new Map(existsSync39(file) ? await readLines(file, z23.tuple([z23.string(), z23.number()])) : []);
 function setMode(root, path, entry, modes) {
   const mode = modeFor(entry, modes.get(path));
   if (mode === (entry.mode & 511) || !isRealFolder(root, parentOf(path))) return false;
@@ -18194,8 +18247,8 @@ var NOTHING3 = { bytes: 0, isWanted: false };
 
 // lib/checkout/lend/loans.ts
 import { hash as hash19 } from "node:crypto";
-import { existsSync as existsSync39, mkdirSync as mkdirSync13, statSync as statSync11 } from "node:fs";
-import { dirname as dirname20, join as join60 } from "node:path";
+import { existsSync as existsSync40, mkdirSync as mkdirSync13, statSync as statSync11 } from "node:fs";
+import { dirname as dirname20, join as join61 } from "node:path";
 import { z as z24 } from "zod";
 var loanSchema = z24.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
@@ -18228,15 +18281,15 @@ var Loans = class {
     this.#loans = z24.array(loanSchema).parse(JSON.parse(stored || "[]"));
   }
   get #list() {
-    return join60(this.#folder, "list.json");
+    return join61(this.#folder, "list.json");
   }
   folderOf({ source }, part) {
-    return join60(this.#folder, hash19("sha1", source), part);
+    return join61(this.#folder, hash19("sha1", source), part);
   }
   /** Those that can be shown now. The user may have deleted a folder, and a child moved its place. */
   get #usable() {
     return this.#loans.filter(
-      (loan) => existsSync39(loan.source) && (!("path" in loan) || isRealFolder(this.#root, toRaw(loan.path)))
+      (loan) => existsSync40(loan.source) && (!("path" in loan) || isRealFolder(this.#root, toRaw(loan.path)))
     );
   }
   get isEmpty() {
@@ -18264,7 +18317,7 @@ var Loans = class {
   /** False if the folder must be copied. `hidden` are paths within it that commands are not to see. */
   async add(loan, hidden = []) {
     if (this.#loans.some(({ source }) => source === loan.source)) return true;
-    if (!this.isOpen || !existsSync39(loan.source) || !await this.#canLend(loan)) return false;
+    if (!this.isOpen || !existsSync40(loan.source) || !await this.#canLend(loan)) return false;
     await removeAll(this.folderOf(loan, "mask"));
     await hide(this.folderOf(loan, "mask"), hidden, fileIn(this.#home, "whiteout"));
     if (!("path" in loan)) mkdirSync13(this.folderOf(loan, "upper"), { recursive: true });
@@ -18288,7 +18341,7 @@ var Loans = class {
   around(confine) {
     const loans = this.#usable;
     const targetOf3 = (loan) => {
-      if ("path" in loan) return join60(this.#root, loan.path);
+      if ("path" in loan) return join61(this.#root, loan.path);
       return "isAside" in loan ? this.folderOf(loan, "view") : loan.source;
     };
     const openings = loans.filter((loan) => !("path" in loan)).map((loan) => ({ from: targetOf3(loan), to: loan.source }));
@@ -18301,15 +18354,15 @@ var Loans = class {
         target: targetOf3(loan)
       })
     );
-    return overlays.length > 0 ? withOverlays(overlays, join60(this.#folder, "work"), argv) : argv;
+    return overlays.length > 0 ? withOverlays(overlays, join61(this.#folder, "work"), argv) : argv;
   }
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename12, dirname as dirname21, join as join61 } from "node:path";
+import { basename as basename12, dirname as dirname21, join as join62 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join61(real(dirname21(step)), basename12(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join62(real(dirname21(step)), basename12(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -18317,7 +18370,7 @@ function lentFilesAt(project, lent, path) {
 }
 
 // lib/checkout/lend/share.ts
-import { join as join62 } from "node:path";
+import { join as join63 } from "node:path";
 var LEAST_FILE_BYTES = 64 * 2 ** 10;
 var LEAST_FOLDER_BYTES = 64 * 2 ** 20;
 var PACKAGE_CACHES = [".cache", ".vite", ".vite-temp"];
@@ -18347,7 +18400,7 @@ async function shareOf(user, named2, loans, lending) {
     const path = readable(raw);
     const isNamed = inScope(named2, raw) || named2.some((each) => each.startsWith(folder));
     if (isNamed || toRaw(path) !== raw) return false;
-    return loans.add({ source: join62(user.root, path), path }, hidden);
+    return loans.add({ source: join63(user.root, path), path }, hidden);
   };
   const signatures = new Map(user.signatures);
   const packages = Map.groupBy(user.packages.keys(), (path) => dependencyFolderOf(path) ?? "");
@@ -18457,7 +18510,7 @@ var Checkout = class _Checkout {
     return this.#mirror.isUntouched(this.root, path);
   }
   async #requireDistinctNames(tree) {
-    const ignoresCase = existsSync40(join63(this.home, "TREE"));
+    const ignoresCase = existsSync41(join64(this.home, "TREE"));
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
   async #fillEmpty(tree, listing, options) {
@@ -18564,7 +18617,7 @@ var Checkout = class _Checkout {
    */
   async show(tree, options) {
     const clean = textIn(this.home, "clean");
-    const isEmpty2 = !existsSync40(fileIn(this.home, "index"));
+    const isEmpty2 = !existsSync41(fileIn(this.home, "index"));
     await rm10(fileIn(this.home, "clean"), { force: true });
     await writeFile9(fileIn(this.home, "writes"), JSON.stringify(options.writes ?? []));
     const listing = this.#share(options);
@@ -18710,11 +18763,11 @@ var Checkouts = class {
     return this.#held.entries().some(([name2, { users }]) => users > 0 && isForCheck(name2));
   }
   #path(name2) {
-    return join64(this.#options.directory, name2);
+    return join65(this.#options.directory, name2);
   }
   #names() {
     const { directory } = this.#options;
-    return existsSync41(directory) ? readdirSync9(directory).filter((name2) => !isHidden(name2)) : [];
+    return existsSync42(directory) ? readdirSync9(directory).filter((name2) => !isHidden(name2)) : [];
   }
   /** False if another host was quicker. */
   #rename(from, to) {
@@ -18751,15 +18804,15 @@ var Checkouts = class {
   }
   /** The tree of the files in the holder's checkout as they are now, unless it has none or has just lost it. */
   async peek(repository2, holder) {
-    const home = existsSync41(this.#options.directory) && this.#path(nameFor(holder));
+    const home = existsSync42(this.#options.directory) && this.#path(nameFor(holder));
     if (!home || !isComplete(home)) return void 0;
     const seen = peekAt(repository2, home);
     await Promise.allSettled([seen]);
     return isComplete(home) ? seen : void 0;
   }
   #holderOf(name2) {
-    const file = join64(this.#path(name2), HOLDER_FILE);
-    if (!name2.startsWith("task") || !existsSync41(file)) return void 0;
+    const file = join65(this.#path(name2), HOLDER_FILE);
+    if (!name2.startsWith("task") || !existsSync42(file)) return void 0;
     try {
       return holderSchema.parse(JSON.parse(readFileSync19(file, "utf8")));
     } catch {
@@ -18817,7 +18870,7 @@ var Checkouts = class {
   async #openAs(repository2, holder, name2, earlier) {
     const home = this.#path(name2);
     mkdirSync14(home, { recursive: true, mode: 448 });
-    if (!isComplete(home)) writeFileSync12(join64(home, HOLDER_FILE), JSON.stringify(holder));
+    if (!isComplete(home)) writeFileSync12(join65(home, HOLDER_FILE), JSON.stringify(holder));
     const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), earlier);
     this.#open.set(name2, checkout);
     return checkout;
@@ -18851,7 +18904,7 @@ var Checkouts = class {
         const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), used);
         await checkout.clean();
         const spare = kind + (isForCheck(name2) ? idIn(name2) : newId());
-        await rm11(join64(home, HOLDER_FILE));
+        await rm11(join65(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
         this.#rename(basename13(home), spare);
       } catch {
@@ -18921,12 +18974,12 @@ var Checkouts = class {
 // lib/checkout/pool-folder.ts
 import { hash as hash21 } from "node:crypto";
 import { renameSync as renameSync5, symlinkSync as symlinkSync2, writeFileSync as writeFileSync13 } from "node:fs";
-import { dirname as dirname22, join as join65, sep as sep5 } from "node:path";
+import { dirname as dirname22, join as join66, sep as sep5 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
-  const shared = privateDirectory(join65(above, VISIBLE_FOLDER));
-  writeFileSync13(join65(shared, ".gitignore"), "*\n");
-  const visible = join65(shared, hash21("sha256", own).slice(0, 8));
+  const shared = privateDirectory(join66(above, VISIBLE_FOLDER));
+  writeFileSync13(join66(shared, ".gitignore"), "*\n");
+  const visible = join66(shared, hash21("sha256", own).slice(0, 8));
   privateDirectory(dirname22(own));
   if (entryAt(own, "")?.isDirectory()) renameSync5(own, visible);
   try {
@@ -18952,14 +19005,14 @@ function makeCheckoutsFolder(folder, warn) {
 
 // lib/config/prompts.ts
 import { readFileSync as readFileSync20 } from "node:fs";
-import { join as join66 } from "node:path";
+import { join as join67 } from "node:path";
 var Prompts = class {
   #roles;
   #settings;
   #texts;
   constructor(directory, roles, settings) {
     this.#settings = settings;
-    const read6 = (name2) => readFileSync20(join66(directory, `${name2}.md`), "utf8").trim();
+    const read6 = (name2) => readFileSync20(join67(directory, `${name2}.md`), "utf8").trim();
     this.#texts = {
       sisyphus: read6("sisyphus"),
       mcp: read6("mcp"),
@@ -18992,8 +19045,8 @@ ${roles.join("\n")}${choice}`;
 };
 
 // lib/config/roles.ts
-import { existsSync as existsSync42, readdirSync as readdirSync10 } from "node:fs";
-import { join as join67 } from "node:path";
+import { existsSync as existsSync43, readdirSync as readdirSync10 } from "node:fs";
+import { join as join68 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
 var EVERY_ROLE = "";
 var Roles = class {
@@ -19004,7 +19057,7 @@ var Roles = class {
   /** Each file that could not be read, by name. */
   #problems = /* @__PURE__ */ new Map();
   constructor(builtInDirectory, directory, warn) {
-    const roles = readdirSync10(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join67(builtInDirectory, file), false));
+    const roles = readdirSync10(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join68(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
     this.directory = directory;
@@ -19036,9 +19089,9 @@ var Roles = class {
       }
     };
     skipOnError(EVERY_ROLE, this.directory, () => {
-      const files = existsSync42(this.directory) ? readdirSync10(this.directory).sort() : [];
+      const files = existsSync43(this.directory) ? readdirSync10(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
-        const [name2, path] = [roleName(file), join67(this.directory, file)];
+        const [name2, path] = [roleName(file), join68(this.directory, file)];
         skipOnError(name2, path, () => {
           if (roles.get(name2)?.custom)
             throw new Error("another file has the same name but for case");
@@ -19046,7 +19099,7 @@ var Roles = class {
         });
       }
       for (const { file, meant } of misnamedMarkdown(files))
-        skip(roleName(meant), join67(this.directory, file), `rename it to ${meant}`);
+        skip(roleName(meant), join68(this.directory, file), `rename it to ${meant}`);
     });
     for (const [name2, role] of this.#roles)
       if (problems.has(name2) || problems.has(EVERY_ROLE)) roles.set(name2, role);
@@ -20747,7 +20800,7 @@ async function finishCutOffCommit(job, repository2) {
 // lib/landing/journal/land.ts
 import { randomUUID as randomUUID5 } from "node:crypto";
 import { mkdir as mkdir8 } from "node:fs/promises";
-import { join as join68 } from "node:path";
+import { join as join69 } from "node:path";
 
 // lib/landing/journal/write.ts
 import { renameSync as renameSync6, unlinkSync as unlinkSync4 } from "node:fs";
@@ -20817,9 +20870,9 @@ async function writeChange(journal, signal) {
 var latestLanding = ({ shadow }) => latestIn(shadow.gitDirectory);
 async function stage(raw, trees, folder) {
   for (const name2 of [FILES2.staged, FILES2.replaced])
-    await mkdir8(join68(folder, name2), { recursive: true, mode: 448 });
+    await mkdir8(join69(folder, name2), { recursive: true, mode: 448 });
   try {
-    const { steps, found } = await stepsBetween(raw, trees, join68(folder, FILES2.staged));
+    const { steps, found } = await stepsBetween(raw, trees, join69(folder, FILES2.staged));
     const base = found.length > 0 ? await withEntries(raw, trees[0], found.map(asAfter)) : trees[0];
     return { steps, base };
   } catch (error) {
@@ -21201,14 +21254,14 @@ var MergeQueues = class {
 };
 
 // lib/landing/tree-locks.ts
-import { existsSync as existsSync43 } from "node:fs";
+import { existsSync as existsSync44 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
-import { basename as basename14, join as join69 } from "node:path";
+import { basename as basename14, join as join70 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
-  const usual = join69(root, ".git");
-  return existsSync43(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
+  const usual = join70(root, ".git");
+  return existsSync44(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
 }
 var TreeLocks = class {
   #options;
@@ -21218,10 +21271,10 @@ var TreeLocks = class {
     this.#options = options;
   }
   #folder(name2) {
-    return join69(this.#options.dataDirectory, name2);
+    return join70(this.#options.dataDirectory, name2);
   }
   #settling(key) {
-    return { ...this.#options, folder: join69(this.#folder("landings"), key) };
+    return { ...this.#options, folder: join70(this.#folder("landings"), key) };
   }
   /** Tells of each landing or undoing as it begins. Returns the function that ends that. */
   watch(watcher) {
@@ -21248,7 +21301,7 @@ var TreeLocks = class {
     this.#turns.set(key, turns);
     const prepare6 = async () => {
       await mkdir9(this.#folder("locks"), { recursive: true, mode: 448 });
-      return join69(this.#folder("locks"), key);
+      return join70(this.#folder("locks"), key);
     };
     return turns.take(() => this.#holding(prepare6, work));
   }
@@ -22128,12 +22181,12 @@ var conductReview = async (job) => {
 };
 
 // lib/store/open.ts
-import { existsSync as existsSync46, statSync as statSync13 } from "node:fs";
+import { existsSync as existsSync47, statSync as statSync13 } from "node:fs";
 import { dirname as dirname24 } from "node:path";
 
 // lib/store/damage/file.ts
-import { existsSync as existsSync44, readdirSync as readdirSync11, renameSync as renameSync7, rmSync as rmSync5, statSync as statSync12 } from "node:fs";
-import { basename as basename15, dirname as dirname23, join as join70 } from "node:path";
+import { existsSync as existsSync45, readdirSync as readdirSync11, renameSync as renameSync7, rmSync as rmSync5, statSync as statSync12 } from "node:fs";
+import { basename as basename15, dirname as dirname23, join as join71 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -22147,7 +22200,7 @@ function damageIn(sqlite, path) {
     const format = Number(sqlite.prepare("PRAGMA user_version").get()?.user_version);
     requireKnownFormat(path, format);
     sqlite.prepare("SELECT count(*) FROM sqlite_schema").get();
-    if (format === FORMAT && !existsSync44(flagOf(path))) return void 0;
+    if (format === FORMAT && !existsSync45(flagOf(path))) return void 0;
     const verdict = sqlite.prepare("PRAGMA quick_check(1)").get()?.quick_check;
     return verdict === "ok" ? void 0 : String(verdict);
   } catch (error) {
@@ -22156,12 +22209,12 @@ function damageIn(sqlite, path) {
   }
 }
 var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync44(join70(dirname23(path), "hosts"));
+var wasInUse = (path) => existsSync45(join71(dirname23(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
-    return `it is ${existsSync44(path) ? "empty" : "missing"}, though its write-ahead log is not`;
-  if (existsSync44(path) && sizeOf(path) < HEADER_BYTES && wasInUse(path))
+    return `it is ${existsSync45(path) ? "empty" : "missing"}, though its write-ahead log is not`;
+  if (existsSync45(path) && sizeOf(path) < HEADER_BYTES && wasInUse(path))
     return "it is empty, though hosts have used it";
   const first = connect3(path, hasLog);
   let isKept2 = false;
@@ -22191,7 +22244,7 @@ function keepAside(path, damage, warnings) {
 function recallDamage(path, warnings) {
   const kept2 = readdirSync11(dirname23(path)).filter((name2) => name2.startsWith(basename15(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join70(dirname23(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join71(dirname23(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -22311,7 +22364,7 @@ var Database = class {
 };
 
 // lib/store/old-copy.ts
-import { closeSync as closeSync3, existsSync as existsSync45, fsyncSync, openSync as openSync3, renameSync as renameSync8, rmSync as rmSync6 } from "node:fs";
+import { closeSync as closeSync3, existsSync as existsSync46, fsyncSync, openSync as openSync3, renameSync as renameSync8, rmSync as rmSync6 } from "node:fs";
 import { DatabaseSync as DatabaseSync4 } from "node:sqlite";
 var nameOf3 = (path, format) => `${path}.format-${format}`;
 var draftOf2 = (path, format) => `${nameOf3(path, format)}.pending`;
@@ -22335,9 +22388,9 @@ function writeOldCopy(path, format) {
   }
 }
 function nameOldCopy(path, format) {
-  if (!existsSync45(draftOf2(path, format))) return;
+  if (!existsSync46(draftOf2(path, format))) return;
   const name2 = nameOf3(path, format);
-  renameSync8(draftOf2(path, format), existsSync45(name2) ? `${name2}-${Date.now()}` : name2);
+  renameSync8(draftOf2(path, format), existsSync46(name2) ? `${name2}-${Date.now()}` : name2);
 }
 
 // lib/store/open.ts
@@ -22364,7 +22417,7 @@ function openDatabase(path, warnings) {
   let sqlite;
   try {
     turn = lockFile(`${path}.lock`, OPEN_TIMEOUT_MS);
-    if (existsSync46(path) && statSync13(path).mode & 63) filesOf2(path).forEach(privateFile);
+    if (existsSync47(path) && statSync13(path).mode & 63) filesOf2(path).forEach(privateFile);
     sqlite = openSound(path, warnings);
     sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
     const db = new Database(path, warnings, sqlite);
@@ -22381,8 +22434,8 @@ function openDatabase(path, warnings) {
 
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
-import { existsSync as existsSync47, readdirSync as readdirSync12, rmSync as rmSync7, statSync as statSync14 } from "node:fs";
-import { join as join71 } from "node:path";
+import { existsSync as existsSync48, readdirSync as readdirSync12, rmSync as rmSync7, statSync as statSync14 } from "node:fs";
+import { join as join72 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
 var HOST_ID = /^[0-9a-f-]{36}$/;
@@ -22392,15 +22445,15 @@ var Presence = class {
   #lock;
   constructor(directory) {
     this.#directory = privateDirectory(directory);
-    this.#lock = lockFile(join71(directory, this.hostId), 0);
+    this.#lock = lockFile(join72(directory, this.hostId), 0);
     for (const hostId of readdirSync12(directory).filter((name2) => HOST_ID.test(name2))) {
-      const path = join71(directory, hostId);
+      const path = join72(directory, hostId);
       const age = Date.now() - (statSync14(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
       if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync7(path, { force: true });
     }
   }
   isAlive(hostId) {
-    const path = join71(this.#directory, hostId);
+    const path = join72(this.#directory, hostId);
     let probe2;
     try {
       probe2 = new DatabaseSync5(path, { readOnly: true });
@@ -22408,7 +22461,7 @@ var Presence = class {
       return false;
     } catch (error) {
       if (sqliteCode(error) === SQLITE_BUSY) return true;
-      if (!existsSync47(path)) return false;
+      if (!existsSync48(path)) return false;
       throw error;
     } finally {
       probe2?.close();
@@ -22416,7 +22469,7 @@ var Presence = class {
   }
   close() {
     this.#lock.close();
-    rmSync7(join71(this.#directory, this.hostId), { force: true });
+    rmSync7(join72(this.#directory, this.hostId), { force: true });
   }
 };
 
@@ -23892,7 +23945,7 @@ var proveChange = async (job) => {
 };
 
 // lib/verify/scheduler.ts
-import { join as join72 } from "node:path";
+import { join as join73 } from "node:path";
 import { setTimeout as delay10 } from "node:timers/promises";
 var MOST_KEPT3 = 200;
 var MOST_TESTS_KEPT = 3e5;
@@ -23912,7 +23965,7 @@ var RunScheduler = class {
   #filled = 0;
   constructor(clock, dataDirectory) {
     this.#clock = clock;
-    this.#lockPath = join72(dataDirectory, "network.lock");
+    this.#lockPath = join73(dataDirectory, "network.lock");
   }
   #usable(key) {
     const run5 = this.#runs.get(key);
@@ -24285,13 +24338,13 @@ function composeApp(options) {
   const dataDirectory = dataDirectoryIn(options.home);
   learnVariables(process.env);
   learnFolder(options.home);
-  const promptsDirectory = join73(options.packageRoot, "prompts");
+  const promptsDirectory = join74(options.packageRoot, "prompts");
   const warnings = new Warnings(print2);
   const warn = (message) => warnings.raise(message, message);
   void warnings.unlessDone("The forge's token may be readable in /proc", withdrawForgeVariables);
-  const ledger = new Ledger(openDatabase(join73(dataDirectory, "ledger.db"), warnings), warnings);
-  const presence = new Presence(join73(dataDirectory, "hosts"));
-  const roles = new Roles(join73(promptsDirectory, "roles"), join73(dataDirectory, "roles"), print2);
+  const ledger = new Ledger(openDatabase(join74(dataDirectory, "ledger.db"), warnings), warnings);
+  const presence = new Presence(join74(dataDirectory, "hosts"));
+  const roles = new Roles(join74(promptsDirectory, "roles"), join74(dataDirectory, "roles"), print2);
   const boards = new Boards({
     ledger,
     presence,
@@ -24307,7 +24360,7 @@ function composeApp(options) {
     isRecorded: ({ parentId, taskId, receipt }) => ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt
   });
   const checkouts = new Checkouts({
-    directory: makeCheckoutsFolder(join73(dataDirectory, "checkouts"), warn),
+    directory: makeCheckoutsFolder(join74(dataDirectory, "checkouts"), warn),
     hostId: presence.hostId,
     isAlive: (hostId) => presence.isAlive(hostId)
   });
@@ -24372,7 +24425,7 @@ function composeApp(options) {
 }
 async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print2 }) {
   requireFirstInstance(ctx);
-  const broker = await import(pathToFileURL(join73(packageRoot2, "dist", "broker.js")).href);
+  const broker = await import(pathToFileURL(join74(packageRoot2, "dist", "broker.js")).href);
   const abilities = await requireAbilities(ctx);
   const home = hostHome();
   const settings = new Settings(row, print2);
@@ -24414,7 +24467,7 @@ async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print
   serveForge(bridge, members);
 }
 var composeProgram = (packageRoot2) => ({
-  version: () => JSON.parse(readFileSync21(join73(packageRoot2, "package.json"), "utf8")).version,
+  version: () => JSON.parse(readFileSync21(join74(packageRoot2, "package.json"), "utf8")).version,
   tryHost: (program, signal) => tryHost(program, packageRoot2, signal),
   async open({ runner, print: print2, isQuiet }) {
     const home = hostHome();

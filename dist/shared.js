@@ -2332,13 +2332,13 @@ var isHeldByPlanMode = ({ head: head2 }, task) => head2.planning === true && tas
 var isAwaited = (task) => hasClaim(task) || turnOf(task) === "wanted" || turnOf(task) === "held";
 var inQueueOrder = (a, b) => Number(isAwaited(b)) - Number(isAwaited(a)) || PRIORITIES.indexOf(b.priority) - PRIORITIES.indexOf(a.priority) || a.place - b.place;
 function walker(onCycle, ask) {
-  const answers2 = /* @__PURE__ */ new Map();
+  const answers3 = /* @__PURE__ */ new Map();
   const walk = (task) => {
-    if (!answers2.has(task.id)) {
-      answers2.set(task.id, onCycle);
-      answers2.set(task.id, ask(task, walk));
+    if (!answers3.has(task.id)) {
+      answers3.set(task.id, onCycle);
+      answers3.set(task.id, ask(task, walk));
     }
-    return answers2.get(task.id) ?? onCycle;
+    return answers3.get(task.id) ?? onCycle;
   };
   return walk;
 }
@@ -2518,7 +2518,7 @@ function isParentDue(board, rules, now) {
 // lib/core/model/complaints.ts
 var IS_MISSING = /ENOENT|no such file or directory/i;
 var IS_DENIED = /EROFS|EACCES|EPERM|read-only file system|permission denied|operation not permitted/i;
-var IS_SIGNED_OUT = /denied \(publickey|host key verification failed|could not read username|401 error, credentials|lack of valid authentication/i;
+var IS_SIGNED_OUT = /denied \(publickey|host key verification failed|could not read username|authentication failed for '|^User for \S+: |401 error, credentials|lack of valid authentication/im;
 var IS_REFUSED = /ECONNREFUSED|connection refused/i;
 var IS_ERROR = /(Error|Exception)\b|panic|^E {3}|_test\.go:\d+: /;
 var IS_PASS = /^\s*([✔✓√]|ok |# Subtest)|PASS/;
@@ -7960,7 +7960,7 @@ async function parentContinues(call, request) {
 // lib/checkout/packages/fetched.ts
 import { hash as hash4 } from "node:crypto";
 import { existsSync as existsSync27 } from "node:fs";
-import { join as join36, posix as posix8 } from "node:path";
+import { join as join37, posix as posix8 } from "node:path";
 
 // lib/checkout/packages/archives.ts
 import { once as once2 } from "node:events";
@@ -8605,15 +8605,12 @@ var gradle = {
 };
 
 // lib/checkout/packages/mentions.ts
-import { execFile } from "node:child_process";
 import { hash as hash3 } from "node:crypto";
 import { existsSync as existsSync26, statSync as statSync11 } from "node:fs";
-import { tmpdir as tmpdir2 } from "node:os";
-import { join as join35 } from "node:path";
-import { promisify } from "node:util";
+import { join as join36 } from "node:path";
 
 // lib/checkout/packages/projects.ts
-import { join as join34, posix as posix7 } from "node:path";
+import { join as join35, posix as posix7 } from "node:path";
 import picomatch3 from "picomatch";
 
 // lib/checkout/packages/files.ts
@@ -9017,9 +9014,42 @@ var node2 = {
 
 // lib/checkout/packages/python.ts
 import { existsSync as existsSync25 } from "node:fs";
-import { basename as basename4, join as join33 } from "node:path";
+import { basename as basename4, join as join34 } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse as parseToml3 } from "smol-toml";
+
+// lib/checkout/packages/python-sites.ts
+import { execFile } from "node:child_process";
+import { tmpdir as tmpdir2 } from "node:os";
+import { join as join33 } from "node:path";
+import { promisify } from "node:util";
+var SYSTEM_PYTHON = process.platform === "win32" ? "python" : "python3";
+var PYTHON_MS = 2e4;
+var PRINT_SITES = 'import site; print(*site.getsitepackages(), site.getusersitepackages(), sep="\\n")';
+var answers2 = /* @__PURE__ */ new Map();
+var activeEnvironment = () => process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX;
+var sitePackagesOf = (environment) => ["Lib", ...namesAt(join33(environment, "lib")).map((python3) => `lib/${python3}`)].map(
+  (folder) => join33(environment, folder, "site-packages")
+);
+async function sharedSites(root) {
+  const active = activeEnvironment();
+  if (active) return sitePackagesOf(active);
+  const python3 = placesOf(SYSTEM_PYTHON, process.env.PATH).find(isProgram);
+  if (!python3) return [];
+  const PYENV_VERSION = /^\w[\w.-]*$/m.exec(contentsOf(join33(root, ".python-version")))?.[0];
+  const env = { PYENV_VERSION, ...inheritedEnvironment() };
+  const options = { cwd: tmpdir2(), env, timeout: PYTHON_MS, windowsHide: true };
+  const key = `${python3} ${PYENV_VERSION}`;
+  const answer = answers2.get(key) ?? promisify(execFile)(python3, ["-I", "-c", PRINT_SITES], options).then(
+    ({ stdout }) => stdout.split(/\r?\n/).filter(Boolean),
+    // A Python that does not start runs no test either.
+    () => []
+  );
+  answers2.set(key, answer);
+  return answer;
+}
+
+// lib/checkout/packages/python.ts
 var PYPROJECT = "pyproject.toml";
 var UV_LOCK = "uv.lock";
 var FOREIGN_LOCKS = ["poetry.lock", "pdm.lock", "Pipfile.lock"];
@@ -9032,7 +9062,6 @@ var MANAGERS_ENVIRONMENTS = [
 var VENVS = [".venv", "venv", "env"];
 var VENV_IN_COMMAND = /(?<![\w.-])(\.?venv)[\\/](bin|Scripts)[\\/]/;
 var IS_WINDOWS2 = process.platform === "win32";
-var SYSTEM_PYTHON = IS_WINDOWS2 ? "python" : "python3";
 var FOR_TESTS = /^requirements\.txt$|(?<![a-z])(base|dev(elopment)?|test(s|ing)?)(?![a-z])/;
 var normalised = (name2) => name2.toLowerCase().replace(/[-_.]+/g, "-");
 function requirement(text4, option) {
@@ -9065,23 +9094,19 @@ var readUvLock = (text4) => listOf3(parseToml3(text4).package).map(tableOf).map(
   text: `${name2}==${version} ; ${JSON.stringify(source)}`
 }));
 var readRequirements = (text4) => text4.replace(/(^|\s)#.*/gm, "").replace(/\\\n/g, " ").split("\n").map((line) => line.trim()).filter(Boolean).map((line) => requirement(line));
-var hasFile = ({ files, path }, name2) => files.includes(name2) || existsSync25(join33(path, name2));
-var ownVenv = ({ path }) => VENVS.find((name2) => existsSync25(join33(path, name2, "pyvenv.cfg")));
+var hasFile = ({ files, path }, name2) => files.includes(name2) || existsSync25(join34(path, name2));
+var ownVenv = ({ path }) => VENVS.find((name2) => existsSync25(join34(path, name2, "pyvenv.cfg")));
 var namedVenv = (commands) => VENV_IN_COMMAND.exec(commands.join("\n"))?.[1];
-var activeEnvironment = () => process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX;
-var sitePackagesOf = (environment) => ["Lib", ...namesAt(join33(environment, "lib")).map((python3) => `lib/${python3}`)].map(
-  (folder) => join33(environment, folder, "site-packages")
-);
-var distributionPaths = (environment) => sitePackagesOf(environment).flatMap((folder) => namesAt(folder).map((name2) => join33(folder, name2))).filter((path) => path.endsWith(".dist-info"));
+var distributionPaths = (environment) => sitePackagesOf(environment).flatMap((folder) => namesAt(folder).map((name2) => join34(folder, name2))).filter((path) => path.endsWith(".dist-info"));
 var distributionsIn = (environment) => distributionPaths(environment).map((path) => basename4(path));
 function environmentOf(project) {
   const own = ownVenv(project);
-  return own ? join33(project.path, own) : activeEnvironment();
+  return own ? join34(project.path, own) : activeEnvironment();
 }
 function isInstalledAsCopy(project) {
   const environment = environmentOf(project);
   const url = JSON.stringify(pathToFileURL(project.path).href);
-  return (environment ? distributionPaths(environment) : []).map((path) => contentsOf(join33(path, "direct_url.json"))).some((origin) => origin.includes(url) && !/"editable":\s*true/.test(origin));
+  return (environment ? distributionPaths(environment) : []).map((path) => contentsOf(join34(path, "direct_url.json"))).some((origin) => origin.includes(url) && !/"editable":\s*true/.test(origin));
 }
 function isMet({ name: name2, text: text4 }, distributions, earlier = "") {
   const found = distributions.find((each) => normalised(each.split("-")[0] ?? "") === name2);
@@ -9089,8 +9114,17 @@ function isMet({ name: name2, text: text4 }, distributions, earlier = "") {
   const version = found.replace(/^[^-]*-|\.dist-info$/g, "");
   return !earlier.includes(found) || !/[<>=@]/.test(text4) || text4.includes(version);
 }
+async function lacksPackages(project) {
+  const needed = project.needs.filter(
+    ({ file, name: name2, option, text: text4 }) => name2 && !option && !text4.includes(";") && [PYPROJECT, "requirements.txt"].includes(file)
+  );
+  if (needed.length === 0 || ownVenv(project)) return false;
+  const folders = await sharedSites(project.path);
+  const names3 = folders.flatMap(namesAt).flatMap((each) => /^[^-]+?(?=(-.*)?\.(dist|egg)-(info|link)$)/.exec(each)?.[0] ?? []).map(normalised);
+  return folders.length > 0 && needed.some(({ name: name2 = "" }) => !names3.includes(name2));
+}
 var usesUv = (project) => hasFile(project, UV_LOCK) && placesOf("uv", process.env.PATH).some(isProgram);
-var isRebuilt = (project, commands) => hasFile(project, UV_LOCK) && commands.some((command2) => /\buv run\b/.test(command2)) && /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf(join33(project.path, PYPROJECT)));
+var isRebuilt = (project, commands) => hasFile(project, UV_LOCK) && commands.some((command2) => /\buv run\b/.test(command2)) && /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf(join34(project.path, PYPROJECT)));
 var unique = (words) => [...new Set(words)].filter((each) => each !== void 0);
 function uvSync({ added, isFresh }) {
   const options = unique(added.map(({ option }) => option));
@@ -9106,7 +9140,7 @@ function uvInstall({ needs }, difference) {
 var inTurn2 = (...steps) => steps.filter(Boolean).join(" && ") || void 0;
 function pipIn(project, venv, verb) {
   const isOwn2 = venv !== void 0 && venv === ownVenv(project);
-  if (isOwn2 && !distributionsIn(join33(project.path, venv)).some((each) => each.startsWith("pip-")))
+  if (isOwn2 && !distributionsIn(join34(project.path, venv)).some((each) => each.startsWith("pip-")))
     return `uv pip ${verb} --python ${venv}`;
   const python3 = venv ? `${venv}/${IS_WINDOWS2 ? "Scripts" : "bin"}/python` : SYSTEM_PYTHON;
   return `${python3} -m pip ${verb === "install" ? verb : "uninstall -y"}`;
@@ -9116,8 +9150,9 @@ function pipInstall(project, difference, named2) {
   const own = ownVenv(project);
   const venv = own ?? named2;
   const isNew = venv !== own;
+  const wantsAll = !isNew && !difference.isFresh;
   const wanted = difference.added.filter(
-    ({ file, option }) => file === PYPROJECT ? !isNew || FOR_TESTS.test(option ?? "base") : file !== UV_LOCK && (!isNew || FOR_TESTS.test(file))
+    ({ file, option }) => file === PYPROJECT ? wantsAll || FOR_TESTS.test(option ?? "base") : file !== UV_LOCK && (wantsAll || FOR_TESTS.test(file))
   );
   const words = unique(
     wanted.map(({ file, name: name2, text: text4 }) => {
@@ -9171,6 +9206,7 @@ var python2 = {
       isTiedToPath: isRebuilt(project, commands) || isInstalledAsCopy(project)
     };
   },
+  lacksPackages,
   sources: (project) => FOREIGN_LOCKS.some((lock) => hasFile(project, lock)) && !ownVenv(project) ? MANAGERS_ENVIRONMENTS.map((folder) => ({
     root: withHome(folder),
     folders: ["."],
@@ -9301,7 +9337,7 @@ async function projectsIn(repository, tree, workspace) {
     const project = {
       ecosystem: manifest.ecosystem,
       folder: home,
-      path: join34(repository.root, home),
+      path: join35(repository.root, home),
       files: files.map(({ file }) => file),
       needs: files.flatMap(({ file, needs }) => needs.map((need) => ({ ...need, file }))),
       manager: files.find(({ folder, manager }) => folder === home && manager)?.manager
@@ -9312,32 +9348,16 @@ async function projectsIn(repository, tree, workspace) {
 
 // lib/checkout/packages/mentions.ts
 var SCRIPTS = ["js", "mjs", "cjs", "py", "rb", "php"];
-var PYTHON_MS = 2e4;
-var PRINT_SITES = 'import site; print(*site.getsitepackages(), site.getusersitepackages(), sep="\\n")';
 var whole = (root, extensions) => ({
   root,
   folders: ["."],
   extensions
 });
-var isEnvironment = (path) => existsSync26(join35(path, "pyvenv.cfg"));
-async function sharedSites(root) {
-  const active = activeEnvironment();
-  if (active) return sitePackagesOf(active);
-  const python3 = placesOf(SYSTEM_PYTHON, process.env.PATH).find(isProgram);
-  if (!python3) return [];
-  const PYENV_VERSION = /^\w[\w.-]*$/m.exec(contentsOf(join35(root, ".python-version")))?.[0];
-  const env = { PYENV_VERSION, ...inheritedEnvironment() };
-  const options = { cwd: tmpdir2(), env, timeout: PYTHON_MS, windowsHide: true };
-  return promisify(execFile)(python3, ["-I", "-c", PRINT_SITES], options).then(
-    ({ stdout }) => stdout.split(/\r?\n/).filter(Boolean),
-    // A Python that does not start runs no test either.
-    () => []
-  );
-}
+var isEnvironment = (path) => existsSync26(join36(path, "pyvenv.cfg"));
 async function sourcesOf(repository, projects, commands) {
   const { root } = repository;
   const tops = (await repository.listIgnored()).tops.map((top) => top.replace(/\/$/, ""));
-  const pathOf = (top) => join35(root, readable(top));
+  const pathOf = (top) => join36(root, readable(top));
   const isInstalled = (top) => isPackageFolder(top) || /(^|\/)vendor(\/bundle)?$/.test(top) || isEnvironment(pathOf(top));
   const { link: link2 = [], real = [] } = Object.groupBy(
     tops.filter(isInstalled),
@@ -9351,7 +9371,7 @@ async function sourcesOf(repository, projects, commands) {
     ...projects.flatMap((project) => project.ecosystem.sources?.(project) ?? [])
   ].filter(({ root: root2, folders }) => folders.length > 0 && existsSync26(root2));
 }
-var signaturesOf = ({ root, folders }) => folders.flatMap((folder) => [join35(root, folder), ...sitePackagesOf(join35(root, folder))]).flatMap((path) => statSync11(path, { throwIfNoEntry: false }) ?? []).map(signatureOf);
+var signaturesOf = ({ root, folders }) => folders.flatMap((folder) => [join36(root, folder), ...sitePackagesOf(join36(root, folder))]).flatMap((path) => statSync11(path, { throwIfNoEntry: false }) ?? []).map(signatureOf);
 async function mentionedByPackages(repository, tree, asking, words) {
   const found = /* @__PURE__ */ new Set();
   if (words.length === 0) return found;
@@ -9359,7 +9379,7 @@ async function mentionedByPackages(repository, tree, asking, words) {
   const projects = await projectsIn(repository, tree, slashedPath(repository.root, workspace));
   for (const sources of await sourcesOf(repository, projects, commands)) {
     const { root, folders, extensions } = sources;
-    const path = join35(repository.shadow.directory, `mentions-${hash3("sha1", root + extensions)}`);
+    const path = join36(repository.shadow.directory, `mentions-${hash3("sha1", root + extensions)}`);
     const state = [words, folders, signaturesOf(sources), projects.map(({ needs }) => needs)];
     const key = hash3("sha1", JSON.stringify(state));
     const [keptKey, ...kept2] = contentsOf(path).split("\n");
@@ -9377,7 +9397,7 @@ var ZIPS = `${CACHE2}/yarn-global/cache`;
 var notes = /* @__PURE__ */ new Map();
 var mentionedByFetched = ({ key }) => notes.get(key)?.found ?? /* @__PURE__ */ new Set();
 async function searchFetched({ repository, root, tree, preparations }, asking, words) {
-  const jars = join36(root, CACHE2, "gradle", GRADLE_JARS);
+  const jars = join37(root, CACHE2, "gradle", GRADLE_JARS);
   const groups = namesAt(jars);
   if (words.length === 0 || preparations.length + groups.length === 0) return;
   const here = slashedPath(repository.root, asking.workspace);
@@ -9388,10 +9408,10 @@ async function searchFetched({ repository, root, tree, preparations }, asking, w
   notes.set(repository.key, note2);
   if (note2.searched.has(digest)) return;
   const folders = [.../* @__PURE__ */ new Set([here, ...projects.map(({ folder }) => folder)])];
-  const pathsIn2 = (folder) => namesAt(join36(root, folder)).map((name2) => posix8.join(folder, name2));
-  const installed = folders.flatMap(pathsIn2).filter((path) => PACKAGE_FOLDER.test(path) || isEnvironment(join36(root, path)));
-  const zips = [ZIPS, ...folders.map((folder) => posix8.join(folder, ".yarn/cache"))].flatMap(pathsIn2).filter((path) => fileAt(root, toRaw(path))?.isFile()).map((path) => join36(root, path));
-  const stores = join36(root, CACHE2);
+  const pathsIn2 = (folder) => namesAt(join37(root, folder)).map((name2) => posix8.join(folder, name2));
+  const installed = folders.flatMap(pathsIn2).filter((path) => PACKAGE_FOLDER.test(path) || isEnvironment(join37(root, path)));
+  const zips = [ZIPS, ...folders.map((folder) => posix8.join(folder, ".yarn/cache"))].flatMap(pathsIn2).filter((path) => fileAt(root, toRaw(path))?.isFile()).map((path) => join37(root, path));
+  const stores = join37(root, CACHE2);
   const found = await Promise.all([
     wordsOnDisk(root, installed, SCRIPTS, words),
     existsSync27(stores) ? wordsOnDisk(stores, ["."], [...SCRIPTS, "go", "rs"], words) : [],
@@ -9409,7 +9429,7 @@ import { posix as posix9, resolve as resolve9 } from "node:path";
 import { hash as hash5 } from "node:crypto";
 import { existsSync as existsSync28 } from "node:fs";
 import { mkdir as mkdir4, readFile as readFile2 } from "node:fs/promises";
-import { dirname as dirname6, join as join37 } from "node:path";
+import { dirname as dirname6, join as join38 } from "node:path";
 import { z as z14 } from "zod";
 var baselineSchema = z14.object({
   signature: z14.string().optional(),
@@ -9437,7 +9457,7 @@ async function load(file) {
   }
 }
 async function needsMet({ shadow }, { ecosystem, folder, needs }, { signature, has }) {
-  const file = join37(shadow.directory, "packages", `${ecosystem.name}-${hash5("sha1", folder)}.json`);
+  const file = join38(shadow.directory, "packages", `${ecosystem.name}-${hash5("sha1", folder)}.json`);
   const earlier = await load(file);
   if (signature !== void 0 && signature === earlier?.signature) return earlier.needs;
   const unmet = without2(needs, earlier?.needs ?? needs).filter(
@@ -9474,7 +9494,7 @@ async function installsFor(repository, tree, { workspace, commands, hasSetup }) 
     const { ecosystem, folder, files, needs } = project;
     const known2 = sameIn(users, project);
     const own = known2 ?? { ...project, needs: [] };
-    const installed = ecosystem.installed(own, commands);
+    const installed = await ecosystem.lacksPackages?.(own) ? void 0 : ecosystem.installed(own, commands);
     const met = (known2 || installed) && await needsMet(repository, own, installed ?? NOTHING);
     const isFresh = !installed && met?.length !== 0;
     const isNamed = named2.some((path) => isInFolder(folder, path));
@@ -9529,24 +9549,24 @@ var checksumsIn = (text4) => new Set(text4.replace(/^content[-_]hash.*/gm, "").m
 
 // lib/checkout/packages/stores.ts
 import { readdir as readdir3 } from "node:fs/promises";
-import { join as join39, posix as posix12 } from "node:path";
+import { join as join40, posix as posix12 } from "node:path";
 
 // lib/checkout/packages/neighbours.ts
 import { existsSync as existsSync29, readdirSync as readdirSync9, readFileSync as readFileSync13, statSync as statSync12 } from "node:fs";
-import { basename as basename5, dirname as dirname7, join as join38, posix as posix11 } from "node:path";
+import { basename as basename5, dirname as dirname7, join as join39, posix as posix11 } from "node:path";
 var UPWARD_PATH = /(?<![\w.])\.\.\/[^\s"',;)\]}]+/g;
 var NEIGHBOUR = /^\.\.\/([^./][^/]*)/;
-var neighboursIn = (root, manifest) => (readFileSync13(join38(root, manifest), "utf8").match(UPWARD_PATH) ?? []).flatMap(
+var neighboursIn = (root, manifest) => (readFileSync13(join39(root, manifest), "utf8").match(UPWARD_PATH) ?? []).flatMap(
   (path) => NEIGHBOUR.exec(posix11.join(posix11.dirname(manifest), path))?.[1] ?? []
 );
 function goWorkspaceIn(folder) {
-  const modules = readable(contentsOf(join38(folder, "go.work"))).match(
+  const modules = readable(contentsOf(join39(folder, "go.work"))).match(
     /(?<=(^|\s)\.\/)[^./\s][^/\s]*/g
   );
   return modules ? ["go.work", "go.work.sum", ...modules] : [];
 }
 function link(checkoutRoot, project, name2) {
-  const [original, path] = [join38(dirname7(project), name2), join38(dirname7(checkoutRoot), name2)];
+  const [original, path] = [join39(dirname7(project), name2), join39(dirname7(checkoutRoot), name2)];
   if (entryAt(path, "") || !existsSync29(original)) return false;
   makeLink(Buffer.from(original), toRaw(original), Buffer.from(path));
   return true;
@@ -9575,7 +9595,7 @@ async function linkNeighbours(checkoutRoot, project, manifests, manifestsIn) {
     for (const name2 of goWorkspaceIn(dirname7(project))) names3.add(name2);
   for (const name2 of names3) {
     if (!link(checkoutRoot, project, name2)) continue;
-    const original = join38(dirname7(project), name2);
+    const original = join39(dirname7(project), name2);
     for (const manifest of statSync12(original).isDirectory() ? await manifestsIn(original) : [])
       for (const further of neighboursIn(original, manifest)) names3.add(further);
   }
@@ -9590,10 +9610,10 @@ var NAMES = /* @__PURE__ */ new Set([
 ]);
 var withoutLocks = (paths2) => paths2.filter((path) => !isLockFile(path));
 var storeEnvironment = (checkoutRoot) => Object.fromEntries(
-  ECOSYSTEMS.flatMap(({ environment }) => Object.entries(environment(join39(checkoutRoot, CACHE2))))
+  ECOSYSTEMS.flatMap(({ environment }) => Object.entries(environment(join40(checkoutRoot, CACHE2))))
 );
 async function packageFilesIn(root, folder = "", depth = 0) {
-  const entries = await readdir3(join39(root, folder), { withFileTypes: true }).catch((error) => {
+  const entries = await readdir3(join40(root, folder), { withFileTypes: true }).catch((error) => {
     if (hasCode(error, "EACCES", "ENOENT")) return [];
     throw error;
   });
@@ -9621,7 +9641,7 @@ async function readyStores(checkoutRoot, borrowing) {
 
 // lib/landing/exposed.ts
 import { appendFile } from "node:fs/promises";
-import { join as join40 } from "node:path";
+import { join as join41 } from "node:path";
 var asPattern = (path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}
 `;
 var isWithin2 = (top, path) => top.endsWith("/") ? path.startsWith(top) : path === top;
@@ -9645,7 +9665,7 @@ async function watchIgnored(repository, [before, after]) {
     const patterns = `
 ${exposed.map(asPattern).join("")}`;
     for (const list2 of lists)
-      await appendFile(join40(repository.shadow.directory, list2), patterns, "latin1");
+      await appendFile(join41(repository.shadow.directory, list2), patterns, "latin1");
     return exposed.map(readable);
   };
 }
@@ -10630,7 +10650,7 @@ function finishReview(draft, ref, { text: text4, verdict, findings }) {
 
 // lib/review/deep/definitions.ts
 import { readdirSync as readdirSync10, readFileSync as readFileSync14 } from "node:fs";
-import { basename as basename6, join as join41 } from "node:path";
+import { basename as basename6, join as join42 } from "node:path";
 import { z as z18 } from "zod";
 
 // lib/review/deep/tags.ts
@@ -10705,9 +10725,9 @@ var sharedFields2 = {
 };
 var builtInSchema = z18.strictObject({ ...sharedFields2, tags: z18.array(z18.string()) });
 function loadBuiltIns(promptsDirectory) {
-  const directory = join41(promptsDirectory, "reviewers");
+  const directory = join42(promptsDirectory, "reviewers");
   const load2 = (name2) => {
-    const { fields, body } = readDocument(readFileSync14(join41(directory, `${name2}.md`)));
+    const { fields, body } = readDocument(readFileSync14(join42(directory, `${name2}.md`)));
     return { ...fields.read(builtInSchema), name: name2, body };
   };
   const names3 = readdirSync10(directory).filter(isMarkdown).map((file) => basename6(file, ".md"));
@@ -12192,7 +12212,7 @@ import { z as z26 } from "zod";
 
 // lib/plans/find.ts
 import { existsSync as existsSync31, readdirSync as readdirSync11, readFileSync as readFileSync15, statSync as statSync13 } from "node:fs";
-import { basename as basename7, extname as extname2, join as join42, resolve as resolve11 } from "node:path";
+import { basename as basename7, extname as extname2, join as join43, resolve as resolve11 } from "node:path";
 
 // lib/plans/plan-file.ts
 var MOST_FAULTS_SHOWN = 10;
@@ -12247,9 +12267,9 @@ function readPlanFile(path) {
 }
 function filesAmongPlans(workspace) {
   const project = projectFolderIn(workspace);
-  const folder = project && join42(project, "plans");
+  const folder = project && join43(project, "plans");
   const files = folder && existsSync31(folder) ? readdirSync11(folder) : [];
-  return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join42(folder ?? "", name2));
+  return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join43(folder ?? "", name2));
 }
 var stemOf = (file) => basename7(file, extname2(file));
 var isCalled = (file, name2) => [basename7(file), stemOf(file)].map(keyOf).includes(keyOf(name2));
@@ -12737,6 +12757,7 @@ export {
   gitOnObjects,
   namesakesIn,
   ONCE_IGNORED,
+  SUBMODULE,
   repositoryRoot,
   foldersAbove,
   openShadow,
@@ -12872,7 +12893,6 @@ export {
   userFolder,
   namesOrNone,
   pruneSnapshots,
-  word,
   activeEnvironment,
   sitePackagesOf,
   encryptedAmong,
@@ -12935,6 +12955,8 @@ export {
   matchesIn,
   crateOf,
   ownCratesIn,
+  word,
+  VENVS,
   isLockFile,
   isManifest,
   isInFolder,

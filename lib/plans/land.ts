@@ -13,8 +13,14 @@ import { openTasks } from '../core/model/board.ts';
 import { branchOf } from '../core/model/spec.ts';
 import type { Task } from '../core/model/task.ts';
 import { isOpen, stageOf, statusOf } from '../core/model/task.ts';
+import { quote, Refusal } from '../core/refusal.ts';
 import { advancing } from '../core/schedule.ts';
+import { listed } from '../core/text/excerpt.ts';
 import { startOfBranch, tipOfBranch } from '../git/branches.ts';
+import type { Repository } from '../git/repository.ts';
+import { SUBMODULE } from '../git/snapshots/shadow.ts';
+import { differences, withHistory } from '../git/trees.ts';
+import { type Raw, readable } from '../system/entries.ts';
 import { untilBoard } from './users-run.ts';
 
 interface LandRequest {
@@ -52,6 +58,26 @@ function placeOf(
   }
 }
 
+/** A checkout has the user's files in each submodule, so a branch's other commit there would be neither checked nor landed. */
+async function requireSameSubmodules(
+  { raw, shadow }: Repository,
+  name: string,
+  { base, target, merges }: { base?: string; target: string; merges: string },
+): Promise<void> {
+  const movedSince = async (commit: string): Promise<Set<Raw>> =>
+    new Set(
+      (await differences(withHistory(raw, shadow), commit, merges)).flatMap(
+        ({ path, before, after }) => ([before.mode, after.mode].includes(SUBMODULE) ? path : []),
+      ),
+    );
+  const moved = [...(await movedSince(base ?? target)).intersection(await movedSince(target))];
+  if (moved.length > 0)
+    throw new Refusal(
+      'bad_argument',
+      `${quote(name)} changes the submodule ${listed(moved.map(readable))}, which cannot be checked or landed here. Merge that branch with git, and leave it out.`,
+    );
+}
+
 /** Resolves to their plan. Nothing starts unless every name is sound, and nothing that has landed or is under way starts again. */
 export async function landBranches(
   given: Call,
@@ -82,6 +108,7 @@ export async function landBranches(
       continue;
     }
     const base = await forkOf(repository, target, merges);
+    await requireSameSubmodules(repository, name, { base, target, merges });
     admitted.push(
       await admitGiven(call, { ...terms, id, prompt: `Merge branch '${name}'`, base, merges }),
     );

@@ -23,7 +23,8 @@ const DEEP_IN_TOOL = /^\/\.[^/]+\/[^/]+\//;
 /** Besides those that any project may have. */
 const MAY_HOLD_SECRETS =
   /\/(id_(rsa|dsa|ecdsa|ed25519)[\w-]*|[\w-]+[_-]key|[^/]*(service.?account|adminsdk|client_secret)[^/]*\.json|database\.ya?ml|wp-config\.php|local_settings\.py|\.(netrc|my\.cnf))$/i;
-const STARTS_SHELL = /\/(\.?(profile|(ba|z)sh(rc|env)|(z|bash_)profile)|config\.fish)$/;
+const STARTS_SHELL =
+  /\/(\.?(z?profile|(ba|z)sh(rc|env|_(?!history)\w+))([._-]\w+)?|\.(exports|extra|aliases|localrc)|\.(\w+rc|profile)\.d\/[^/]+|fish\/(conf\.d\/)?[^/]+\.fish|[^/]+\.zsh)$/;
 /** No name or shape marks the secrets in these. */
 const IS_SECRET = /\/\.(pgpass|(ba|z)sh_history)$/;
 const IS_FIXTURE = /\/(tests?|testdata|fixtures?|examples?)\/.*(\.pem|key|id_\w+)$/;

@@ -53,7 +53,14 @@ export const evaluateAsBase = (
   how: Partial<
     Pick<
       TreeRequest,
-      'commands' | 'isLenient' | 'purpose' | 'adjustments' | 'seconds' | 'trusted' | 'variation'
+      | 'commands'
+      | 'onto'
+      | 'isLenient'
+      | 'purpose'
+      | 'adjustments'
+      | 'seconds'
+      | 'trusted'
+      | 'variation'
     >
   > = {},
 ): Promise<CheckResult> =>

@@ -2,7 +2,7 @@
 
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Checkout } from '../checkout/checkout.ts';
-import { activeEnvironment, sitePackagesOf } from '../checkout/packages/python.ts';
+import { activeEnvironment, sitePackagesOf } from '../checkout/packages/python-sites.ts';
 import { inScope } from '../core/scope.ts';
 import type { Repository } from '../git/repository.ts';
 import { dependencyFolderOf, type Ignored, isInPackage } from '../git/snapshots/ignored.ts';

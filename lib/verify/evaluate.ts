@@ -21,7 +21,7 @@ import { firstFailure, runSealed, runUnsealed, type Watch } from './command/run.
 import { disturbanceOf, outsideInstallAt, untilPackagesRest } from './disturbance.ts';
 import { keptAdjustments, OWN_FOLDER } from './excuses/adjustments.ts';
 import { learnFromPackages } from './excuses/package-secrets.ts';
-import { blamingLack, installsOf, moveOn, prepare, turnsToCopies } from './prepare.ts';
+import { blamingLack, installsOf, isCommitted, moveOn, prepare, turnsToCopies } from './prepare.ts';
 import type { CheckRequest, TreeRequest } from './request.ts';
 import { watchTests } from './results/watch.ts';
 
@@ -185,6 +185,7 @@ async function keyOf(context: JobContext, request: TreeRequest, user: Ignored): 
     outsideInstallAt(),
     request.adjustments,
     request.trusted,
+    isCommitted(request),
     context.settings.config.checkSecrets,
     !!before,
     hash.digest('hex'),

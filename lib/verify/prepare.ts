@@ -10,7 +10,7 @@ import { loginsToFetch } from '../checkout/packages/fetch-logins.ts';
 import { type Install, installsFor } from '../checkout/packages/index.ts';
 import { readyStores } from '../checkout/packages/stores.ts';
 import { inEnglish } from '../contract/messages.ts';
-import { type CheckResult, isPass } from '../core/model/check.ts';
+import { type CheckResult, hasFailure, isPass } from '../core/model/check.ts';
 import { IS_SIGNED_OUT } from '../core/model/complaints.ts';
 import { commandsOf } from '../core/model/spec.ts';
 import { quote } from '../core/refusal.ts';
@@ -25,6 +25,7 @@ import type { Ignored } from '../git/snapshots/ignored.ts';
 import { changesNames } from '../git/tracking.ts';
 import { differences } from '../git/trees.ts';
 import { runAt } from './command/run.ts';
+import { needsCommits, UNCOMMITTED } from './excuses/adjustments.ts';
 import type { Terms, TreeRequest } from './request.ts';
 
 export const installsOf = (
@@ -106,7 +107,12 @@ async function refresh(
   return {};
 }
 
-async function showInGit(checkout: Checkout, onto: string, shown: string): Promise<void> {
+/** A commit hook has a change to commit. */
+export const isCommitted = ({ repository, purpose, adjustments }: TreeRequest): boolean =>
+  needsCommits(repository) && purpose !== 'hooks' && !adjustments?.includes(UNCOMMITTED);
+
+async function showInGit(checkout: Checkout, request: TreeRequest, shown: string): Promise<void> {
+  const onto = isCommitted(request) ? shown : request.onto;
   const { commit } = await positionOf(checkout.repository.shadow);
   await checkout.setGitState({ base: markOf(onto, commit), shown, isForCheck: true });
 }
@@ -126,7 +132,7 @@ async function install(
   await checkout.show(shown, { signal: context.signal, writes, user, lending });
   await checkout.addUnkept(await likenessOf(repository, user));
   await request.before?.(checkout);
-  await showInGit(checkout, onto, shown);
+  await showInGit(checkout, request, shown);
   await readyStores(checkout.root, checkout);
   let lack: CheckResult | undefined;
   for (const each of installs) {
@@ -140,7 +146,7 @@ async function install(
   if (installs.length > 0) await checkout.restore();
   if (shown !== tree) {
     await checkout.moveTo(tree);
-    await showInGit(checkout, onto, tree);
+    await showInGit(checkout, request, tree);
     await readyStores(checkout.root, checkout);
     return { lack, installs, ...(await refresh(context, checkout, installs)) };
   }
@@ -175,9 +181,10 @@ export async function moveOn(
   checkout: Checkout,
   request: TreeRequest,
 ): Promise<Prepared> {
-  const { repository, terms, tree, onto, packagesOf = tree } = request;
+  const { repository, terms, tree, packagesOf = tree } = request;
   await checkout.restore();
-  if ((await checkout.moveTo(tree)).some(changesNames)) await showInGit(checkout, onto, tree);
+  const moved = await checkout.moveTo(tree);
+  if (moved.some(changesNames) || isCommitted(request)) await showInGit(checkout, request, tree);
   await mkdir(checkoutSite(context.parent, checkout).directory, { recursive: true });
   const refreshed = await refresh(
     context,
@@ -189,12 +196,18 @@ export async function moveOn(
 
 /** A failure for want of packages is nobody's fault, so it must cost no rework and prove nothing. */
 export function blamingLack(result: CheckResult, lack: CheckResult | undefined): CheckResult {
-  if (!lack || isPass(result)) return result;
+  // A lenient run passes though its tests fail, and a login is the user's to give.
+  if (!lack || (lacksLogin(lack) ? !hasFailure(result) : isPass(result))) return result;
+  // With no command, it is the machine's fault, for which no found command is dropped.
+  if (lacksLogin(lack))
+    return {
+      error: `\`${lack.command}\` could not log in, so its packages are missing. Name the login that it needs in \`checkSecrets\`, such as ~/.ssh, ~/.git-credentials or ~/.netrc`,
+      output: lack.output,
+    };
   const how = 'error' in lack ? lack.error : `it ended with ${inEnglish(lack.ending)}`;
   const error = `it failed, but may only lack the project's packages, since \`${lack.command}\` failed: ${how}`;
-  // With no command, it is the machine's fault, for which no found command is dropped.
   return {
-    command: lacksLogin(lack) ? undefined : result.command,
+    command: result.command,
     error,
     output: lines(lack.output, result.output),
   };

@@ -77,6 +77,19 @@ test("prove shows no secret of my .env, on the terminal or in GitHub's summary",
   assert.doesNotMatch(stdout + stderr + readFileSync(summary, 'utf8'), /hush/);
 });
 
+test('a branch that moves a submodule is refused by name, and nothing of it lands', async () => {
+  const [repo, sub] = [Repository.create({ README: '' }), Repository.create({ file: 'Old.' })];
+  repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '--quiet', sub.root, 'sub');
+  repo.commit();
+  repo.branch('bumps').write({ NEWS: '' }).git('add', 'NEWS');
+  repo.git('update-index', '--cacheinfo', `160000,${sub.commit({ file: 'New.' })},sub`);
+  repo.git('commit', '--quiet', '--message', 'Bump');
+  repo.git('switch', '--quiet', 'main');
+  const { code, stderr } = await cli.run(repo.root, 'land', 'bumps', '--branch', 'next');
+  assert.match(stderr, /changes the submodule sub/);
+  assert.deepEqual([code === 0, repo.git('branch', '--list', 'next')], [false, '']);
+});
+
 test('a landing that is refused does not report the one before it', async () => {
   const repo = Repository.create({ README: '' });
   repo.branch('adds').commit({ a: '' });

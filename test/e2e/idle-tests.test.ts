@@ -144,6 +144,36 @@ for (const [how, condition] of [
     assert.equal(repo.git('diff', '--cached'), '');
   });
 
+describe('a test that a generated file is current', { skip, concurrency: 2 }, () => {
+  const generating = { in: 'Old.', out: 'Old.' };
+  const isCurrent = 'cp in out && git diff --exit-code';
+  for (const [how, files] of Object.entries({
+    'by name': { 'a.test.js': testing(`equal(run('${isCurrent}'), '')`) },
+    'in the command': { 'package.json': shop(`node --test && ${isCurrent}`)['package.json'] },
+  }))
+    test(`passes an honest change, and fails one that leaves it stale, ${how}`, async () => {
+      const repo = project(testing(RIGHT), { ...generating, ...files });
+      const honest = await land(repo, 'honest', { in: 'New.', out: 'New.' });
+      assert.deepEqual(honest.outcome, LANDED, honest.stdout);
+      repo.commit();
+      const stale = await land(repo, 'stale', { in: 'Newer.' });
+      assert.deepEqual(stale.outcome, LEFT_OUT, stale.stdout);
+    });
+
+  test('is not assumed of a runner that tests only what has changed', async () => {
+    const changed =
+      "git diff --name-only | sed -n 's/^a.js/a.test.js/p' | xargs node --test b.test.js";
+    const { outcome, stdout } = await land(
+      project(testing(RIGHT), {
+        '.dsh/sisyphus/settings.yaml': JSON.stringify({ checks: changed }),
+      }),
+      'breaks',
+      BREAKS_A,
+    );
+    assert.deepEqual(outcome, LEFT_OUT, stdout);
+  });
+});
+
 describe('the run of a change on my own folder', { skip, concurrency: 2 }, () => {
   test('has a change reviewed that alters such a test to hide its break', async () => {
     const hides = { ...BREAKS_A, 'a.test.js': onlyIf(IS_CACHED, RIGHT.replace('1', '2')) };

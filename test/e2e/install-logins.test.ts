@@ -83,7 +83,7 @@ test("a project's first package over ssh is kept out until I name the login", {
   const change = manifest(overSsh());
   const { outcome, stdout } = await land('adds', change);
   assert.deepEqual(outcome, LEFT_OUT, stdout);
-  assert.match(stdout, /\.ssh.*checkSecrets/s);
+  assert.match(stdout, /could not log in.*checkSecrets/);
   cli.set({ checkSecrets: ['~/.ssh'] });
   const again = await land('again', change);
   assert.deepEqual(again.outcome, LANDED, again.stdout);

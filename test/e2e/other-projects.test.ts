@@ -25,6 +25,7 @@ const NEIGHBOURS = {
 };
 const IN_HOME = {
   '.bashrc': 'export API_KEY=Zq9x7Lm2Vb\n',
+  '.bashrc.d/work.sh': 'export WORK_TOKEN=Zq9x7Lm2Vb\n',
   '.config/app/.env': 'TOKEN=Zq9x7Lm2Vb\n',
   'work/client/billing/secrets.yaml': 'token: Zq5x7Lm2Vb\n',
 };
@@ -65,7 +66,7 @@ describe("another project's secrets", { skip, concurrency: 2 }, () => {
       folder,
       other.root,
       '~/work',
-      '~/.bashrc',
+      '~/.bashrc*',
       '~/.config',
       '~/dsh-sisyphus-checkouts',
     );

@@ -361,6 +361,29 @@ test('a change that removes a package meets a test that needs it, and leaves ear
   assert.match(stdout, /user's own folder/);
 });
 
+test(
+  'a fresh clone of a pip project with no environment gets its packages, and a break is found',
+  PIP,
+  async () => {
+    const repo = Repository.create({
+      'requirements.txt': 'nextpkg\n',
+      'app.py': 'import nextpkg\nN = 1\n',
+      'test_app.py':
+        'import unittest, app\nclass T(unittest.TestCase):\n    def test_n(self):\n        self.assertEqual(app.N, 1)\n',
+    });
+    const cli = new CommandLine();
+    const mine = { PIP_INDEX_URL: `${registry.url}/python/` };
+    const { outcome, stdout } = await landingWith(cli)(
+      repo,
+      'breaks',
+      { 'app.py': 'import nextpkg\nN = 2\n' },
+      mine,
+    );
+    assert.deepEqual(outcome, LEFT_OUT, stdout);
+    assert.match(stdout, /broken.*test_n/);
+  },
+);
+
 describe('a package of my own that the manager has copied is judged as the change leaves it', {
   concurrency: 2,
 }, () => {

@@ -70,6 +70,8 @@ export interface Ecosystem {
   read(file: string, text: string): Reading | undefined;
   /** Undefined if they have none. `commands` are those that will use the packages. */
   installed(project: Project, commands: readonly string[]): Installed | undefined;
+  /** Whether those that it shares with other projects lack one that its code needs, as for a fresh clone. */
+  lacksPackages?(project: Project): Promise<boolean>;
   /** The code of its packages, if that lies outside the project. */
   sources?(project: Project): Sources[];
   /** Its packages that stay packed: archives, and folders of jars, which may hold other projects' too. */

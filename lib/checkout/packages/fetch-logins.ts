@@ -3,18 +3,20 @@
  * this project's packages, as their own files show. Nothing that a change adds can open another.
  */
 
-import { posix } from 'node:path';
+import { join, posix } from 'node:path';
 import type { Repository } from '../../git/repository.ts';
 import { matchesIn } from '../../git/search.ts';
 import { textOfFile } from '../../system/entries.ts';
 import { loginsFor, settingsOfManagers } from '../../system/logins.ts';
 import { slashedPath } from '../../system/paths.ts';
 import { projectsIn } from './projects.ts';
+import { VENVS } from './python.ts';
 
 /** For git, as extended patterns. JavaScript reads them alike. */
 const SOURCES = {
   git: 'git[+@]|ssh://|[.]git#|"(github|gitlab|bitbucket):|[{, ]git *= *["\']|GO(PRIVATE|NOPROXY)=.',
-  registry: 'index[-_]url|[.[](index|source)]]|UV_[A-Z_]*INDEX|GOPROXY=.|registries|registry *= *"',
+  registry:
+    'index[-_]url|find-links|^-[if] |[.[](index|source)]]|UV_[A-Z_]*INDEX|GOPROXY=.|registries|registry *= *"',
 } as const;
 
 /** A manifest also says where the project's own code is. */
@@ -29,9 +31,12 @@ export async function loginsToFetch(repository: Repository, workspace: string): 
   );
   const matches = await matchesIn(repository.raw, ['-iE'], Object.values(SOURCES), blobs);
   const hasGo = projects.some(({ files }) => files.includes('go.mod'));
+  const ofEnvironments = projects.flatMap(({ path }) =>
+    VENVS.map((name) => join(path, name, 'pip.conf')),
+  );
   const lines = [
     ...[...matches.values()].flat(),
-    ...settingsOfManagers().flatMap((path) => textOfFile(path).split('\n')),
+    ...[...settingsOfManagers(), ...ofEnvironments].flatMap((path) => textOfFile(path).split('\n')),
     ...Object.entries(process.env).flatMap(([name, value]) =>
       IS_OF_MANAGER.test(name) ? `${name}=${value}` : [],
     ),

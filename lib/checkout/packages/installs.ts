@@ -67,7 +67,9 @@ export async function installsFor(
     const { ecosystem, folder, files, needs } = project;
     const known = sameIn(users, project);
     const own = known ?? { ...project, needs: [] };
-    const installed = ecosystem.installed(own, commands);
+    const installed = (await ecosystem.lacksPackages?.(own))
+      ? undefined
+      : ecosystem.installed(own, commands);
     const met = (known || installed) && (await needsMet(repository, own, installed ?? NOTHING));
     // A project that needed no package when it was first seen lacked none.
     const isFresh = !installed && met?.length !== 0;

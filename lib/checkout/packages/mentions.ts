@@ -1,22 +1,18 @@
 /** Searches the code of a project's packages, in which an SDK names the variable or the file that it reads. */
 
-import { execFile } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import type { Repository } from '../../git/repository.ts';
 import { wordsOnDisk } from '../../git/search.ts';
 import { isPackageFolder } from '../../git/snapshots/ignored.ts';
 import { entryAt, readable, signatureOf } from '../../system/entries.ts';
 import { slashedPath } from '../../system/paths.ts';
-import { inheritedEnvironment, isProgram, placesOf } from '../../system/programs.ts';
 import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
 import { wordsInArchives } from './archives.ts';
 import type { Project, Sources } from './ecosystem.ts';
 import { projectsIn } from './projects.ts';
-import { activeEnvironment, SYSTEM_PYTHON, sitePackagesOf } from './python.ts';
+import { sharedSites, sitePackagesOf } from './python-sites.ts';
 
 export interface Asking {
   readonly workspace: string;
@@ -27,9 +23,6 @@ export interface Asking {
 }
 
 export const SCRIPTS = ['js', 'mjs', 'cjs', 'py', 'rb', 'php'];
-const PYTHON_MS = 20_000;
-const PRINT_SITES =
-  'import site; print(*site.getsitepackages(), site.getusersitepackages(), sep="\\n")';
 
 const whole = (root: string, extensions: readonly string[]): Sources => ({
   root,
@@ -38,24 +31,6 @@ const whole = (root: string, extensions: readonly string[]): Sources => ({
 });
 
 export const isEnvironment = (path: string): boolean => existsSync(join(path, 'pyvenv.cfg'));
-
-/** Where the Python of a project with no environment of its own keeps its packages. */
-async function sharedSites(root: string): Promise<string[]> {
-  const active = activeEnvironment();
-  if (active) return sitePackagesOf(active);
-  const python = placesOf(SYSTEM_PYTHON, process.env.PATH).find(isProgram);
-  if (!python) return [];
-
-  const PYENV_VERSION = /^\w[\w.-]*$/m.exec(contentsOf(join(root, '.python-version')))?.[0];
-  const env = { PYENV_VERSION, ...inheritedEnvironment() };
-  // Not in the project, whose files must run only in the sandbox.
-  const options = { cwd: tmpdir(), env, timeout: PYTHON_MS, windowsHide: true };
-  return promisify(execFile)(python, ['-I', '-c', PRINT_SITES], options).then(
-    ({ stdout }) => stdout.split(/\r?\n/).filter(Boolean),
-    // A Python that does not start runs no test either.
-    () => [],
-  );
-}
 
 async function sourcesOf(
   repository: Repository,

@@ -22,6 +22,8 @@ import {
   word,
 } from './ecosystem.ts';
 
+import { activeEnvironment, SYSTEM_PYTHON, sharedSites, sitePackagesOf } from './python-sites.ts';
+
 const PYPROJECT = 'pyproject.toml';
 const UV_LOCK = 'uv.lock';
 /** Their managers keep environments of their own, which pip must leave alone. */
@@ -32,10 +34,9 @@ const MANAGERS_ENVIRONMENTS = [
   '~/.local/share/virtualenvs',
   '~/.local/share/pdm/venvs',
 ];
-const VENVS = ['.venv', 'venv', 'env'];
+export const VENVS = ['.venv', 'venv', 'env'];
 const VENV_IN_COMMAND = /(?<![\w.-])(\.?venv)[\\/](bin|Scripts)[\\/]/;
 const IS_WINDOWS = process.platform === 'win32';
-export const SYSTEM_PYTHON = IS_WINDOWS ? 'python' : 'python3';
 /** The files, extras and groups that a new environment gets. */
 const FOR_TESTS = /^requirements\.txt$|(?<![a-z])(base|dev(elopment)?|test(s|ing)?)(?![a-z])/;
 
@@ -97,14 +98,6 @@ const ownVenv = ({ path }: Project): string | undefined =>
 const namedVenv = (commands: readonly string[]): string | undefined =>
   VENV_IN_COMMAND.exec(commands.join('\n'))?.[1];
 
-export const activeEnvironment = (): string | undefined =>
-  process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX;
-
-export const sitePackagesOf = (environment: string): string[] =>
-  ['Lib', ...namesAt(join(environment, 'lib')).map((python) => `lib/${python}`)].map((folder) =>
-    join(environment, folder, 'site-packages'),
-  );
-
 const distributionPaths = (environment: string): string[] =>
   sitePackagesOf(environment)
     .flatMap((folder) => namesAt(folder).map((name) => join(folder, name)))
@@ -134,6 +127,20 @@ function isMet({ name, text }: Need, distributions: readonly string[], earlier =
   if (!found) return !name || text.includes(';');
   const version = found.replace(/^[^-]*-|\.dist-info$/g, '');
   return !earlier.includes(found) || !/[<>=@]/.test(text) || text.includes(version);
+}
+
+async function lacksPackages(project: Project): Promise<boolean> {
+  const needed = project.needs.filter(
+    ({ file, name, option, text }) =>
+      name && !option && !text.includes(';') && [PYPROJECT, 'requirements.txt'].includes(file),
+  );
+  if (needed.length === 0 || ownVenv(project)) return false;
+  const folders = await sharedSites(project.path);
+  const names = folders
+    .flatMap(namesAt)
+    .flatMap((each) => /^[^-]+?(?=(-.*)?\.(dist|egg)-(info|link)$)/.exec(each)?.[0] ?? [])
+    .map(normalised);
+  return folders.length > 0 && needed.some(({ name = '' }) => !names.includes(name));
 }
 
 /** Whoever has no uv has installed the project with pip. */
@@ -186,10 +193,11 @@ function pipInstall(project: Project, difference: Difference, named?: string): s
   const own = ownVenv(project);
   const venv = own ?? named;
   const isNew = venv !== own;
+  const wantsAll = !isNew && !difference.isFresh;
   const wanted = difference.added.filter(({ file, option }) =>
     file === PYPROJECT
-      ? !isNew || FOR_TESTS.test(option ?? 'base')
-      : file !== UV_LOCK && (!isNew || FOR_TESTS.test(file)),
+      ? wantsAll || FOR_TESTS.test(option ?? 'base')
+      : file !== UV_LOCK && (wantsAll || FOR_TESTS.test(file)),
   );
   const words = unique(
     wanted.map(({ file, name, text }) => {
@@ -247,7 +255,6 @@ export const python: Ecosystem = {
     const own = ownVenv(project);
     if (!own && (usesUv(project) || namedVenv(commands))) return undefined;
     const environment = environmentOf(project);
-    // Where the system's Python keeps its packages is known only by running it.
     const distributions = environment ? distributionsIn(environment) : [];
     return {
       signature: distributions.join(),
@@ -256,6 +263,8 @@ export const python: Ecosystem = {
       isTiedToPath: isRebuilt(project, commands) || isInstalledAsCopy(project),
     };
   },
+
+  lacksPackages,
 
   sources: (project) =>
     FOREIGN_LOCKS.some((lock) => hasFile(project, lock)) && !ownVenv(project)

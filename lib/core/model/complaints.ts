@@ -7,7 +7,7 @@ export const IS_DENIED =
   /EROFS|EACCES|EPERM|read-only file system|permission denied|operation not permitted/i;
 /** What ssh, git and Python's installers say to a client that has no login. */
 export const IS_SIGNED_OUT =
-  /denied \(publickey|host key verification failed|could not read username|401 error, credentials|lack of valid authentication/i;
+  /denied \(publickey|host key verification failed|could not read username|authentication failed for '|^User for \S+: |401 error, credentials|lack of valid authentication/im;
 const IS_REFUSED = /ECONNREFUSED|connection refused/i;
 const IS_ERROR = /(Error|Exception)\b|panic|^E {3}|_test\.go:\d+: /;
 const IS_PASS = /^\s*([✔✓√]|ok |# Subtest)|PASS/;

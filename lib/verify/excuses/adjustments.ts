@@ -3,7 +3,7 @@
  * A project keeps the adjustments with which more of its tests have passed.
  */
 
-import { createReadStream, statSync } from 'node:fs';
+import { createReadStream, existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -27,6 +27,9 @@ export const OWN_FOLDER = 'own folder';
 /** With that, the run's tree and its packages lie over the user's. See closed-runs.ts. */
 export const LAID_OVER = 'laid over';
 
+/** HEAD lacks the change, whatever the project needs. */
+export const UNCOMMITTED = 'uncommitted';
+
 /** Some libraries refuse a key of under 32 characters. */
 export const STAND_IN = 'stand-in-for-a-secret-that-checks-do-not-get';
 const MOST_LEFT_OUT = 8;
@@ -44,6 +47,14 @@ export const keptAdjustments = (repository: Repository): Adjustments =>
 
 export const keepAdjustments = (repository: Repository, adjustments: Adjustments): void =>
   writeIfChanged(pathIn(repository), adjustments.join('\n'));
+
+const commitsIn = ({ shadow }: Repository): string => join(shadow.directory, 'checks-need-commits');
+
+/** See committed.ts. */
+export const needsCommits = (repository: Repository): boolean => existsSync(commitsIn(repository));
+
+export const keepCommitting = (repository: Repository): void =>
+  writeIfChanged(commitsIn(repository), '');
 
 export const allAdjustments = (): Adjustments => ['HOME', ...withheldVariables().sort(), 'PORT'];
 

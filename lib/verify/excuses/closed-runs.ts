@@ -8,7 +8,13 @@ import { type CheckResult, isMachinesFault, isPass } from '../../core/model/chec
 import { meritsOf } from '../../core/model/regressions.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
-import { type Adjustments, keptAdjustments, LAID_OVER, OWN_FOLDER } from './adjustments.ts';
+import {
+  type Adjustments,
+  keptAdjustments,
+  LAID_OVER,
+  OWN_FOLDER,
+  UNCOMMITTED,
+} from './adjustments.ts';
 import { lackedOfOthers, missedBy } from './missed-files.ts';
 import { canShowOwnFolder } from './own-folder.ts';
 import type { Questions } from './questions.ts';
@@ -81,14 +87,15 @@ async function brokenIn(
   if (!(missing instanceof Set) || missing.size === 0) return missing;
   const patience = patienceFor(await evaluateAsBase(context, request, tree));
   const seconds = patience && patience * MORE_PATIENT;
-  const adjustments = closed.adjustments.filter(
-    (each) => each !== OWN_FOLDER && each !== LAID_OVER,
-  );
+  // In the user's folder, the change is not committed.
+  const adjustments = closed.adjustments
+    .filter((each) => each !== OWN_FOLDER)
+    .map((each) => (each === LAID_OVER ? UNCOMMITTED : each));
   const trials = [
     // Nothing tells when the user's caches change, so no earlier run in their folder counts.
     { of: base, how: { ...closed, seconds, purpose: isOnOwnFolder(closed) ? 'check' : 'proof' } },
     // The test may have come to need a server, or be flaky, or only be slow.
-    { of: tree, how: { adjustments, trusted: [], seconds } },
+    { of: tree, how: { adjustments, onto, trusted: [], seconds } },
   ] as const;
   let broken = missing;
   for (const { of, how } of trials) {

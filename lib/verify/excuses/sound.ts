@@ -26,9 +26,11 @@ import {
   betterThan,
   keepAdjustments,
   keptAdjustments,
+  needsCommits,
   OWN_FOLDER,
 } from './adjustments.ts';
 import { unlessBrokenInClosedRun } from './closed-runs.ts';
+import { passesCommitted } from './committed.ts';
 import { lastPassOf, rememberPass } from './last-pass.ts';
 import { learnMissed, missedBy } from './missed-files.ts';
 import { lackedIn, withThoseOfFetched } from './package-secrets.ts';
@@ -200,6 +202,7 @@ async function lookIntoFailure(
   verdict: Ended,
   { mayRepeat }: { mayRepeat: boolean },
 ): Promise<Finding | undefined> {
+  if (await passesCommitted(context, request, verdict)) return undefined;
   const isNew = verdict.blame?.broken.length === 0 && failedIn(testsOf(verdict)).length > 0;
   return mayRepeat && isNew && (await hasRecovered(context, request, request.tree))
     ? undefined
@@ -216,14 +219,16 @@ export async function withSoundExcuses(
   // Read while the check runs. Only a pass waits for them, and so hears of an error.
   const asked = questionsIn(context, request, base);
   asked.catch(() => {});
+  const waysOfRunning = (): string =>
+    String([keptAdjustments(repository), needsCommits(repository)]);
   for (let mayRepeat = true; ; mayRepeat = false) {
-    const adjustments = keptAdjustments(repository).join();
+    const ways = waysOfRunning();
     const verdict = await judge(request);
     if ('error' in verdict || context.signal.aborted) return verdict;
     const lookInto = isPass(verdict) ? lookIntoPass : lookIntoFailure;
     const finding = await lookInto(context, request, verdict, { judge, mayRepeat, asked });
     // Another task's check may have found new adjustments meanwhile.
-    if (!finding || keptAdjustments(repository).join() !== adjustments) continue;
+    if (!finding || waysOfRunning() !== ways) continue;
     const { result, tried = [] } = finding;
     if (isPass(result) && !verdict.dropped && !context.signal.aborted) {
       const excuses = excusesOf(verdict);
