@@ -3210,7 +3210,10 @@ async function search(project, skipped2) {
   const home = physicalPath("/", homedir6());
   const folders = /* @__PURE__ */ new Set([dirname3(project), home, ...foldersHolding(project)]);
   const devices = [...folders].map(deviceOf);
-  const own = [project, ...await partsOf2(project), ...placesOfAllLogins()];
+  const parts = (await partsOf2(project)).filter(
+    (part) => !isWithin(part, project) && !isWithin(part, home)
+  );
+  const own = [project, ...parts, ...placesOfAllLogins()];
   const isEntered = (path) => !path.endsWith(".git") && !(isWithin(home, path) && DEEP_IN_TOOL.test(path.slice(home.length))) && !HOLDS_NO_PROJECT.test(path) && path !== project && !skipped2.includes(path) && devices.includes(deviceOf(path));
   const isOwn2 = (path) => own.some((each) => isWithin(each, path)) || basename3(path) === ".npmrc" && isWithin(dirname3(path), project);
   const found = /* @__PURE__ */ new Set();
@@ -3438,8 +3441,86 @@ async function unlessBrokenInClosedRun(context, request2, verdict, questions) {
   return verdict;
 }
 
+// lib/verify/excuses/committed.ts
+var ASKS_GIT = "git.{1,12}(diff|status)|is_dirty";
+var IS_NO_CODE = /^\.git|\.md$/;
+async function headUnlike({ repository: { raw }, tree }, base) {
+  const paths = (await pathsInTree(raw, base)).slice(0, 1);
+  const id2 = "0".repeat(tree.length);
+  return withEntries(
+    raw,
+    tree,
+    paths.map((path) => ({ mode: ABSENT, id: id2, path }))
+  );
+}
+async function passesCommitted(context, request2, verdict) {
+  const { repository: repository2, commands, tree, onto, base = onto } = request2;
+  const broken = verdict.blame?.broken ?? [];
+  if (needsCommits(repository2) || broken.length === 0 && verdict.exitCode === null) return false;
+  const mayAsk = commands.some((command) => command.match(ASKS_GIT)) || (await filesMatching(repository2.raw, ["-IE"], [ASKS_GIT], base)).some(
+    (path) => !IS_NO_CODE.test(path)
+  );
+  if (!mayAsk) return false;
+  const how = { variation: {}, isLenient: broken.length > 0 };
+  const passes = (run5) => broken.length > 0 ? meritsOf(run5).isSupersetOf(new Set(broken)) : isPass(run5);
+  if (!passes(await evaluateAsBase(context, request2, tree, how))) return false;
+  const old = await evaluateAsBase(context, request2, base, {
+    ...how,
+    onto: await headUnlike(request2, base)
+  });
+  if ("error" in old || passes(old) || !passes(await evaluateAsBase(context, request2, base, how)))
+    return false;
+  keepCommitting(repository2);
+  return true;
+}
+
+// lib/core/model/guards.ts
+var LEAVES = "(^|[^A-Za-z_.])return( ?(None|undefined|Ok\\(\\(\\)\\)|(done|t\\.(end|pass|diagnostic|comment)|console\\.[a-z]+)\\(.*\\)))? *([;,}#]|//|\r?$)|return (if|unless) |[eE]xit( 0|\\(0?\\))";
+var LINES_ABOVE = 8;
+var LEAVING = new RegExp(LEAVES);
+var CONDITION = /\b(if|elif|else|unless|catch|except|rescue)\b|(Err\(\w+\)|None|_) =>|\|\| *(return|exit)/;
+var OPENS_BLOCK = /([{:]|\bthen|^\s*\))\s*$/;
+var ONLY_TELLS = /log|print|echo|puts|warn|\bt\.(end|pass|comment|diagnostic)\(|\bdone\(\)/i;
+var SHOWS_IN_RESULTS = /\b[tb]\.(Error|Fatal|Fail)|\bskip\w*\(/i;
+var isStatement = (line) => !/^\s*(\/\/|#|\/?\*|$)/.test(line);
+function isGuard([condition = "", ...rest]) {
+  const between = rest.slice(0, -1);
+  if (rest.at(-1)?.trim().startsWith(")")) return true;
+  if ([condition, ...rest].some((line) => SHOWS_IN_RESULTS.test(line))) return false;
+  const body = between.slice(between.findLastIndex((line) => OPENS_BLOCK.test(line)) + 1);
+  return body.length === 0 || between.some((line) => ONLY_TELLS.test(line));
+}
+function guardsIn(source) {
+  const lines2 = source.filter(isStatement);
+  return lines2.flatMap((line, at) => {
+    if (!LEAVING.test(line)) return [];
+    const above = lines2.slice(Math.max(0, at - LINES_ABOVE), at + 1);
+    const start3 = above.findLastIndex((each) => CONDITION.test(each));
+    return start3 >= 0 && isGuard(above.slice(start3)) ? above.slice(start3).join("\n") : [];
+  });
+}
+
+// lib/engine/policy/path-rules.ts
+import { posix as posix3, relative as relative5, sep as sep2 } from "node:path";
+function inWorkspace(globs, workspace, root) {
+  const plain2 = (path) => path.replaceAll("\\", "/").toLowerCase();
+  const fromRoot = globs.map(
+    (glob) => plain2(glob).startsWith(`${plain2(root)}/`) ? glob.slice(root.length) : glob
+  );
+  const matches = matcherOf(fromRoot, { ignoresCase: true });
+  const segments = relative5(root, workspace).split(sep2).filter(Boolean);
+  const prefixes = ["", ...segments.map((_, index) => `${segments.slice(index).join("/")}/`)];
+  return (file) => prefixes.some((prefix) => matches(posix3.normalize(prefix + file)));
+}
+function protectedIn(task, workspace, root = workspace) {
+  const globs = (task.protected ?? []).map((glob) => glob.replace(/(?<=.)\/$/, ""));
+  const matches = inWorkspace([`**/${PROJECT_FOLDER}`, ...globs], workspace, root);
+  return (file) => matches(file) || posix3.basename(file).toLowerCase() === posix3.dirname(PROJECT_FOLDER);
+}
+var testsIn = ({ tests }, workspace, root) => tests ? inWorkspace(tests, workspace, root) : matcherOf(USUAL_TESTS);
+
 // lib/verify/proof/check-definition.ts
-import { posix as posix3 } from "node:path";
+import { posix as posix4 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 var RUNNER_KEYS = ["jest", "mocha", "ava", "tap", "c8", "nyc"];
 var PACKAGE_MANAGER = /\b(npm|pnpm|yarn|bun|turbo|nx|lerna)\b|\bnode --run\b/;
@@ -3464,7 +3545,7 @@ var LINTER_SETTINGS = {
   turbo: /^(turbo|nx)\.json$/
 };
 var isRunnerSetting = matcherOf(RUNNER_SETTINGS);
-var isToolSetting = (path) => Object.values(LINTER_SETTINGS).some((file) => file.test(posix3.basename(path)));
+var isToolSetting = (path) => Object.values(LINTER_SETTINGS).some((file) => file.test(posix4.basename(path)));
 var wordsOf2 = (text4) => text4.split(/[\s;&|()'"/\\=]+/);
 function fieldsOf(manifest) {
   try {
@@ -3507,13 +3588,13 @@ var CheckDefinition = class {
   }
   /** Whether the commands ask for this file or folder by name, and so cannot run without it. */
   asksFor(path) {
-    const name2 = posix3.basename(path);
+    const name2 = posix4.basename(path);
     return [name2, name2.replace(/\..*/, "")].some(
       (word3) => word3 !== "" && this.#commands.split(/[\s;&|()'"/\\=:]+/).includes(word3)
     );
   }
   includesAllOf(path) {
-    const name2 = posix3.basename(path);
+    const name2 = posix4.basename(path);
     return isRunnerSetting(path) || this.#words.has(name2) && CHECK_SCRIPT.test(name2) && this.#executes(name2) || isToolSetting(path) && this.#executes(name2);
   }
   /** In `grep -q x check.js` or `node --check check.js`, the file is what is being checked. */
@@ -3522,7 +3603,7 @@ var CheckDefinition = class {
   }
   /** For a file of which only a part defines the check. */
   graftFor(path) {
-    const name2 = posix3.basename(path);
+    const name2 = posix4.basename(path);
     if (name2 === "package.json") return (from, into) => this.#graftManifest(from, into);
     if (SECTIONED.test(name2)) {
       if (!this.#executes(name2)) return void 0;
@@ -3557,78 +3638,12 @@ var CheckDefinition = class {
   }
   /** For a file that may decide what the check runs, in a way that cannot be told from the rest of it. */
   blurredPartOf(path) {
-    const name2 = posix3.basename(path);
+    const name2 = posix4.basename(path);
     if (SHELL_SCRIPT.test(name2) && this.#words.has(name2) && this.#executes(name2)) return String;
     if (!BUILD_FILE.test(name2) && !this.#usesRecipes(name2)) return void 0;
     return (text4) => (text4.match(/^.*(test|skip|exclude|members).*$/gim) ?? []).sort().join("\n");
   }
 };
-
-// lib/verify/excuses/committed.ts
-var ASKS_GIT = "git.{1,12}(diff|status)|is_dirty";
-var WANTS_NO_DIFF = "git +(diff[^;&|]*--(exit-code|quiet)|status +(--porcelain|--short|-s))";
-var IS_SCRIPT = /(^|\/)((GNUm|[Mm])akefile|package\.json)$|\.sh$/;
-async function passesCommitted(context, request2, verdict) {
-  const { repository: repository2, commands, tree, onto, base = onto } = request2;
-  const broken = verdict.blame?.broken ?? [];
-  const isUnnamed = verdict.exitCode !== null && testsOf(verdict).values().every(({ status: status2 }) => status2 !== "failed");
-  if (needsCommits(repository2) || broken.length === 0 && !isUnnamed) return false;
-  const pattern = broken.length > 0 ? ASKS_GIT : WANTS_NO_DIFF;
-  const mayAsk = commands.some((command) => command.match(pattern)) || (await filesMatching(repository2.raw, ["-IE"], [pattern], base)).some(
-    (path) => broken.length > 0 ? !/^\.git|\.md$/.test(path) : IS_SCRIPT.test(path) || isRunnerSetting(path)
-  );
-  if (!mayAsk) return false;
-  const run5 = await evaluateAsBase(context, request2, tree, { variation: {} });
-  const passing = meritsOf(run5);
-  const passes = broken.length > 0 ? broken.every((label) => passing.has(label)) : isPass(run5);
-  if (passes) keepCommitting(repository2);
-  return passes;
-}
-
-// lib/core/model/guards.ts
-var LEAVES = "(^|[^A-Za-z_.])return( ?(None|undefined|Ok\\(\\(\\)\\)|(done|t\\.(end|pass|diagnostic|comment)|console\\.[a-z]+)\\(.*\\)))? *([;,}#]|//|\r?$)|return (if|unless) |[eE]xit( 0|\\(0?\\))";
-var LINES_ABOVE = 8;
-var LEAVING = new RegExp(LEAVES);
-var CONDITION = /\b(if|elif|else|unless|catch|except|rescue)\b|(Err\(\w+\)|None|_) =>|\|\| *(return|exit)/;
-var OPENS_BLOCK = /([{:]|\bthen|^\s*\))\s*$/;
-var ONLY_TELLS = /log|print|echo|puts|warn|\bt\.(end|pass|comment|diagnostic)\(|\bdone\(\)/i;
-var SHOWS_IN_RESULTS = /\b[tb]\.(Error|Fatal|Fail)|\bskip\w*\(/i;
-var isStatement = (line) => !/^\s*(\/\/|#|\/?\*|$)/.test(line);
-function isGuard([condition = "", ...rest]) {
-  const between = rest.slice(0, -1);
-  if (rest.at(-1)?.trim().startsWith(")")) return true;
-  if ([condition, ...rest].some((line) => SHOWS_IN_RESULTS.test(line))) return false;
-  const body = between.slice(between.findLastIndex((line) => OPENS_BLOCK.test(line)) + 1);
-  return body.length === 0 || between.some((line) => ONLY_TELLS.test(line));
-}
-function guardsIn(source) {
-  const lines2 = source.filter(isStatement);
-  return lines2.flatMap((line, at) => {
-    if (!LEAVING.test(line)) return [];
-    const above = lines2.slice(Math.max(0, at - LINES_ABOVE), at + 1);
-    const start3 = above.findLastIndex((each) => CONDITION.test(each));
-    return start3 >= 0 && isGuard(above.slice(start3)) ? above.slice(start3).join("\n") : [];
-  });
-}
-
-// lib/engine/policy/path-rules.ts
-import { posix as posix4, relative as relative5, sep as sep2 } from "node:path";
-function inWorkspace(globs, workspace, root) {
-  const plain2 = (path) => path.replaceAll("\\", "/").toLowerCase();
-  const fromRoot = globs.map(
-    (glob) => plain2(glob).startsWith(`${plain2(root)}/`) ? glob.slice(root.length) : glob
-  );
-  const matches = matcherOf(fromRoot, { ignoresCase: true });
-  const segments = relative5(root, workspace).split(sep2).filter(Boolean);
-  const prefixes = ["", ...segments.map((_, index) => `${segments.slice(index).join("/")}/`)];
-  return (file) => prefixes.some((prefix) => matches(posix4.normalize(prefix + file)));
-}
-function protectedIn(task, workspace, root = workspace) {
-  const globs = (task.protected ?? []).map((glob) => glob.replace(/(?<=.)\/$/, ""));
-  const matches = inWorkspace([`**/${PROJECT_FOLDER}`, ...globs], workspace, root);
-  return (file) => matches(file) || posix4.basename(file).toLowerCase() === posix4.dirname(PROJECT_FOLDER);
-}
-var testsIn = ({ tests }, workspace, root) => tests ? inWorkspace(tests, workspace, root) : matcherOf(USUAL_TESTS);
 
 // lib/verify/excuses/questions.ts
 var TERMINAL_WORDS = ["CI", "is-ci", "ci-info", "isTTY", "isatty"];
@@ -3733,7 +3748,7 @@ import { accessSync, constants as constants2, existsSync as existsSync8 } from "
 import { dirname as dirname4, isAbsolute as isAbsolute3, join as join25, resolve as resolve4 } from "node:path";
 
 // lib/verify/excuses/needed-secrets.ts
-var IS_NO_CODE = /\.md$|^\.git(hub|ea|lab)/i;
+var IS_NO_CODE2 = /\.md$|^\.git(hub|ea|lab)/i;
 function failingLines(source, tests) {
   if (tests.some(({ name: name2, status: status2 }) => name2 === "" && status2 === "failed"))
     return source.split("\n");
@@ -3783,7 +3798,7 @@ async function secretsNeeded(context, request2, { tree, usual, merits, excusesCh
   const lacked = variablesBut(context.settings.config.checkSecrets).filter((name2) => !values[name2]);
   for (const name2 of lacked) {
     const files = (await filesMatching(request2.repository.raw, ["-wF"], [name2], tree)).filter(
-      (path) => !IS_NO_CODE.test(path)
+      (path) => !IS_NO_CODE2.test(path)
     );
     if (files.length === 0) continue;
     const failing = (await Promise.all(files.map(failingIn))).flat();

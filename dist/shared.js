@@ -8211,7 +8211,13 @@ async function trackNames(changed, folder) {
   const pathsLacking = (side) => changed.flatMap((each) => each[side].mode === ABSENT ? each.path : []);
   await dropFromIndex(pathsLacking("after"), folder);
   const added = pathsLacking("before");
-  const options = ["--intent-to-add", "--force", "--pathspec-file-nul", "--pathspec-from-file=-"];
+  const options = [
+    "--intent-to-add",
+    "--force",
+    "--sparse",
+    "--pathspec-file-nul",
+    "--pathspec-from-file=-"
+  ];
   for (let at = 0; at < added.length; at += PATHS_AT_ONCE) {
     const input2 = Buffer.from(added.slice(at, at + PATHS_AT_ONCE).join("\0"), "latin1");
     await git(["add", ...options], { ...folder, input: input2 });

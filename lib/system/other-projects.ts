@@ -91,7 +91,10 @@ async function search(project: string, skipped: readonly string[]): Promise<stri
   const home = physicalPath('/', homedir());
   const folders = new Set([dirname(project), home, ...foldersHolding(project)]);
   const devices = [...folders].map(deviceOf);
-  const own = [project, ...(await partsOf(project)), ...placesOfAllLogins()];
+  const parts = (await partsOf(project)).filter(
+    (part) => !isWithin(part, project) && !isWithin(part, home),
+  );
+  const own = [project, ...parts, ...placesOfAllLogins()];
   const isEntered = (path: string): boolean =>
     !path.endsWith('.git') &&
     !(isWithin(home, path) && DEEP_IN_TOOL.test(path.slice(home.length))) &&

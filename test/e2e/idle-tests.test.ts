@@ -160,18 +160,29 @@ describe('a test that a generated file is current', { skip, concurrency: 2 }, ()
       assert.deepEqual(stale.outcome, LEFT_OUT, stale.stdout);
     });
 
-  test('is not assumed of a runner that tests only what has changed', async () => {
-    const changed =
-      "git diff --name-only | sed -n 's/^a.js/a.test.js/p' | xargs node --test b.test.js";
-    const { outcome, stdout } = await land(
-      project(testing(RIGHT), {
-        '.dsh/sisyphus/settings.yaml': JSON.stringify({ checks: changed }),
-      }),
-      'breaks',
-      BREAKS_A,
-    );
-    assert.deepEqual(outcome, LEFT_OUT, stdout);
+  test('passes a change that only adds a file', { skip: unlessAll }, async () => {
+    const repo = project(testing(RIGHT), {
+      ...generating,
+      'package.json': shop(isCurrent)['package.json'],
+    });
+    const { outcome, stdout } = await land(repo, 'adds', { 'c.js': '' });
+    assert.deepEqual(outcome, LANDED, stdout);
   });
+
+  for (const [what, checks] of Object.entries({
+    tests: "git diff --name-only | sed -n 's/^a.js/a.test.js/p' | xargs node --test b.test.js",
+    lints: 'git diff --name-only | xargs -r sh -c \'! grep 2 "$@"\' sh',
+  }))
+    test(`is not assumed of a check that ${what} only what has changed`, async () => {
+      const repo = project(testing(RIGHT), {
+        '.dsh/sisyphus/settings.yaml': JSON.stringify({ checks }),
+        '.a': '',
+        'release.sh': 'git diff --exit-code',
+      });
+      const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A);
+      assert.deepEqual(outcome, LEFT_OUT, stdout);
+      assert.deepEqual((await land(repo, 'adds', { 'c.js': '' })).outcome, LANDED);
+    });
 });
 
 describe('the run of a change on my own folder', { skip, concurrency: 2 }, () => {

@@ -3,20 +3,33 @@
  * generated files are current fails on any such change. A project that has one gets its changes committed.
  */
 
-import { type Ended, isPass, testsOf } from '../../core/model/check.ts';
+import { type CheckResult, type Ended, isPass } from '../../core/model/check.ts';
 import { meritsOf } from '../../core/model/regressions.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { filesMatching } from '../../git/search.ts';
+import { ABSENT, pathsInTree, withEntries } from '../../git/trees.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
-import { isRunnerSetting } from '../proof/check-definition.ts';
 import { keepCommitting, needsCommits } from './adjustments.ts';
 
-/** For git, as extended patterns. JavaScript reads them alike. */
+/** For git, as an extended pattern. JavaScript reads it alike. */
 const ASKS_GIT = 'git.{1,12}(diff|status)|is_dirty';
-const WANTS_NO_DIFF = 'git +(diff[^;&|]*--(exit-code|quiet)|status +(--porcelain|--short|-s))';
-const IS_SCRIPT = /(^|\/)((GNUm|[Mm])akefile|package\.json)$|\.sh$/;
+const IS_NO_CODE = /^\.git|\.md$/;
 
-/** Whether what has failed in `verdict` passes once the change is committed. If so, all checks are from now on. */
+/** A HEAD from which `base` differs in the change's files, and in one more, since the change may only add. */
+async function headUnlike(
+  { repository: { raw }, tree }: BlameRequest,
+  base: string,
+): Promise<string> {
+  const paths = (await pathsInTree(raw, base)).slice(0, 1);
+  const id = '0'.repeat(tree.length);
+  return withEntries(
+    raw,
+    tree,
+    paths.map((path) => ({ mode: ABSENT, id, path })),
+  );
+}
+
+/** Whether what has failed in `verdict` only needs the change committed. If so, all checks have that from now on. */
 export async function passesCommitted(
   context: JobContext,
   request: BlameRequest,
@@ -24,26 +37,25 @@ export async function passesCommitted(
 ): Promise<boolean> {
   const { repository, commands, tree, onto, base = onto } = request;
   const broken = verdict.blame?.broken ?? [];
-  // With no names, a runner that finds nothing to test would look the same.
-  const isUnnamed =
-    verdict.exitCode !== null &&
-    testsOf(verdict)
-      .values()
-      .every(({ status }) => status !== 'failed');
-  if (needsCommits(repository) || (broken.length === 0 && !isUnnamed)) return false;
-  const pattern = broken.length > 0 ? ASKS_GIT : WANTS_NO_DIFF;
+  if (needsCommits(repository) || (broken.length === 0 && verdict.exitCode === null)) return false;
   const mayAsk =
-    commands.some((command) => command.match(pattern)) ||
-    (await filesMatching(repository.raw, ['-IE'], [pattern], base)).some((path) =>
-      broken.length > 0
-        ? !/^\.git|\.md$/.test(path)
-        : IS_SCRIPT.test(path) || isRunnerSetting(path),
+    commands.some((command) => command.match(ASKS_GIT)) ||
+    (await filesMatching(repository.raw, ['-IE'], [ASKS_GIT], base)).some(
+      (path) => !IS_NO_CODE.test(path),
     );
   if (!mayAsk) return false;
-  // It has the tree in its HEAD.
-  const run = await evaluateAsBase(context, request, tree, { variation: {} });
-  const passing = meritsOf(run);
-  const passes = broken.length > 0 ? broken.every((label) => passing.has(label)) : isPass(run);
-  if (passes) keepCommitting(repository);
-  return passes;
+  // With no test to go by, no failing one may be passed over.
+  const how = { variation: {}, isLenient: broken.length > 0 };
+  const passes = (run: CheckResult): boolean =>
+    broken.length > 0 ? meritsOf(run).isSupersetOf(new Set(broken)) : isPass(run);
+  if (!passes(await evaluateAsBase(context, request, tree, how))) return false;
+  // A check of only the changed files passes there too, but does not fail on the old code.
+  const old = await evaluateAsBase(context, request, base, {
+    ...how,
+    onto: await headUnlike(request, base),
+  });
+  if ('error' in old || passes(old) || !passes(await evaluateAsBase(context, request, base, how)))
+    return false;
+  keepCommitting(repository);
+  return true;
 }
