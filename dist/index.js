@@ -15716,7 +15716,7 @@ function mountsFor({ checkout, tree, objects, isWritable: isWritable2, view }) {
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
   return [isWritable2 ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
 }
-var ownPartsOf = (cover) => cover ? [dirname14(cover.checkout), cover.snapshots] : [];
+var ownPartsOf = (copies, cover) => cover && copies.length > 0 ? [dirname14(cover.checkout), cover.snapshots] : [];
 function mountsOver(copies, options, cover) {
   if (!cover || copies.length === 0) return copies.flatMap((path) => mountToHide(path));
   const bind = options.includes("--dev-bind") ? "--bind" : "--ro-bind";
@@ -15726,7 +15726,7 @@ function mountsOver(copies, options, cover) {
   });
   return [
     ...copies.flatMap((path) => mountToHide(path)),
-    ...ownPartsOf(cover).flatMap((path) => [bind, path, path]),
+    ...ownPartsOf(copies, cover).flatMap((path) => [bind, path, path]),
     ...granted
   ];
 }
@@ -15768,7 +15768,7 @@ var isStaleGrant = (error) => /landlock-run: cannot open rule path|bwrap: Can't 
 function underLandlock(options, { cover, hidden = [], copies = [] }) {
   const at = options.findIndex((option, index) => option === "--ro" && options[index + 1] === "/");
   if (at < 0) return [...options];
-  const granted = cover ? [...allBut([cover.tree, ...hidden, ...copies]), cover.objects, ...ownPartsOf(cover)] : allBut([...hidden, ...copies]);
+  const granted = cover ? [...allBut([cover.tree, ...hidden, ...copies]), cover.objects, ...ownPartsOf(copies, cover)] : allBut([...hidden, ...copies]);
   return options.toSpliced(at, 2, ...granted.flatMap((path) => ["--ro", path]));
 }
 function underSeatbelt(options, { cover, hidden = [], copies = [] }) {
@@ -15777,7 +15777,9 @@ function underSeatbelt(options, { cover, hidden = [], copies = [] }) {
       (path) => `(deny file-read-data process-exec ${subpath(path)})`
     ),
     ...cover ? [`(allow file-read-data ${subpath(cover.objects)})`] : [],
-    ...ownPartsOf(cover).map((path) => `(allow file-read-data process-exec ${subpath(path)})`)
+    ...ownPartsOf(copies, cover).map(
+      (path) => `(allow file-read-data process-exec ${subpath(path)})`
+    )
   ].join(" ");
   return options.map((option, at) => options[at - 1] === "-p" ? `${option} ${rules}` : option);
 }

@@ -39,6 +39,30 @@ test('under Landlock a check reads all but the logins', { skip }, () => {
   assert.deepEqual(stdout.trim().split('\n'), files.slice(2));
 });
 
+test('under Landlock a check reads its own checkout and snapshots, and no others', { skip }, () => {
+  const files = ['pool/other/.env', 'kept/other/one', 'pool/own/tree/code', 'kept/own/one'];
+  const home = writeFiles(
+    scratch('home'),
+    Object.fromEntries([...files, 'tree/objects/one'].map((file) => [file, ''])),
+  );
+  const [tree, objects, checkout, snapshots, ...copies] = [
+    'tree',
+    'tree/objects',
+    'pool/own/tree',
+    'kept/own',
+    'pool',
+    'kept',
+  ].map((path) => join(home, path));
+  const grants = grantArgs({ readOnly: ['/'], readWrite: ['/dev/null'] });
+  const reading = `for f in ${files.join(' ')}; do cat $f && echo $f; done`;
+  const [program, ...args] = confined([launcherPath(), ...grants, '--', 'sh', '-c', reading], {
+    cover: { tree, checkout, objects, snapshots, isWritable: false },
+    copies,
+  });
+  const { stdout } = spawnSync(program, args, { cwd: home, encoding: 'utf8' });
+  assert.deepEqual(stdout.trim().split('\n'), files.slice(2));
+});
+
 test("under Seatbelt the user's tree is denied last, but for its history, and its name stays text", () => {
   const tree = '/Users/me/a "b"';
   const cover = { tree, checkout: '/c', objects: `${tree}/.git/objects`, isWritable: true };

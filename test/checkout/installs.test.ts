@@ -187,13 +187,13 @@ function havingUv(t: TestContext, hasIt: boolean): void {
   process.env.PATH = [own, ...others].join(delimiter);
 }
 
-test("without uv, a project with uv's lock file runs as it is, and gets a new package from pip", async (t) => {
+test("without uv, a project with uv's lock file gets what it lacks from pip", async (t) => {
   havingUv(t, false);
   const filesWith = (...names: string[]): Files => ({
     'pyproject.toml': pyproject(names),
     'uv.lock': uvLock(...names),
   });
-  assert.deepEqual(await new Project(filesWith('a')).installs({}), []);
+  assert.deepEqual(await new Project(filesWith('a')).installs({}), ['python3 -m pip install a']);
   const project = new Project({ ...filesWith('a'), ...venv('a-1', 'pip-1') });
   assert.deepEqual(await project.installs(filesWith('a', 'b')), [`${PIP} b`]);
 });

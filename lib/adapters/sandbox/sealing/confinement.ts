@@ -66,8 +66,8 @@ function mountsFor({ checkout, tree, objects, isWritable, view }: Cover): string
 }
 
 /** The links to the project's neighbours lie beside the checkout. */
-const ownPartsOf = (cover?: Cover): string[] =>
-  cover ? [dirname(cover.checkout), cover.snapshots] : [];
+const ownPartsOf = (copies: readonly string[], cover?: Cover): string[] =>
+  cover && copies.length > 0 ? [dirname(cover.checkout), cover.snapshots] : [];
 
 /** Hides `copies`, and then opens the command's own parts as far as `options` had. */
 function mountsOver(
@@ -83,7 +83,7 @@ function mountsOver(
   });
   return [
     ...copies.flatMap((path) => mountToHide(path)),
-    ...ownPartsOf(cover).flatMap((path) => [bind, path, path]),
+    ...ownPartsOf(copies, cover).flatMap((path) => [bind, path, path]),
     ...granted,
   ];
 }
@@ -157,7 +157,7 @@ function underLandlock(
   const at = options.findIndex((option, index) => option === '--ro' && options[index + 1] === '/');
   if (at < 0) return [...options];
   const granted = cover
-    ? [...allBut([cover.tree, ...hidden, ...copies]), cover.objects, ...ownPartsOf(cover)]
+    ? [...allBut([cover.tree, ...hidden, ...copies]), cover.objects, ...ownPartsOf(copies, cover)]
     : allBut([...hidden, ...copies]);
   return options.toSpliced(at, 2, ...granted.flatMap((path) => ['--ro', path]));
 }
@@ -172,7 +172,9 @@ function underSeatbelt(
       (path) => `(deny file-read-data process-exec ${subpath(path)})`,
     ),
     ...(cover ? [`(allow file-read-data ${subpath(cover.objects)})`] : []),
-    ...ownPartsOf(cover).map((path) => `(allow file-read-data process-exec ${subpath(path)})`),
+    ...ownPartsOf(copies, cover).map(
+      (path) => `(allow file-read-data process-exec ${subpath(path)})`,
+    ),
   ].join(' ');
   return options.map((option, at) => (options[at - 1] === '-p' ? `${option} ${rules}` : option));
 }
