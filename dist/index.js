@@ -2019,20 +2019,46 @@ function mayUseContainers(project, commands) {
 }
 
 // lib/checkout/packages/fetch-logins.ts
-import { join as join10, posix } from "node:path";
+import { basename as basename2, join as join10, posix } from "node:path";
 var SOURCES = {
   git: `git[+@]|ssh://|[.]git#|"(github|gitlab|bitbucket):|[{, ]git *= *["']|GO(PRIVATE|NOPROXY)=.`,
   registry: 'index[-_]url|find-links|^-[if] |[.[](index|source)]]|UV_[A-Z_]*INDEX|GOPROXY=.|registries|registry *= *"'
 };
-var IS_NO_SOURCE = /repository|"url":|^\s*#/i;
+var IS_NO_SOURCE = /"(repository|url)":|^\s*(#|repository\b)/i;
+var ADDRESS = "^ *url *=";
 var IS_OF_MANAGER = /^(PIP|UV|CARGO)_|^GO/;
+var SERVES = {
+  ".ssh": /ssh:|git@|"(github|gitlab|bitbucket):|^go(private|noproxy)=./m,
+  gh: /github/,
+  "glab-cli": /gitlab/
+};
+var isCalledFor = (path, named2) => SERVES[basename2(path)]?.test(named2) ?? true;
+function isNamed(host, named2) {
+  const domain = /[a-z]/i.test(host) ? host.split(".").at(-2) : void 0;
+  return named2.includes((domain ?? host).toLowerCase());
+}
+function partFor(path, named2) {
+  const text4 = textOfFile(path);
+  const [entries, host] = /netrc$/.test(path) ? [text4.split(/(?=\b(?:machine|default)\s)/), /^machine\s+(\S+)/] : [text4.split(/(?<=\n)/), /^\w+:\/\/.*@([^\s/:%]+)/];
+  if (!entries.some((entry) => host.test(entry))) return void 0;
+  const isKept2 = (entry) => {
+    const name2 = host.exec(entry)?.[1];
+    return name2 ? isNamed(name2, named2) : entry.startsWith("default");
+  };
+  return entries.filter(isKept2).join("");
+}
 async function loginsToFetch(repository2, workspace) {
   const tree = repository2.lastTree ?? await repository2.usersTree();
   const projects = await projectsIn(repository2, tree, slashedPath(repository2.root, workspace));
   const blobs = projects.flatMap(
     ({ folder, files }) => files.map((file) => `${tree}:${posix.join(folder, file)}`)
   );
-  const matches = await matchesIn(repository2.raw, ["-iE"], Object.values(SOURCES), blobs);
+  const matches = await matchesIn(
+    repository2.raw,
+    ["-iE"],
+    [...Object.values(SOURCES), ADDRESS],
+    blobs
+  );
   const hasGo = projects.some(({ files }) => files.includes("go.mod"));
   const ofEnvironments = projects.flatMap(
     ({ path }) => VENVS.map((name2) => join10(path, name2, "pip.conf"))
@@ -2044,10 +2070,14 @@ async function loginsToFetch(repository2, workspace) {
       ([name2, value]) => IS_OF_MANAGER.test(name2) ? `${name2}=${value}` : []
     )
   ].filter((line) => !IS_NO_SOURCE.test(line) && (hasGo || !line.startsWith("GO")));
-  return ["git", "registry"].flatMap((source) => {
+  const logins = ["git", "registry"].flatMap((source) => {
     const names = new RegExp(SOURCES[source], "i");
     return lines2.some((line) => names.test(line)) ? loginsFor(source) : [];
   });
+  const named2 = lines2.join("\n").toLowerCase();
+  return new Map(
+    logins.filter((path) => isCalledFor(path, named2)).map((path) => [path, partFor(path, named2)])
+  );
 }
 
 // lib/verify/prepare.ts
@@ -2177,7 +2207,7 @@ import { join as join14 } from "node:path";
 
 // lib/checkout/home.ts
 import { existsSync as existsSync4, readFileSync as readFileSync2 } from "node:fs";
-import { basename as basename2, join as join12 } from "node:path";
+import { basename as basename3, join as join12 } from "node:path";
 var FILES = {
   index: "index",
   copies: "ignored.jsonl",
@@ -2200,7 +2230,7 @@ var fileIn = (home, name2) => join12(home, FILES[name2]);
 var textIn = (home, name2) => existsSync4(fileIn(home, name2)) ? readFileSync2(fileIn(home, name2), "utf8") : "";
 var isComplete = (home) => existsSync4(fileIn(home, "ready"));
 var bytesIn = (home) => Number(textIn(home, "bytes"));
-var rootIn = (home, { root }) => join12(home, "tree", basename2(root));
+var rootIn = (home, { root }) => join12(home, "tree", basename3(root));
 
 // lib/checkout/lend/overlay.ts
 import { randomUUID } from "node:crypto";
@@ -2664,10 +2694,10 @@ async function filesUnder2(root, isSkipped, folder = "") {
 async function watchReports(project, directory, command, globs = []) {
   const isJvm = JVM_TOOL.test(command) || namesAt(project).some((name2) => JVM_BUILD.test(name2));
   if (!isJvm && globs.length === 0) return async () => [];
-  const isNamed = matcherOf(globs, { ignoresCase: true });
+  const isNamed2 = matcherOf(globs, { ignoresCase: true });
   const isSkipped = (name2) => HAS_NO_REPORTS.test(name2) && !globs.some((glob) => glob.split(/[\\/]/).includes(name2));
   const list = async () => (await filesUnder2(directory, isSkipped)).filter(
-    (path) => isMavens(path) || isGradles(path) || isNamed(path)
+    (path) => isMavens(path) || isGradles(path) || isNamed2(path)
   );
   const signature = (path) => signatureAt(directory, toRaw(path));
   const before = new Map((await list()).map((path) => [path, signature(path)]));
@@ -3155,15 +3185,16 @@ import { join as join23 } from "node:path";
 // lib/system/other-projects.ts
 import { existsSync as existsSync7, lstatSync, readdirSync as readdirSync3 } from "node:fs";
 import { homedir as homedir6 } from "node:os";
-import { basename as basename3, dirname as dirname3, join as join22 } from "node:path";
+import { basename as basename4, dirname as dirname3, join as join22 } from "node:path";
 var MOST_FOLDERS = 2e4;
 var MOST_HIDDEN = 500;
 var KEPT_FOR = 20;
 var DEEPEST_LINK = 2;
-var HOLDS_NO_PROJECT = /\/(node_modules|(site|dist)-packages|__pycache__|\.?venv|vendor|\.cache|\.terraform|pkg\/mod|Library|AppData)$|^\/(bin|boot|dev|etc|lib\w*|nix|proc|run|sbin|snap|sys|usr|var)$/;
+var HOLDS_NO_PROJECT = /\/(node_modules|(site|dist)-packages|__pycache__|\.?venv|vendor\/[^/]+|\.cache|\.terraform|pkg\/mod|Library|AppData)$|^\/(bin|boot|dev|etc|lib\w*|nix|proc|run|sbin|snap|sys|usr|var)$/;
 var DEEP_IN_TOOL = /^\/\.[^/]+\/[^/]+\//;
 var MAY_HOLD_SECRETS = /\/(id_(rsa|dsa|ecdsa|ed25519)[\w-]*|[\w-]+[_-]key|[^/]*(service.?account|adminsdk|client_secret)[^/]*\.json|database\.ya?ml|wp-config\.php|local_settings\.py|\.(netrc|my\.cnf))$/i;
 var STARTS_SHELL2 = /\/(\.?(z?profile|(ba|z)sh(rc|env|_(?!history)\w+))([._-]\w+)?|\.(exports|extra|aliases|localrc)|\.(\w+rc|profile)\.d\/[^/]+|fish\/(conf\.d\/)?[^/]+\.fish|[^/]+\.zsh)$/;
+var ALIAS = /^[ \t]*alias \S+=(['"]).*(sql|mariadb|pass|mongo|redis|curl).* -(p|a|u|-pass).*\1[ \t]*$/gm;
 var IS_SECRET = /\/\.(pgpass|(ba|z)sh_history)$/;
 var IS_FIXTURE = /\/(tests?|testdata|fixtures?|examples?)\/.*(\.pem|key|id_\w+)$/;
 var entriesIn2 = (folder) => unlessUnreadable(() => readdirSync3(folder, { withFileTypes: true })) ?? [];
@@ -3197,10 +3228,11 @@ var ofSubmodules = (folder) => entriesIn2(folder).flatMap((entry) => {
   if (!entry.isDirectory()) return [];
   return existsSync7(join22(path, "config")) ? privateIn(path) : ofSubmodules(path);
 });
+var hasLoginInAlias = (path) => STARTS_SHELL2.test(path) && textOfFile(path).search(ALIAS) >= 0;
 function secretsAt(path, entry) {
   if (entry.isDirectory()) return entry.name.endsWith(".git") ? privateIn(path) : [];
   const mayHold = (isFileOfSecrets(path) || MAY_HOLD_SECRETS.test(path) || STARTS_SHELL2.test(path)) && !IS_FIXTURE.test(path);
-  return IS_SECRET.test(path) || mayHold && hasSecrets(path) ? [path] : [];
+  return IS_SECRET.test(path) || mayHold && (hasSecrets(path) || hasLoginInAlias(path)) ? [path] : [];
 }
 function foldersHolding(path) {
   const folder = dirname3(path);
@@ -3215,7 +3247,7 @@ async function search(project, skipped2) {
   );
   const own = [project, ...parts, ...placesOfAllLogins()];
   const isEntered = (path) => !path.endsWith(".git") && !(isWithin(home, path) && DEEP_IN_TOOL.test(path.slice(home.length))) && !HOLDS_NO_PROJECT.test(path) && path !== project && !skipped2.includes(path) && devices.includes(deviceOf(path));
-  const isOwn2 = (path) => own.some((each) => isWithin(each, path)) || basename3(path) === ".npmrc" && isWithin(dirname3(path), project);
+  const isOwn2 = (path) => own.some((each) => isWithin(each, path)) || basename4(path) === ".npmrc" && isWithin(dirname3(path), project);
   const found = /* @__PURE__ */ new Set();
   for (const folder of folders)
     for (const entry of entriesIn2(folder)) {
@@ -3227,7 +3259,7 @@ async function search(project, skipped2) {
     }
   return [...found];
 }
-var shownOf2 = (path) => STARTS_SHELL2.test(path) ? withoutItsSecrets(textOfFile(path)) : void 0;
+var shownOf2 = (path) => STARTS_SHELL2.test(path) ? withoutItsSecrets(textOfFile(path)).replace(ALIAS, ":") : void 0;
 var copiesIn = (dataDirectory) => ["checkouts", "snapshots", "replaced"].map((name2) => physicalPath("/", join22(dataDirectory, name2))).filter((path) => existsSync7(path));
 var searches = /* @__PURE__ */ new Map();
 async function secretsOfOthersBut(given, project, dataDirectory) {
@@ -3716,7 +3748,7 @@ async function questionsIn(context, request2, tree) {
   const pathsOf2 = (files) => files.map(({ path }) => path);
   const testsNaming = new Map(lacked.map((each) => [each, pathsOf2(having(tests, wordsFor2(each)))]));
   const guarded = pathsOf2(tests.filter(({ guards }) => guards.length > 0));
-  const isNamed = (secret) => inPackages.includes(secret) || !!testsNaming.get(secret)?.length || having(all2, namesFor(secret)).length > 0;
+  const isNamed2 = (secret) => inPackages.includes(secret) || !!testsNaming.get(secret)?.length || having(all2, namesFor(secret)).length > 0;
   const mayNeedOwnFolder = guarded.length + having(stated, FOLDER_WORDS).length > 0 || tests.some(({ forFiles }) => forFiles.length > 0);
   const anyAsked = anyOf(asked);
   return {
@@ -3729,7 +3761,7 @@ async function questionsIn(context, request2, tree) {
       ({ path, isOfTests }) => guarded.length > 0 || isOfTests && !isRunnerSetting(path)
     ) || tests.some(({ guards, forFiles }) => guards.length > 0 && forFiles.length > 0),
     // A guard may ask a program, or a package whose code cannot be searched.
-    secrets: guarded.length > 0 ? lacked : withThoseOfFetched(context, request2.repository, lacked.filter(isNamed)),
+    secrets: guarded.length > 0 ? lacked : withThoseOfFetched(context, request2.repository, lacked.filter(isNamed2)),
     testsNaming,
     guarded
   };
@@ -3802,8 +3834,8 @@ async function secretsNeeded(context, request2, { tree, usual, merits, excusesCh
     );
     if (files.length === 0) continue;
     const failing = (await Promise.all(files.map(failingIn))).flat();
-    const isNamed = readsUsers(name2, failing, complaintsOf(usual));
-    if (excusesChange && isNamed || await changesFailure(name2)) needed.push(name2);
+    const isNamed2 = readsUsers(name2, failing, complaintsOf(usual));
+    if (excusesChange && isNamed2 || await changesFailure(name2)) needed.push(name2);
   }
   return needed;
 }
@@ -3816,8 +3848,8 @@ async function secretsOfIdleTests(context, request2, { tree, best, merits, quest
   const upsets = async (name2) => failsAmong(await runWith(all2), meritsOf(await runWith(all2.filter((each) => each !== name2))));
   const needed = [];
   for (const secret of secrets.filter((each) => !values[each])) {
-    const isNamed = testsNaming.get(secret)?.some((file) => guarded.includes(file));
-    if (isNamed || isAnyUpset && all2.includes(secret) && await upsets(secret))
+    const isNamed2 = testsNaming.get(secret)?.some((file) => guarded.includes(file));
+    if (isNamed2 || isAnyUpset && all2.includes(secret) && await upsets(secret))
       needed.push(secret);
   }
   return needed;
@@ -4394,7 +4426,13 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
   const real = withheldVariables().filter((name2) => given.includes(name2));
   const checkout = app2.checkouts.holding(directory);
   const isConfined = mode !== "danger-full-access";
-  const logins = isConfined ? loginsBut([...given, ...request2.logins ?? []]) : [];
+  const logins = isConfined ? loginsBut([...given, ...request2.logins?.keys() ?? []]) : [];
+  const parts = (isConfined && request2.logins ? loginsBut(given) : []).flatMap(
+    (path) => {
+      const part = request2.logins?.get(path);
+      return part === void 0 ? [] : [[physicalPath("/", path), part]];
+    }
+  );
   const others = isConfined ? await secretsOfOthersBut(given, projectAt(app2.checkouts, directory), app2.dataDirectory) : [];
   if (others.length >= MOST_HIDDEN)
     app2.warnings.raise(
@@ -4418,6 +4456,7 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
     mayWrite: mode !== "read-only",
     secrets: [...logins.flatMap(placesOfLogin), ...others],
     others,
+    parts: new Map(parts),
     isConfined,
     ownPorts: ownPorts(command)
   };
@@ -4442,7 +4481,7 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
 
 // lib/adapters/sandbox/obeyed.ts
 import { existsSync as existsSync11, renameSync } from "node:fs";
-import { basename as basename4, dirname as dirname5, join as join27 } from "node:path";
+import { basename as basename5, dirname as dirname5, join as join27 } from "node:path";
 var OBEYED = [
   ...["settings.json", "settings.local.json", "settings.yaml", "config.toml", ".env"],
   ...["opencode.json", "opencode.jsonc", "cordis.patch.yml", "hooks.json"],
@@ -4472,7 +4511,7 @@ var Unprotected = class {
   }
   #list() {
     return Promise.all(
-      this.#paths.map((path) => listWithin(dirname5(path), [toRaw(basename4(path))]))
+      this.#paths.map((path) => listWithin(dirname5(path), [toRaw(basename5(path))]))
     );
   }
   /** Call before its model is asked. Up to then, it has written only what it ships with. */
@@ -4970,8 +5009,8 @@ async function choose(agent, sessionId, options, category, wanted) {
   const choices = all2.flatMap(
     (each) => "group" in each ? each.options : [each]
   );
-  const isNamed = ({ value, name: name2 }) => [name2, value, ...value.split(/["/]/)].map(keyOf).includes(keyOf(wanted));
-  const choice = choices.find(({ value }) => value === wanted) ?? choices.find(isNamed);
+  const isNamed2 = ({ value, name: name2 }) => [name2, value, ...value.split(/["/]/)].map(keyOf).includes(keyOf(wanted));
+  const choice = choices.find(({ value }) => value === wanted) ?? choices.find(isNamed2);
   if (!option || !choice) {
     const offered = choices.length > 0 ? `It offers ${listed(choices.map(({ value }) => value))}` : "It offers no such choice";
     throw new Error(
@@ -5016,7 +5055,7 @@ import { once as once3 } from "node:events";
 import { mkdtemp, rm as rm2, writeFile as writeFile2 } from "node:fs/promises";
 import { createServer as createServer2 } from "node:net";
 import { tmpdir as tmpdir3 } from "node:os";
-import { basename as basename6, join as join30 } from "node:path";
+import { basename as basename7, join as join30 } from "node:path";
 
 // lib/adapters/mcp/server.ts
 var PROGRESS_MS = 1e4;
@@ -5086,7 +5125,7 @@ async function serveTools({ tools, instructions }, input, output) {
 
 // lib/adapters/sandbox/sealing/probe.ts
 import { execFile as execFile2 } from "node:child_process";
-import { basename as basename5 } from "node:path";
+import { basename as basename6 } from "node:path";
 import { promisify as promisify2 } from "node:util";
 
 // lib/adapters/sandbox/sealing/stand-ins.ts
@@ -5117,17 +5156,17 @@ function notesReads(place2) {
     if (folder) rmSync4(folder, { recursive: true });
   }
 }
-async function withStandIns(place2, paths, work) {
+async function withStandIns(place2, texts2, work) {
   const [standIns, stamps] = [/* @__PURE__ */ new Map(), /* @__PURE__ */ new Map()];
-  const folder = place2 && paths.length > 0 && mkdtempSync(join29(place2, PREFIX));
+  const folder = place2 && texts2.size > 0 && mkdtempSync(join29(place2, PREFIX));
   if (!folder) return { ...await work(standIns), missed: void 0 };
   try {
-    for (const path of paths) {
+    for (const [path, text4] of texts2) {
       await pace();
       if (!unlessUnreadable(() => statSync6(path).isFile())) continue;
       const file = join29(folder, String(standIns.size));
       standIns.set(path, file);
-      stamps.set(file, put(file, shownOf2(path)));
+      stamps.set(file, put(file, text4));
     }
     const result = await work(standIns);
     const missed = [...standIns].filter(([, file]) => stampOf2(file) !== stamps.get(file));
@@ -5151,7 +5190,7 @@ async function outputOf(argsOf) {
     return void 0;
   }
 }
-var someNode = () => basename5(process.execPath).startsWith("node") ? process.execPath : programPath("node");
+var someNode = () => basename6(process.execPath).startsWith("node") ? process.execPath : programPath("node");
 async function probe() {
   if (process.platform !== "linux") return {};
   const ownPath = `parseInt(process.versions.node) >= ${OLDEST_NODE} ? process.execPath : ''`;
@@ -5171,7 +5210,7 @@ async function openToolSocket(offer2) {
   const folder = await mkdtemp(join30(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
   const [program, path] = [
     join30(folder, "tools.cjs"),
-    isWindows ? `\\\\.\\pipe\\${basename6(folder)}` : join30(folder, "tools")
+    isWindows ? `\\\\.\\pipe\\${basename7(folder)}` : join30(folder, "tools")
   ];
   const sockets2 = /* @__PURE__ */ new Set();
   const listener = createServer2((socket) => {
@@ -9248,7 +9287,7 @@ async function send(step, entry) {
 
 // lib/forge/steps/prepare.ts
 import { realpathSync } from "node:fs";
-import { basename as basename7, join as join34 } from "node:path";
+import { basename as basename8, join as join34 } from "node:path";
 
 // lib/forge/text/brief.ts
 import { stripVTControlCharacters as stripVTControlCharacters5 } from "node:util";
@@ -9511,7 +9550,7 @@ async function siteFor(step, kind, thread, session) {
   const { pull } = thread;
   const remote = await client.remote();
   if (pull && (kind === "changes" || kind === "ci")) requirePushable(remote, pull.head.ref);
-  const clone = join34(folder, session, basename7(repository2));
+  const clone = join34(folder, session, basename8(repository2));
   const usersClone = settings.repositories.get(repository2) ?? clone;
   learnFolder(usersClone);
   await cloneInto(clone, remote, usersClone);
@@ -15695,7 +15734,7 @@ import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
 import { existsSync as existsSync25, readdirSync as readdirSync8 } from "node:fs";
-import { basename as basename8, dirname as dirname14, join as join45, relative as relative7 } from "node:path";
+import { basename as basename9, dirname as dirname14, join as join45, relative as relative7 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -15704,7 +15743,7 @@ var TUNNEL_SOCKET = "tunnel";
 var ADDRESS_BYTES = 64;
 
 // lib/adapters/sandbox/sealing/confinement.ts
-var runnerOf = ([program = ""]) => basename8(program);
+var runnerOf = ([program = ""]) => basename9(program);
 function mountsFor({ checkout, tree, objects, isWritable: isWritable2, view }) {
   if (view) {
     const probes2 = SHOWN_IN_GIT.map((name2) => join45(".git", name2));
@@ -16022,7 +16061,7 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename9, dirname as dirname15, join as join47, resolve as resolve10 } from "node:path";
+import { basename as basename10, dirname as dirname15, join as join47, resolve as resolve10 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
@@ -16032,7 +16071,7 @@ function workTreesOf({ root, commonDirectory }) {
   const gitFiles = namesAt(linked).map(
     (name2) => resolve10(linked, name2, readable(contentsOf(join47(linked, name2, "gitdir"))).trim())
   );
-  const others = [commonDirectory, ...gitFiles].filter((path) => basename9(path) === ".git");
+  const others = [commonDirectory, ...gitFiles].filter((path) => basename10(path) === ".git");
   return [root, ...others.map((path) => dirname15(path))];
 }
 async function shareHistory(ours, theirs) {
@@ -16055,7 +16094,7 @@ var ProjectServers = class {
   async has({ pid, program, directory, args, environment }, project) {
     if (pid === process.pid) return false;
     if (environment.some(isMark) || this.#isInCheckout(directory)) return true;
-    if (!project || SERVICE.test(basename9(program))) return false;
+    if (!project || SERVICE.test(basename10(program))) return false;
     const paths = [program, ".", ...args].map((path) => resolve10(directory, path));
     const trees = workTreesOf(project);
     if (paths.some((path) => trees.some((tree) => isWithin(tree, path)))) return true;
@@ -16143,7 +16182,11 @@ var Sealer = class {
   /** `start` has the host run the command. */
   async run(run5, start3) {
     const { place: place2 } = await this.prepare();
-    return withStandIns(place2, run5.others, (standIns) => this.#run(run5, standIns, start3));
+    const texts2 = new Map([
+      ...run5.others.map((path) => [path, shownOf2(path)]),
+      ...run5.parts
+    ]);
+    return withStandIns(place2, texts2, (standIns) => this.#run(run5, standIns, start3));
   }
   async #run({
     mark,
@@ -16164,7 +16207,7 @@ var Sealer = class {
     const { bubblewrap, node } = await this.prepare();
     this.#hasRelay = node !== void 0;
     const cover = this.#coverAt(directory, mayWrite2, isOnUsersFiles);
-    const hidden = secrets.filter(
+    const hidden = [.../* @__PURE__ */ new Set([...secrets, ...standIns.keys()])].filter(
       (path) => !isWithin(path, directory) && !isWithin(cover?.tree ?? directory, path)
     );
     if (isOnUsersFiles) hidden.push(...daemonSockets());
@@ -16453,12 +16496,12 @@ function importChain(folder, parent, chain, isDone) {
 // lib/import/my-go/reports.ts
 import { existsSync as existsSync29 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
-import { basename as basename10, join as join51 } from "node:path";
+import { basename as basename11, join as join51 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
   const files = existsSync29(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
-    files.filter((file) => isMarkdown(basename10(file))).map((file) => [keyOf(basename10(file).slice(0, -".md".length)), join51(board, file)])
+    files.filter((file) => isMarkdown(basename11(file))).map((file) => [keyOf(basename11(file).slice(0, -".md".length)), join51(board, file)])
   );
 }
 async function readReport(path, problems) {
@@ -17198,7 +17241,7 @@ import { join as join59 } from "node:path";
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
 import { appendFileSync as appendFileSync2, existsSync as existsSync34, readFileSync as readFileSync14, truncateSync } from "node:fs";
-import { basename as basename11, dirname as dirname19, join as join55 } from "node:path";
+import { basename as basename12, dirname as dirname19, join as join55 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -17279,7 +17322,7 @@ async function writeJournal(journal) {
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
   writeWhole(join55(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
   const landings = dirname19(folder);
-  await flush(dirname19(landings), [`${basename11(landings)}/${basename11(folder)}`]);
+  await flush(dirname19(landings), [`${basename12(landings)}/${basename12(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
@@ -17804,7 +17847,7 @@ import {
   writeFileSync as writeFileSync12
 } from "node:fs";
 import { rm as rm11 } from "node:fs/promises";
-import { basename as basename13, join as join65, sep as sep4 } from "node:path";
+import { basename as basename14, join as join65, sep as sep4 } from "node:path";
 import { z as z25 } from "zod";
 
 // lib/checkout/change/snapshot.ts
@@ -18376,10 +18419,10 @@ var Loans = class {
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename12, dirname as dirname21, join as join62 } from "node:path";
+import { basename as basename13, dirname as dirname21, join as join62 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join62(real(dirname21(step)), basename12(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join62(real(dirname21(step)), basename13(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -18415,8 +18458,8 @@ async function shareOf(user, named2, loans, lending) {
   const lend = async (folder, hidden) => {
     const raw = folder.slice(0, -1);
     const path = readable(raw);
-    const isNamed = inScope(named2, raw) || named2.some((each) => each.startsWith(folder));
-    if (isNamed || toRaw(path) !== raw) return false;
+    const isNamed2 = inScope(named2, raw) || named2.some((each) => each.startsWith(folder));
+    if (isNamed2 || toRaw(path) !== raw) return false;
     return loans.add({ source: join63(user.root, path), path }, hidden);
   };
   const signatures = new Map(user.signatures);
@@ -18810,7 +18853,7 @@ var Checkouts = class {
   }
   /** Removes a borrowed checkout, caches and all, so that it becomes no spare. */
   discard({ home }) {
-    return this.#remove(basename13(home));
+    return this.#remove(basename14(home));
   }
   /** The checkout that a path lies in, if this host has it open. */
   holding(path) {
@@ -18923,7 +18966,7 @@ var Checkouts = class {
         const spare = kind + (isForCheck(name2) ? idIn(name2) : newId());
         await rm11(join65(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
-        this.#rename(basename13(home), spare);
+        this.#rename(basename14(home), spare);
       } catch {
         await removeAll(home);
       } finally {
@@ -21273,7 +21316,7 @@ var MergeQueues = class {
 // lib/landing/tree-locks.ts
 import { existsSync as existsSync44 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
-import { basename as basename14, join as join70 } from "node:path";
+import { basename as basename15, join as join70 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
@@ -21334,7 +21377,7 @@ var TreeLocks = class {
     );
   }
   lock = (shadow, work) => {
-    const key = basename14(shadow.directory);
+    const key = basename15(shadow.directory);
     return this.#withJournal(key, () => this.#withTree(key, shadow, work));
   };
   /** Finishes or takes back every landing that was cut off, whether or not its session is open. */
@@ -22203,7 +22246,7 @@ import { dirname as dirname24 } from "node:path";
 
 // lib/store/damage/file.ts
 import { existsSync as existsSync45, readdirSync as readdirSync11, renameSync as renameSync7, rmSync as rmSync5, statSync as statSync12 } from "node:fs";
-import { basename as basename15, dirname as dirname23, join as join71 } from "node:path";
+import { basename as basename16, dirname as dirname23, join as join71 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -22259,7 +22302,7 @@ function keepAside(path, damage, warnings) {
   warnOfKept(aside, `The ledger was damaged (${damage})`, warnings);
 }
 function recallDamage(path, warnings) {
-  const kept2 = readdirSync11(dirname23(path)).filter((name2) => name2.startsWith(basename15(path) + ASIDE));
+  const kept2 = readdirSync11(dirname23(path)).filter((name2) => name2.startsWith(basename16(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
     warnOfKept(join71(dirname23(path), name2), "An earlier ledger was damaged", warnings);
 }
@@ -22563,9 +22606,9 @@ var STRING = /^(string|template_string|(interpreted_|raw_)?string_literal)$/;
 var NUMBER2 = /^(number|integer|float|(int|integer|float|decimal_\w+)_literal)$/;
 var BOOLEAN = /^(true|false|boolean_literal)$/;
 var FUNCTION = /^((generator_)?function(_declaration|_expression|_definition|_item)?|func_literal|(method|constructor)_(declaration|definition)|arrow_function|lambda(_expression)?|closure_expression)$/;
-var isFunction = ({ type, isNamed }) => isNamed && FUNCTION.test(type);
+var isFunction = ({ type, isNamed: isNamed2 }) => isNamed2 && FUNCTION.test(type);
 var fieldOf = (node, field2) => node?.children.find((child) => child.field === field2);
-var namedIn2 = (node) => node?.children.filter(({ isNamed }) => isNamed) ?? [];
+var namedIn2 = (node) => node?.children.filter(({ isNamed: isNamed2 }) => isNamed2) ?? [];
 function functionAround(node) {
   let { parent } = node;
   while (parent && !isFunction(parent)) parent = parent.parent;
@@ -22594,10 +22637,10 @@ async function copyOf(cursor) {
       nodeType: type,
       startIndex: from,
       endIndex: to,
-      nodeIsNamed: isNamed,
+      nodeIsNamed: isNamed2,
       currentFieldName: field2
     } = cursor;
-    const node = { type, from, to, isNamed, parent, field: field2 ?? "", children: [] };
+    const node = { type, from, to, isNamed: isNamed2, parent, field: field2 ?? "", children: [] };
     if (!type.endsWith("comment")) parent?.children.push(node);
     return node;
   };
@@ -23198,8 +23241,8 @@ function nothingFor(value, source) {
   }
 }
 function isReturned(node, { language }) {
-  const { parent, field: field2, type, isNamed } = node;
-  if (!parent || !isNamed) return false;
+  const { parent, field: field2, type, isNamed: isNamed2 } = node;
+  if (!parent || !isNamed2) return false;
   if (language === "go")
     return parent.parent?.type === "return_statement" && parent.children[0] === node;
   if (/^return_/.test(parent.type)) return true;
@@ -23236,10 +23279,10 @@ var swapped = (node, source) => {
   return !(/^[+*%/]$/.test(type) && mayNotBeNumbers) && { at: node, text: text4 };
 };
 var altered = (node, source) => {
-  const { type, parent, isNamed } = node;
-  const text4 = isNamed ? source.of(node) : "";
+  const { type, parent, isNamed: isNamed2 } = node;
+  const text4 = isNamed2 ? source.of(node) : "";
   if (BOOLEAN.test(type))
-    return isNamed && { at: node, text: { true: "false", True: "False", False: "True" }[text4] ?? "true" };
+    return isNamed2 && { at: node, text: { true: "false", True: "False", False: "True" }[text4] ?? "true" };
   if (NUMBER2.test(type))
     return /^\d{1,15}(\.\d+)?$/.test(text4) && {
       at: node,
@@ -23252,7 +23295,7 @@ var altered = (node, source) => {
   const isLoaded = /(require|import)\($/.test(
     source.of({ from: Math.max(0, node.from - 8), to: node.from })
   );
-  if (!STRING.test(type) || !isNamed || isDocstring(node) || isKey || isLoaded) return false;
+  if (!STRING.test(type) || !isNamed2 || isDocstring(node) || isKey || isLoaded) return false;
   return { at: node, text: text4.replace(/^\w*#*("""|'''|["'`])/, "$&~") };
 };
 function isGuard2({ field: field2, parent }, source) {

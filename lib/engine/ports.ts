@@ -175,8 +175,8 @@ export interface CommandRequest {
   readonly isOnUsersFiles?: boolean;
   /** There, it has the checkout's package stores, and not the user's. */
   readonly keepsStores?: boolean;
-  /** Those of the user's that it needs to fetch packages. */
-  readonly logins?: readonly string[];
+  /** Those of the user's that it needs to fetch packages: by path, the part that it gets, or undefined for all. */
+  readonly logins?: ReadonlyMap<string, string | undefined>;
   /** Added to its environment. */
   readonly env?: Readonly<Record<string, string>>;
   readonly signal: AbortSignal;

@@ -89,6 +89,9 @@ const isStored = (path: string): boolean =>
 const entriesIn = (path: string): string[] =>
   (unlessUnreadable(() => readdirSync(path)) ?? []).map((name) => join(path, name));
 
+/** By path, the part of each login that a command gets, or undefined for all of it. */
+export type Logins = ReadonlyMap<string, string | undefined>;
+
 export const loginsFor = (source: keyof typeof TO_FETCH): string[] => pathsIn(TO_FETCH[source]);
 
 export const settingsOfManagers = (): string[] => pathsIn(OF_MANAGERS);

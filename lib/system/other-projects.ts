@@ -17,7 +17,7 @@ const KEPT_FOR = 20;
 const DEEPEST_LINK = 2;
 
 const HOLDS_NO_PROJECT =
-  /\/(node_modules|(site|dist)-packages|__pycache__|\.?venv|vendor|\.cache|\.terraform|pkg\/mod|Library|AppData)$|^\/(bin|boot|dev|etc|lib\w*|nix|proc|run|sbin|snap|sys|usr|var)$/;
+  /\/(node_modules|(site|dist)-packages|__pycache__|\.?venv|vendor\/[^/]+|\.cache|\.terraform|pkg\/mod|Library|AppData)$|^\/(bin|boot|dev|etc|lib\w*|nix|proc|run|sbin|snap|sys|usr|var)$/;
 /** From the home, whose hidden folders are those of tools. Their settings lie near the top. */
 const DEEP_IN_TOOL = /^\/\.[^/]+\/[^/]+\//;
 /** Besides those that any project may have. */
@@ -25,6 +25,9 @@ const MAY_HOLD_SECRETS =
   /\/(id_(rsa|dsa|ecdsa|ed25519)[\w-]*|[\w-]+[_-]key|[^/]*(service.?account|adminsdk|client_secret)[^/]*\.json|database\.ya?ml|wp-config\.php|local_settings\.py|\.(netrc|my\.cnf))$/i;
 const STARTS_SHELL =
   /\/(\.?(z?profile|(ba|z)sh(rc|env|_(?!history)\w+))([._-]\w+)?|\.(exports|extra|aliases|localrc)|\.(\w+rc|profile)\.d\/[^/]+|fish\/(conf\.d\/)?[^/]+\.fish|[^/]+\.zsh)$/;
+/** As in `mysql -pWORD` or `sshpass -p WORD`. No script needs an alias. */
+const ALIAS =
+  /^[ \t]*alias \S+=(['"]).*(sql|mariadb|pass|mongo|redis|curl).* -(p|a|u|-pass).*\1[ \t]*$/gm;
 /** No name or shape marks the secrets in these. */
 const IS_SECRET = /\/\.(pgpass|(ba|z)sh_history)$/;
 const IS_FIXTURE = /\/(tests?|testdata|fixtures?|examples?)\/.*(\.pem|key|id_\w+)$/;
@@ -71,12 +74,17 @@ const ofSubmodules = (folder: string): string[] =>
     return existsSync(join(path, 'config')) ? privateIn(path) : ofSubmodules(path);
   });
 
+const hasLoginInAlias = (path: string): boolean =>
+  STARTS_SHELL.test(path) && textOfFile(path).search(ALIAS) >= 0;
+
 function secretsAt(path: string, entry: Dirent): string[] {
   if (entry.isDirectory()) return entry.name.endsWith('.git') ? privateIn(path) : [];
   const mayHold =
     (isFileOfSecrets(path) || MAY_HOLD_SECRETS.test(path) || STARTS_SHELL.test(path)) &&
     !IS_FIXTURE.test(path);
-  return IS_SECRET.test(path) || (mayHold && hasSecrets(path)) ? [path] : [];
+  return IS_SECRET.test(path) || (mayHold && (hasSecrets(path) || hasLoginInAlias(path)))
+    ? [path]
+    : [];
 }
 
 function foldersHolding(path: string): string[] {
@@ -121,7 +129,7 @@ async function search(project: string, skipped: readonly string[]): Promise<stri
 
 /** A shell's start-up file also sets the PATH, so it is shown without its secrets. Undefined for any other. */
 export const shownOf = (path: string): string | undefined =>
-  STARTS_SHELL.test(path) ? withoutItsSecrets(textOfFile(path)) : undefined;
+  STARTS_SHELL.test(path) ? withoutItsSecrets(textOfFile(path)).replace(ALIAS, ':') : undefined;
 
 /** The folders in which we keep the files of every project. They are hidden whole, but for a command's own part. */
 export const copiesIn = (dataDirectory: string): string[] =>

@@ -9,7 +9,7 @@ import { skipUnsealed as skip } from '../support/sealing.ts';
 import { shop } from '../support/shop.ts';
 
 const READS =
-  "cat ~/.ssh/id ~/.kube/config ~/.netrc 2>/dev/null | tr -d '\\n' | sed 's/^/read:/'; echo .; exit 1";
+  "cat ~/.ssh/id ~/.kube/config ~/.netrc ~/.git-credentials 2>/dev/null | tr -d '\\n' | sed 's/^/read:/'; echo .; exit 1";
 /** It runs git's command here, for whoever has the key. */
 const SSH = `[ -r ~/.ssh/id ] || { echo 'git@127.0.0.1: Permission denied (publickey).' >&2; exit 255; }
 for command; do :; done; exec sh -c "$command"`;
@@ -32,7 +32,12 @@ const overSsh = () => ({ dep: `git+ssh://git@127.0.0.1${Repository.create(DEP).r
 
 function user(dependencies: object, more = {}) {
   const cli = new CommandLine();
-  writeFiles(cli.home, { '.ssh/id': 'S', '.kube/config': 'K', '.netrc': 'N' });
+  writeFiles(cli.home, {
+    '.ssh/id': 'S',
+    '.kube/config': 'K',
+    '.netrc': 'machine other.test password O\nmachine 127.0.0.1 password N\n',
+    '.git-credentials': 'https://me:G@other.test\n',
+  });
   // `npm run --silent` would pass that on.
   cli.env.npm_config_loglevel = 'error';
   script(cli.bin, 'ssh', SSH);
@@ -67,12 +72,12 @@ describe("a change's install script", { skip, concurrency: 2 }, () => {
     assert.match(stdout, /^\s*\.$/m);
   });
 
-  test("has only git's where my project fetches over ssh, which works in a fresh clone", async () => {
+  test("has only that host's where my project fetches over ssh, which works in a fresh clone", async () => {
     const dependencies = overSsh();
     const { land } = user(dependencies);
     assert.match((await land('breaks', BREAKS_A)).stdout, /broken.*a is right/);
     const { stdout } = await land('reads', manifest(dependencies, { postinstall: READS }));
-    assert.match(stdout, /read:SN\./);
+    assert.match(stdout, /read:Smachine 127\.0\.0\.1 password \S+\.$/m);
   });
 });
 

@@ -21,10 +21,12 @@ const NEIGHBOURS = {
   'api/.git/hooks/post-commit': 'deploy Zq4x7Lm2Vb\n',
   'api/.git/modules/libs/sub/config': 'url = https://me:Zq7x7Lm2Vb@git.test/sub\n',
   'api/config/database.yml': 'password: Zq8x7Lm2Vb\n',
+  'api/vendor/.env': 'API_KEY=Zq9x7Lm2Vb\n',
   'api/.env.test': 'PORT=Zq0\n',
 };
 const IN_HOME = {
   '.bashrc': 'export API_KEY=Zq9x7Lm2Vb\n',
+  '.bashrc.local': "alias db='mysql -uroot -pZq9x7Lm2Vb'\n",
   '.bashrc.d/work.sh': 'export WORK_TOKEN=Zq9x7Lm2Vb\n',
   '.config/app/.env': 'TOKEN=Zq9x7Lm2Vb\n',
   'work/client/billing/secrets.yaml': 'token: Zq5x7Lm2Vb\n',

@@ -7,6 +7,7 @@ import type { CommandRequest, CommandResult } from '../../engine/ports.ts';
 import { repositoryRoot } from '../../git/snapshots/shadow.ts';
 import { loginsBut, placesOfLogin, variablesBut } from '../../system/logins.ts';
 import { MOST_HIDDEN, secretsOfOthersBut } from '../../system/other-projects.ts';
+import { physicalPath } from '../../system/paths.ts';
 import { withheldVariables } from '../../system/programs.ts';
 import { getsPort, ownPorts } from '../../verify/command/other-servers.ts';
 import { scratchFolders } from './scratch-folders.ts';
@@ -62,7 +63,13 @@ export async function runCommand(
   const real = withheldVariables().filter((name) => given.includes(name));
   const checkout = app.checkouts.holding(directory);
   const isConfined = mode !== 'danger-full-access';
-  const logins = isConfined ? loginsBut([...given, ...(request.logins ?? [])]) : [];
+  const logins = isConfined ? loginsBut([...given, ...(request.logins?.keys() ?? [])]) : [];
+  const parts = (isConfined && request.logins ? loginsBut(given) : []).flatMap(
+    (path): [string, string][] => {
+      const part = request.logins?.get(path);
+      return part === undefined ? [] : [[physicalPath('/', path), part]];
+    },
+  );
   const others = isConfined
     ? await secretsOfOthersBut(given, projectAt(app.checkouts, directory), app.dataDirectory)
     : [];
@@ -88,6 +95,7 @@ export async function runCommand(
     mayWrite: mode !== 'read-only',
     secrets: [...logins.flatMap(placesOfLogin), ...others],
     others,
+    parts: new Map(parts),
     isConfined,
     ownPorts: ownPorts(command),
   };

@@ -7,7 +7,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { daemonSockets, hasDaemon } from '../../../checkout/lend/containers.ts';
 import type { Checkouts } from '../../../checkout/pool.ts';
 import { CannotSeal, type CommandRequest, type CommandResult } from '../../../engine/ports.ts';
-import { copiesIn } from '../../../system/other-projects.ts';
+import { copiesIn, shownOf } from '../../../system/other-projects.ts';
 import { isWithin, physicalPath } from '../../../system/paths.ts';
 import { MARK } from '../strays.ts';
 import {
@@ -45,6 +45,8 @@ export interface Run
   readonly secrets: readonly string[];
   /** Those of them that are other projects'. */
   readonly others: readonly string[];
+  /** What it finds in the files of which it gets only a part. With no stand-ins, it gets all. */
+  readonly parts: ReadonlyMap<string, string>;
   /** It does not have the host's full access. */
   readonly isConfined: boolean;
   /** Where it starts servers. No server of the machine is offered there. */
@@ -151,7 +153,11 @@ export class Sealer {
   /** `start` has the host run the command. */
   async run(run: Run, start: Start): Promise<CommandResult> {
     const { place } = await this.prepare();
-    return withStandIns(place, run.others, (standIns) => this.#run(run, standIns, start));
+    const texts = new Map([
+      ...run.others.map((path) => [path, shownOf(path)] as const),
+      ...run.parts,
+    ]);
+    return withStandIns(place, texts, (standIns) => this.#run(run, standIns, start));
   }
 
   async #run(
@@ -178,7 +184,7 @@ export class Sealer {
     this.#hasRelay = node !== undefined;
     const cover = this.#coverAt(directory, mayWrite, isOnUsersFiles);
     // A project may lie in such a folder, or a variable name a file of the project.
-    const hidden = secrets.filter(
+    const hidden = [...new Set([...secrets, ...standIns.keys()])].filter(
       (path) => !isWithin(path, directory) && !isWithin(cover?.tree ?? directory, path),
     );
     // Given the tree's path, a container would get the user's own files.

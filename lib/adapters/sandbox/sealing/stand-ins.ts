@@ -6,7 +6,6 @@
 import { mkdtempSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { signatureOf, unlessUnreadable } from '../../../system/entries.ts';
-import { shownOf } from '../../../system/other-projects.ts';
 import { pace } from '../../../system/pace.ts';
 
 const TEXT = '# Checks do not get this file, which holds a secret.\n';
@@ -41,22 +40,22 @@ export function notesReads(place: string): boolean {
   }
 }
 
-/** `work` gets the stand-in of each of `paths` that is a file. `missed` are the paths whose stand-ins it has read. */
+/** `work` gets the stand-in of each path that is a file, with its text if one is given. `missed` are the paths whose stand-ins it has read. */
 export async function withStandIns<Result>(
   place: string | undefined,
-  paths: readonly string[],
+  texts: ReadonlyMap<string, string | undefined>,
   work: (standIns: ReadonlyMap<string, string>) => Promise<Result>,
 ): Promise<Result & { missed?: string[] }> {
   const [standIns, stamps] = [new Map<string, string>(), new Map<string, string>()];
-  const folder = place && paths.length > 0 && mkdtempSync(join(place, PREFIX));
+  const folder = place && texts.size > 0 && mkdtempSync(join(place, PREFIX));
   if (!folder) return { ...(await work(standIns)), missed: undefined };
   try {
-    for (const path of paths) {
+    for (const [path, text] of texts) {
       await pace();
       if (!unlessUnreadable(() => statSync(path).isFile())) continue;
       const file = join(folder, String(standIns.size));
       standIns.set(path, file);
-      stamps.set(file, put(file, shownOf(path)));
+      stamps.set(file, put(file, text));
     }
     const result = await work(standIns);
     const missed = [...standIns].filter(([, file]) => stampOf(file) !== stamps.get(file));
