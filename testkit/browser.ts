@@ -95,6 +95,8 @@ export class WebUi {
     const page = await this.#browser.newPage({ locale: 'en-US', viewport, ...options });
     page.setDefaultTimeout(Number(process.env.SISYPHUS_PATIENCE_MS ?? 60_000));
     page.on('console', (line) => {
+      // The host logs this when its sidebar is closed while a session is still opening there.
+      if (/^Sidebar Session opening failed: .* is released/.test(line.text())) return;
       if (line.type() === 'error') this.faults.push(`${line.text()} ${line.location().url}`);
     });
     page.on('pageerror', (error) => this.faults.push(String(error.stack)));
