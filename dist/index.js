@@ -130,6 +130,7 @@ import {
   contentsOf,
   copyEntry,
   copyIndex,
+  copyRefs,
   countRun,
   crateOf,
   cutSecrets,
@@ -154,6 +155,7 @@ import {
   endingOf,
   ends,
   enqueue,
+  entriesIn,
   entryAt,
   entryOf,
   envelope,
@@ -204,6 +206,7 @@ import {
   hasFailure,
   hasOpenPoints,
   hasOrders,
+  hasRandomSecret,
   hasRun,
   hasRun2,
   hasSecrets,
@@ -231,6 +234,7 @@ import {
   isCache,
   isCheckedOut,
   isFileOfSecrets,
+  isFileOfSettings,
   isFinalCheckDue,
   isHidden,
   isInFolder,
@@ -1245,14 +1249,14 @@ import { dirname, join as join6, relative as relative3 } from "node:path";
 
 // lib/system/logins.ts
 import { hash as hash2 } from "node:crypto";
-import { readdirSync, statSync as statSync2 } from "node:fs";
+import { statSync as statSync2 } from "node:fs";
 import { homedir as homedir3 } from "node:os";
 import { delimiter, isAbsolute, join as join5, relative as relative2, resolve as resolve3, sep } from "node:path";
 var TO_FETCH = {
   git: {
     "~": [".ssh", ".git-credentials", ".netrc"],
     "XDG_CONFIG_HOME ~/.config": ["git/credentials", "gh", "glab-cli"],
-    "GH_CONFIG_DIR NETRC": [""]
+    "GH_CONFIG_DIR NETRC SSH_AUTH_SOCK": [""]
   },
   registry: {
     "~": [".netrc"],
@@ -1277,10 +1281,16 @@ var OTHER_LOGINS = {
 };
 var LOGINS = [TO_FETCH.git, TO_FETCH.registry, OTHER_LOGINS];
 var SETTINGS = { "~": [".aws/config"], "DOCKER_CONFIG ~/.docker": ["config.json"] };
-var REGISTRIES = {
-  "~": [".npmrc", ".yarnrc.yml", ".m2/settings.xml", ".config/pip/pip.conf", ".config/uv/uv.toml"],
-  "GRADLE_USER_HOME ~/.gradle": ["gradle.properties"]
+var OF_TOOLS = {
+  npm: { "~": [".npmrc", ".yarnrc.yml", ".bunfig.toml"], NPM_CONFIG_USERCONFIG: [""] },
+  git: { "~": [".gitconfig"], "XDG_CONFIG_HOME ~/.config": ["git/config"] },
+  maven: { "~": [".m2/settings.xml"] },
+  gradle: { "GRADLE_USER_HOME ~/.gradle": ["gradle.properties"] }
 };
+var REGISTRIES = [
+  ...Object.values(OF_TOOLS),
+  { "~": [".config/pip/pip.conf", ".config/uv/uv.toml"] }
+];
 var OF_MANAGERS = {
   "~": [
     ".pip/pip.conf",
@@ -1299,30 +1309,38 @@ var pathsIn = (table3) => Object.entries(table3).flatMap(
   ([places, names]) => places.split(" ").flatMap((place2) => (process.env[place2] ?? place2).split(delimiter).map(withHome)).filter(isAbsolute).flatMap((folder) => names.map((name2) => join5(folder, name2)))
 );
 var entryOf2 = (path) => unlessUnreadable(() => statSync2(path, { throwIfNoEntry: false }));
-var isStored = (path) => !!entryOf2(path)?.isFile() || !!entryOf2(path)?.isDirectory();
-var entriesIn = (path) => (unlessUnreadable(() => readdirSync(path)) ?? []).map((name2) => join5(path, name2));
+function isStored(path) {
+  const entry = entryOf2(path);
+  return !!entry && (entry.isFile() || entry.isDirectory() || entry.isSocket());
+}
 var loginsFor = (source) => pathsIn(TO_FETCH[source]);
+var settingsOf = (tool) => pathsIn(OF_TOOLS[tool]);
 var settingsOfManagers = () => pathsIn(OF_MANAGERS);
 function learnLogins() {
-  for (const path of [...LOGINS, WITHIN_FOLDERS, SETTINGS, REGISTRIES].flatMap(pathsIn))
+  for (const path of [...LOGINS, WITHIN_FOLDERS, SETTINGS, ...REGISTRIES].flatMap(pathsIn))
     learnFile(path);
 }
-var openedBy = (given) => given.map((path) => resolve3(homedir3(), withHome(path)));
+function openedBy(given) {
+  const paths = given.map((path) => resolve3(homedir3(), withHome(path)));
+  const hasKeys = paths.includes(join5(homedir3(), ".ssh")) || given.includes("SSH_AUTH_SOCK");
+  return hasKeys ? [...paths, ...pathsIn({ SSH_AUTH_SOCK: [""] })] : paths;
+}
+function closedIn(path, open3) {
+  if (open3.some((each) => isWithin(each, path))) return [];
+  if (!open3.some((each) => isWithin(path, each))) return [path];
+  return entriesIn(path).map(({ name: name2 }) => join5(path, name2)).filter(isStored).flatMap((entry) => closedIn(entry, open3));
+}
 function loginsBut(given) {
   const open3 = openedBy(given);
   const all2 = [...LOGINS.flatMap(pathsIn).filter(isStored), ...pathsIn(SETTINGS).filter(learnFile)];
-  const closedIn = (path) => {
-    if (open3.some((each) => isWithin(each, path))) return [];
-    return open3.some((each) => isWithin(path, each)) ? entriesIn(path).filter(isStored).flatMap(closedIn) : [path];
-  };
-  return [...new Set(all2)].filter((path) => !all2.some((each) => each !== path && isWithin(each, path))).flatMap(closedIn);
+  return [...new Set(all2)].filter((path) => !all2.some((each) => each !== path && isWithin(each, path))).flatMap((path) => closedIn(path, open3));
 }
 function placesOfLogin(login2) {
   const own = physicalPath("/", login2);
-  const links = (unlessUnreadable(() => readdirSync(own, { withFileTypes: true })) ?? []).filter((entry) => entry.isSymbolicLink()).map(({ name: name2 }) => physicalPath(own, name2));
+  const links = entriesIn(own).filter((entry) => entry.isSymbolicLink()).map(({ name: name2 }) => physicalPath(own, name2));
   return [own, ...links.filter((path) => !isWithin(own, path) && entryOf2(path)?.isFile())];
 }
-var placesOfAllLogins = () => [...LOGINS, SETTINGS, REGISTRIES].flatMap(pathsIn).filter(isStored).flatMap(placesOfLogin);
+var placesOfAllLogins = () => [...LOGINS, SETTINGS, ...REGISTRIES].flatMap(pathsIn).filter(isStored).flatMap(placesOfLogin);
 var IS_SHARED = /^\.(\.|config|local|cache|cargo|claude|codex|gemini|qwen|dsh)$/;
 function mentionOf(secret) {
   if (!isAbsolute(secret)) return secret;
@@ -1442,7 +1460,7 @@ var HostBusy = class extends Error {
 };
 
 // lib/verify/excuses/adjustments.ts
-import { createReadStream, existsSync as existsSync2, statSync as statSync3 } from "node:fs";
+import { createReadStream, statSync as statSync3 } from "node:fs";
 import { homedir as homedir4 } from "node:os";
 import { join as join8 } from "node:path";
 import { text } from "node:stream/consumers";
@@ -1457,9 +1475,6 @@ var standInFor = (name2) => (MAKERS_PREFIX.exec(process.env[name2] ?? "")?.[0] ?
 var pathIn = ({ shadow }) => join8(shadow.directory, "check-adjustments");
 var keptAdjustments = (repository2) => contentsOf(pathIn(repository2)).split("\n").filter(Boolean);
 var keepAdjustments = (repository2, adjustments) => writeIfChanged(pathIn(repository2), adjustments.join("\n"));
-var commitsIn = ({ shadow }) => join8(shadow.directory, "checks-need-commits");
-var needsCommits = (repository2) => existsSync2(commitsIn(repository2));
-var keepCommitting = (repository2) => writeIfChanged(commitsIn(repository2), "");
 var allAdjustments = () => ["HOME", ...withheldVariables().sort(), "PORT"];
 async function valuesInEnvFile({ root }) {
   const file = join8(root, ".env");
@@ -1528,9 +1543,9 @@ var Reader = class {
   }
   #skipLines() {
     for (this.#skipBlanks(); this.#takes(/\n/y); this.#skipBlanks()) {
-      for (const { delimiter: delimiter4, isIndented } of this.#pending.splice(0)) {
+      for (const { delimiter: delimiter5, isIndented } of this.#pending.splice(0)) {
         const line = isIndented ? /\t*([^\n]*)\n?/y : /([^\n]*)\n?/y;
-        while (!this.#sees(/$/y) && this.#takes(line)?.[1] !== delimiter4) ;
+        while (!this.#sees(/$/y) && this.#takes(line)?.[1] !== delimiter5) ;
       }
     }
   }
@@ -1860,7 +1875,7 @@ async function start({ sandbox, settings, signal }, site, command, {
   return sandbox.run({
     command: isAtUsersPath ? inTerminal(plain2, sandbox.shell) : plain2,
     isAtUsersPath,
-    isOnUsersFiles: adjustments.includes(OWN_FOLDER),
+    isOnUsersFiles: !!trusted && adjustments.includes(OWN_FOLDER),
     keepsStores: adjustments.includes(LAID_OVER),
     directory: site.directory,
     seconds,
@@ -1994,11 +2009,12 @@ function withThoseOfFetched(context, repository2, secrets) {
 }
 
 // lib/verify/prepare.ts
+import { existsSync as existsSync4 } from "node:fs";
 import { mkdir } from "node:fs/promises";
-import { join as join11 } from "node:path";
+import { join as join13 } from "node:path";
 
 // lib/checkout/lend/containers.ts
-import { existsSync as existsSync3 } from "node:fs";
+import { existsSync as existsSync2 } from "node:fs";
 import { homedir as homedir5 } from "node:os";
 import { join as join9 } from "node:path";
 var CONTAINER_FILE = /^((docker-)?compose(\..+)?\.ya?ml|(Docker|Container)file(\..+)?)$/;
@@ -2010,7 +2026,7 @@ function daemonSockets() {
       (folder) => ["docker.sock", "podman/podman.sock"].map((name2) => join9(folder, name2))
     ),
     join9(homedir5(), ".docker/desktop/docker.sock")
-  ].filter((socket) => existsSync3(socket)).map((socket) => physicalPath("/", socket));
+  ].filter((socket) => existsSync2(socket)).map((socket) => physicalPath("/", socket));
 }
 var hasDaemon = () => !!process.env.DOCKER_HOST || daemonSockets().length > 0;
 function mayUseContainers(project, commands) {
@@ -2019,35 +2035,80 @@ function mayUseContainers(project, commands) {
 }
 
 // lib/checkout/packages/fetch-logins.ts
-import { basename as basename2, join as join10, posix } from "node:path";
+import { basename as basename3, join as join11, posix } from "node:path";
+import picomatch from "picomatch";
+
+// lib/checkout/packages/ssh-keys.ts
+import { execFile } from "node:child_process";
+import { existsSync as existsSync3 } from "node:fs";
+import { basename as basename2, join as join10 } from "node:path";
+import { promisify } from "node:util";
+var USUAL_KEYS = "id_rsa id_ecdsa id_ecdsa_sk id_ed25519 id_ed25519_sk";
+var IS_KEY = /PRIVATE KEY|^PuTTY-User-Key/;
+var GITS_SETTINGS = "^(core[.]sshcommand|url[.].*[.]insteadof)$";
+var REWRITES_TO_SSH = /^url\.(?:ssh:\/\/)?(?:\w+@)?([\w.-]+)[:/](?!\/)\S* (.*)/gm;
+var ASKING_MS = 1e4;
+var filesIn = (folder) => entriesIn(folder).flatMap(
+  (entry) => entry.isDirectory() ? filesIn(join10(folder, entry.name)) : join10(folder, entry.name)
+);
+async function keysFor(config, host) {
+  try {
+    const args = ["-G", "-F", config, "--", host];
+    const { stdout } = await promisify(execFile)(programPath("ssh"), args, { timeout: ASKING_MS });
+    return stdout.match(/^identityfile .*/gm)?.join(" ") ?? "";
+  } catch {
+    return "";
+  }
+}
+async function sshFilesFor({ root: cwd }, place2, { all: all2, overSsh }) {
+  const ofGit = await gitText(["config", "--get-regexp", GITS_SETTINGS], { cwd, tolerate: [1] });
+  const rewritten2 = [...ofGit.matchAll(REWRITES_TO_SSH)].filter(([, , replaced = ""]) => all2.some((host) => replaced.includes(host))).map(([, host = ""]) => host);
+  const hosts = [...overSsh, ...rewritten2];
+  if (hosts.length === 0) return [];
+  if (basename2(place2) !== ".ssh") return [place2];
+  const config = join10(place2, "config");
+  const offered = existsSync3(config) ? await Promise.all(hosts.map((host) => keysFor(config, host))) : [USUAL_KEYS];
+  const words = [...offered, ofGit, process.env.GIT_SSH_COMMAND].join(" ").split(/[\s/"']+/);
+  return filesIn(place2).filter(
+    (path) => words.includes(basename2(path)) || !IS_KEY.test(textOfFile(path))
+  );
+}
+
+// lib/checkout/packages/fetch-logins.ts
 var SOURCES = {
-  git: `git[+@]|ssh://|[.]git#|"(github|gitlab|bitbucket):|[{, ]git *= *["']|GO(PRIVATE|NOPROXY)=.`,
+  git: `git[+](ssh|https?):|(^|[^a-z0-9-])git@[a-z0-9._-]+:[^ ]|ssh://|[.]git#|"(github|gitlab|bitbucket):|[{, ]git *= *["']|GO(PRIVATE|NOPROXY)=.`,
   registry: 'index[-_]url|find-links|^-[if] |[.[](index|source)]]|UV_[A-Z_]*INDEX|GOPROXY=.|registries|registry *= *"'
 };
 var IS_NO_SOURCE = /"(repository|url)":|^\s*(#|repository\b)/i;
 var ADDRESS = "^ *url *=";
 var IS_OF_MANAGER = /^(PIP|UV|CARGO)_|^GO/;
-var SERVES = {
-  ".ssh": /ssh:|git@|"(github|gitlab|bitbucket):|^go(private|noproxy)=./m,
-  gh: /github/,
-  "glab-cli": /gitlab/
-};
-var isCalledFor = (path, named2) => SERVES[basename2(path)]?.test(named2) ?? true;
-function isNamed(host, named2) {
-  const domain = /[a-z]/i.test(host) ? host.split(".").at(-2) : void 0;
-  return named2.includes((domain ?? host).toLowerCase());
+var FORGES = { gh: "github", "glab-cli": "gitlab" };
+var IN_ADDRESS = /:\/\/(?:[^\s/]*@)?([\w.-]+)/g;
+var OVER_SSH = /ssh:\/\/(?:[^\s/]*@)?([\w.-]+)|(?<![\w-])git@([\w.-]+):\S/g;
+var SHORTHAND = /"(github|gitlab|bitbucket):/g;
+var PRIVATE_MODULES = /^go(?:private|noproxy)=(.+)/gm;
+function hostsIn(named2) {
+  const found = (pattern) => [...named2.matchAll(pattern)].map((match) => match[1] ?? match[2] ?? "");
+  const overSsh = [
+    ...found(OVER_SSH),
+    ...found(SHORTHAND).map((name2) => `${name2}.${name2 === "bitbucket" ? "org" : "com"}`),
+    ...found(PRIVATE_MODULES).flatMap((list) => list.match(/(?<=^|[,"'\s])[\w.*-]+/g) ?? [])
+  ];
+  return { all: [.../* @__PURE__ */ new Set([...overSsh, ...found(IN_ADDRESS)])], overSsh: [...new Set(overSsh)] };
 }
-function partFor(path, named2) {
+var isAmong = (hosts, host) => hosts.some((each) => picomatch.isMatch(host.toLowerCase(), [each, `*.${each}`]));
+function partFor(path, hosts) {
   const text4 = textOfFile(path);
   const [entries, host] = /netrc$/.test(path) ? [text4.split(/(?=\b(?:machine|default)\s)/), /^machine\s+(\S+)/] : [text4.split(/(?<=\n)/), /^\w+:\/\/.*@([^\s/:%]+)/];
-  if (!entries.some((entry) => host.test(entry))) return void 0;
+  if (!/netrc$|credentials$/.test(path) || !entries.some((entry) => host.test(entry)))
+    return void 0;
   const isKept2 = (entry) => {
     const name2 = host.exec(entry)?.[1];
-    return name2 ? isNamed(name2, named2) : entry.startsWith("default");
+    return name2 ? isAmong(hosts, name2) : entry.startsWith("default");
   };
   return entries.filter(isKept2).join("");
 }
-async function loginsToFetch(repository2, workspace) {
+async function read2(repository2, workspace) {
   const tree = repository2.lastTree ?? await repository2.usersTree();
   const projects = await projectsIn(repository2, tree, slashedPath(repository2.root, workspace));
   const blobs = projects.flatMap(
@@ -2061,7 +2122,7 @@ async function loginsToFetch(repository2, workspace) {
   );
   const hasGo = projects.some(({ files }) => files.includes("go.mod"));
   const ofEnvironments = projects.flatMap(
-    ({ path }) => VENVS.map((name2) => join10(path, name2, "pip.conf"))
+    ({ path }) => VENVS.map((name2) => join11(path, name2, "pip.conf"))
   );
   const lines2 = [
     ...[...matches.values()].flat(),
@@ -2070,15 +2131,35 @@ async function loginsToFetch(repository2, workspace) {
       ([name2, value]) => IS_OF_MANAGER.test(name2) ? `${name2}=${value}` : []
     )
   ].filter((line) => !IS_NO_SOURCE.test(line) && (hasGo || !line.startsWith("GO")));
-  const logins = ["git", "registry"].flatMap((source) => {
-    const names = new RegExp(SOURCES[source], "i");
-    return lines2.some((line) => names.test(line)) ? loginsFor(source) : [];
-  });
-  const named2 = lines2.join("\n").toLowerCase();
-  return new Map(
-    logins.filter((path) => isCalledFor(path, named2)).map((path) => [path, partFor(path, named2)])
-  );
+  const isNamed = (source) => new RegExp(SOURCES[source], "im").test(lines2.join("\n"));
+  const hosts = hostsIn(lines2.join("\n").toLowerCase());
+  const logins = /* @__PURE__ */ new Map();
+  for (const path of ["git", "registry"].filter(isNamed).flatMap(loginsFor)) {
+    const forge = FORGES[basename3(path)];
+    if (basename3(path) === ".ssh" || path === process.env.SSH_AUTH_SOCK)
+      for (const file of await sshFilesFor(repository2, path, hosts)) logins.set(file, void 0);
+    else if (!forge || hosts.all.some((host) => host.includes(forge)))
+      logins.set(path, partFor(path, hosts.all));
+  }
+  for (const path of isNamed("git") ? settingsOf("git") : [])
+    if (hosts.all.some((host) => textOfFile(path).includes(host.replace("*", ""))))
+      logins.set(path, void 0);
+  return logins;
 }
+var readings = /* @__PURE__ */ new WeakMap();
+function loginsToFetch(repository2, workspace) {
+  const logins = readings.get(repository2) ?? read2(repository2, workspace);
+  readings.set(repository2, logins);
+  return logins;
+}
+
+// lib/verify/excuses/notes.ts
+import { hash as hash3 } from "node:crypto";
+import { join as join12 } from "node:path";
+var noteOf = (kind, { parent }, { repository: repository2, commands }) => join12(
+  repository2.shadow.directory,
+  `${kind}-${hash3("sha1", JSON.stringify([parent.workspace, commands]))}`
+);
 
 // lib/verify/prepare.ts
 var installsOf = ({ parent: { workspace } }, repository2, tree, { setup, gates }) => installsFor(repository2, tree, { workspace, commands: commandsOf(gates), hasSetup: !!setup });
@@ -2102,7 +2183,7 @@ async function runInstall(context, checkout, { folder, command }) {
   const denied = deniedPattern(command, settings.config.deniedCommands, sandbox.shell);
   if (denied)
     return { command, error: `its packages need ${quote(denied)}, which deniedCommands forbids` };
-  const directory = join11(checkout.root, folder);
+  const directory = join13(checkout.root, folder);
   return { command, ...await runFetching(context, checkout, command, directory) };
 }
 async function refresh(context, checkout, installs) {
@@ -2114,9 +2195,14 @@ async function refresh(context, checkout, installs) {
   }
   return {};
 }
-var isCommitted = ({ repository: repository2, purpose, adjustments }) => needsCommits(repository2) && purpose !== "hooks" && !adjustments?.includes(UNCOMMITTED);
-async function showInGit(checkout, request2, shown2) {
-  const onto = isCommitted(request2) ? shown2 : request2.onto;
+function committedAmong(context, request2) {
+  const { repository: repository2, commands, purpose, adjustments } = request2;
+  if (purpose === "hooks" || adjustments?.includes(UNCOMMITTED)) return [];
+  return commands.filter(
+    (command) => existsSync4(noteOf("committed", context, { repository: repository2, commands: [command] }))
+  );
+}
+async function showInGit(checkout, onto, shown2) {
   const { commit } = await positionOf(checkout.repository.shadow);
   await checkout.setGitState({ base: markOf(onto, commit), shown: shown2, isForCheck: true });
 }
@@ -2130,7 +2216,7 @@ async function install(context, checkout, request2, user) {
   await checkout.show(shown2, { signal: context.signal, writes, user, lending });
   await checkout.addUnkept(await likenessOf(repository2, user));
   await request2.before?.(checkout);
-  await showInGit(checkout, request2, shown2);
+  await showInGit(checkout, onto, shown2);
   await readyStores(checkout.root, checkout);
   let lack;
   for (const each of installs) {
@@ -2144,7 +2230,7 @@ async function install(context, checkout, request2, user) {
   if (installs.length > 0) await checkout.restore();
   if (shown2 !== tree) {
     await checkout.moveTo(tree);
-    await showInGit(checkout, request2, tree);
+    await showInGit(checkout, onto, tree);
     await readyStores(checkout.root, checkout);
     return { lack, installs, ...await refresh(context, checkout, installs) };
   }
@@ -2166,7 +2252,7 @@ async function moveOn(context, checkout, request2) {
   const { repository: repository2, terms, tree, packagesOf = tree } = request2;
   await checkout.restore();
   const moved = await checkout.moveTo(tree);
-  if (moved.some(changesNames) || isCommitted(request2)) await showInGit(checkout, request2, tree);
+  if (moved.some(changesNames)) await showInGit(checkout, request2.onto, tree);
   await mkdir(checkoutSite(context.parent, checkout).directory, { recursive: true });
   const refreshed = await refresh(
     context,
@@ -2179,7 +2265,7 @@ function blamingLack(result, lack) {
   if (!lack || (lacksLogin(lack) ? !hasFailure(result) : isPass(result))) return result;
   if (lacksLogin(lack))
     return {
-      error: `\`${lack.command}\` could not log in, so its packages are missing. Name the login that it needs in \`checkSecrets\`, such as ~/.ssh, ~/.git-credentials or ~/.netrc`,
+      error: `\`${lack.command}\` could not log in, so its packages are missing. Name the login that it needs in \`checkSecrets\`, such as ~/.ssh, ~/.git-credentials, ~/.netrc or ~/.npmrc`,
       output: lack.output
     };
   const how = "error" in lack ? lack.error : `it ended with ${inEnglish(lack.ending)}`;
@@ -2192,22 +2278,81 @@ function blamingLack(result, lack) {
 }
 
 // lib/verify/results/watch.ts
-import { join as join19, relative as relative4 } from "node:path";
+import { join as join22, relative as relative4 } from "node:path";
+
+// lib/checkout/imitation.ts
+import { lutimesSync } from "node:fs";
+import { join as join14 } from "node:path";
+var IS_DONE = "imitated";
+var MAY_HOLD_LOGIN = /^(modules|(.*\/)?\.git)\/(.*\/)?(config(\.worktree)?|hooks|logs|FETCH_HEAD)$/;
+async function copyMissing(copying, top, withLogins) {
+  const { from, to } = copying;
+  let room = freeBytes(to) / 2;
+  const pending = [top];
+  for (let path = pending.pop(); path !== void 0; path = pending.pop()) {
+    await pace();
+    const here = path;
+    const entry = unlessUnreadable(() => entryAt(from, here));
+    if (!entry || !withLogins && MAY_HOLD_LOGIN.test(path)) continue;
+    if (entry.isDirectory() && makeFolder(to, path))
+      for (const name2 of unlessUnreadable(() => namesIn(from, here)) ?? [])
+        pending.push(`${path}/${name2}`);
+    const isFile3 = entry.isFile() || entry.isSymbolicLink();
+    if (!isFile3 || !makeFolder(to, parentOf(path)) || entryAt(to, path)) continue;
+    room -= onDisk(entry.size);
+    if (room < 0)
+      throw new Error(`its tests need a copy of the caches in ${from}. Free some room, and retry`);
+    await copyEntry(copying, path, entry).catch((error) => {
+      if (!hasCode(error, "ENOENT", "EACCES")) throw error;
+    });
+  }
+}
+async function copyTimes({ root, repository: repository2 }, users, tree) {
+  const moved = await differences(repository2.raw, users, tree);
+  const [changed, now] = [new Set(moved.map(({ path }) => path)), /* @__PURE__ */ new Date()];
+  for (const path of await pathsInTree(repository2.raw, tree)) {
+    await pace();
+    const time3 = !changed.has(path) && fileAt(repository2.root, path)?.mtime || now;
+    if (fileAt(root, path)) lutimesSync(under(root, path), time3, time3);
+  }
+}
+async function imitateOwnFolder(checkout, { tree, user, isPrepared }, { isCutOff }) {
+  const { root, repository: repository2 } = checkout;
+  const git2 = { from: repository2.shadow.commonDirectory, to: join14(root, ".git") };
+  const [users, { commit }] = [await repository2.usersTree(), await positionOf(repository2.shadow)];
+  const base = markOf(users, commit);
+  await checkout.setGitState({ base, shown: tree, isForCheck: true, isAtCommit: true });
+  if (entryAt(git2.to, IS_DONE)) return;
+  makeFolder(git2.to, IS_DONE);
+  const files = { from: repository2.root, to: root, relocatesTo: isCutOff ? void 0 : root };
+  const { emptyFolders } = await likenessOf(repository2, user);
+  const ofSubmodules2 = emptyFolders.filter((path) => path.endsWith("/.git"));
+  for (const path of [...user.caches, ...ofSubmodules2]) {
+    const isKept2 = isPrepared && !ofSubmodules2.includes(path);
+    if (!isKept2 && makeFolder(root, parentOf(path))) await removeAll(root, path);
+    await copyMissing(files, path, isCutOff);
+  }
+  await copyRefs(repository2, git2.to, ["refs"]);
+  if (isCutOff && !isPrepared) await removeAll(git2.to, "hooks");
+  for (const path of ["logs/refs/stash", "modules", ...isCutOff ? ["hooks"] : []])
+    await copyMissing(git2, path, isCutOff);
+  await copyTimes(checkout, users, tree);
+}
 
 // lib/checkout/lend/own-folder.ts
 import {
   chmodSync,
   copyFileSync,
-  existsSync as existsSync5,
+  existsSync as existsSync6,
   readlinkSync,
   symlinkSync,
   writeFileSync
 } from "node:fs";
-import { join as join14 } from "node:path";
+import { join as join17 } from "node:path";
 
 // lib/checkout/home.ts
-import { existsSync as existsSync4, readFileSync as readFileSync2 } from "node:fs";
-import { basename as basename3, join as join12 } from "node:path";
+import { existsSync as existsSync5, readFileSync as readFileSync2 } from "node:fs";
+import { basename as basename4, join as join15 } from "node:path";
 var FILES = {
   index: "index",
   copies: "ignored.jsonl",
@@ -2226,16 +2371,16 @@ var FILES = {
   /** Present, and naming its tree, while the copy is as `clean` left it. */
   clean: "clean"
 };
-var fileIn = (home, name2) => join12(home, FILES[name2]);
-var textIn = (home, name2) => existsSync4(fileIn(home, name2)) ? readFileSync2(fileIn(home, name2), "utf8") : "";
-var isComplete = (home) => existsSync4(fileIn(home, "ready"));
+var fileIn = (home, name2) => join15(home, FILES[name2]);
+var textIn = (home, name2) => existsSync5(fileIn(home, name2)) ? readFileSync2(fileIn(home, name2), "utf8") : "";
+var isComplete = (home) => existsSync5(fileIn(home, "ready"));
 var bytesIn = (home) => Number(textIn(home, "bytes"));
-var rootIn = (home, { root }) => join12(home, "tree", basename3(root));
+var rootIn = (home, { root }) => join15(home, "tree", basename4(root));
 
 // lib/checkout/lend/overlay.ts
 import { randomUUID } from "node:crypto";
 import { linkSync, mkdirSync as mkdirSync2 } from "node:fs";
-import { join as join13 } from "node:path";
+import { join as join16 } from "node:path";
 var CANNOT_MOUNT = "sisyphus: an overlay could not be mounted";
 var SIGNS_OF_OVERLAY = new RegExp(
   `resource busy|cross-device|\\b(EBUSY|EXDEV)\\b|${CANNOT_MOUNT}`,
@@ -2254,7 +2399,7 @@ function withOverlays(overlays, scratch, argv) {
   const [user, group] = [process.getuid?.(), process.getgid?.()];
   const [asRoot, asBefore2] = user === 0 ? [[], []] : [["--map-root-user"], [unshare, `--map-user=${user}`, `--map-group=${group}`, "--"]];
   const folders = overlays.flatMap(({ lower, mask = "", upper, target }) => {
-    const work = join13(scratch, randomUUID());
+    const work = join16(scratch, randomUUID());
     mkdirSync2(work, { recursive: true });
     return [lower, mask, upper, target === upper ? "." : target, work];
   });
@@ -2288,12 +2433,12 @@ async function hide(layer, paths, whiteout) {
 }
 async function canOverlay(lower, scratch, hasMask = true) {
   if (process.platform !== "linux") return false;
-  const own = join13(scratch, randomUUID());
-  const [mask, upper] = [join13(own, "mask"), join13(own, "upper")];
+  const own = join16(scratch, randomUUID());
+  const [mask, upper] = [join16(own, "mask"), join16(own, "upper")];
   try {
     mkdirSync2(upper, { recursive: true });
-    await hide(mask, ["hidden"], join13(own, "whiteout"));
-    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join13(upper, "hidden")];
+    await hide(mask, ["hidden"], join16(own, "whiteout"));
+    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join16(upper, "hidden")];
     await run(
       withOverlays([{ lower, mask: hasMask ? mask : void 0, upper, target: upper }], own, write)
     );
@@ -2310,10 +2455,10 @@ var SHOWN_IN_GIT = [PROBES_FOLDER, PYTHON_FOLDER, CACHE_FOLDER];
 function standInForGit({ repository: { root, shadow } }, written) {
   if (entryAt(root, ".git")?.isDirectory() || entryAt(written, ".git")) return;
   makeFolder(written, ".git");
-  const [from, to] = [shadow.gitDirectory, join14(written, ".git")];
+  const [from, to] = [shadow.gitDirectory, join17(written, ".git")];
   for (const name2 of namesIn(from, ""))
     if (entryAt(from, name2)?.isFile()) copyFileSync(under(from, name2), under(to, name2));
-  writeFileSync(join14(to, "commondir"), shadow.commonDirectory);
+  writeFileSync(join17(to, "commondir"), shadow.commonDirectory);
 }
 var wayTo = (path) => foldersAbove(`${path}/`).flatMap((step) => step.slice(0, -1) || []).reverse();
 function makeWayTo(root, written, path) {
@@ -2340,20 +2485,20 @@ async function layPrepared(checkout, written, user) {
   const changed = new Set([...files, ...lent].flatMap(wayTo));
   for (const top of tops.map((each) => each.replace(/\/$/, "")))
     if (changed.has(top) && !entryAt(written, top) && makeWayTo(root, written, top))
-      await linkAll(join14(root, readable(top)), join14(written, readable(top)));
+      await linkAll(join17(root, readable(top)), join17(written, readable(top)));
   const copied = await listWithin(user.root, user.tops, (folder) => lent.includes(folder));
   await hideGone(checkout, written, copied.keys());
 }
 async function layNames({ root, repository: repository2 }, written, changed) {
   const { raw, shadow } = repository2;
-  const index = join14(written, ".git", "index");
+  const index = join17(written, ".git", "index");
   const own = changed.filter(
     (each) => changesNames(each) && !wayTo(each.path).some((step) => entryAt(repository2.root, `${step}/.git`))
   );
   const isSplit = namesIn(shadow.gitDirectory, "").some((name2) => name2.startsWith("sharedindex."));
   if (own.length === 0 || isSplit) return;
   makeFolder(written, ".git");
-  await copyIndex(join14(shadow.gitDirectory, "index"), index);
+  await copyIndex(join17(shadow.gitDirectory, "index"), index);
   await trackNames(own, folderAt(withHistory(raw, shadow), root, index));
 }
 async function layTree(checkout, written, tree) {
@@ -2379,7 +2524,7 @@ async function lendOwnFolder(checkout, layer) {
   const { root, loans, repository: repository2 } = checkout;
   const loan = { source: repository2.root, isAside: true };
   const written = loans.folderOf(loan, "upper");
-  const isFirstCommand = !existsSync5(written);
+  const isFirstCommand = !existsSync6(written);
   loans.isOpen = true;
   if (!await loans.add(loan)) return void 0;
   if (!SHOWN_IN_GIT.every((name2) => makeFolder(root, `.git/${name2}`)))
@@ -2401,13 +2546,13 @@ for each in ./* ./.[!.]*; do
   rm -rf "$each"
   mv .git/copy "$each"
 done'`;
-async function showOwnFolder(context, checkout, layer) {
+async function showOwnFolder(context, checkout, { trusted, adjustments }, layer) {
   const { checkouts, parent } = context;
   const { key, root } = checkout.repository;
-  const written = await lendOwnFolder(checkout, layer);
+  const written = trusted && allowsOverlays(context) && await lendOwnFolder(checkout, adjustments?.includes(LAID_OVER) ? layer : void 0);
   if (!written) {
-    checkouts.lackOverlay.add(key);
-    throw new Error(`${root} cannot be shown in an overlay`);
+    await imitateOwnFolder(checkout, layer, { isCutOff: !!trusted });
+    return checkout.root;
   }
   if (!checkouts.needCopies.has(key)) return written;
   const site = { ...checkoutSite(parent, checkout), directory: checkout.root };
@@ -2422,7 +2567,7 @@ async function showOwnFolder(context, checkout, layer) {
 
 // lib/verify/results/read.ts
 import { readFile } from "node:fs/promises";
-import { extname, join as join17 } from "node:path";
+import { extname, join as join20 } from "node:path";
 import { stripVTControlCharacters as stripVTControlCharacters3 } from "node:util";
 
 // lib/verify/results/formats.ts
@@ -2494,12 +2639,12 @@ function readTap(text4) {
 }
 
 // lib/verify/results/names.ts
-import { hash as hash3 } from "node:crypto";
+import { hash as hash4 } from "node:crypto";
 import { stripVTControlCharacters as stripVTControlCharacters2 } from "node:util";
 function labelOf({ suite, name: name2 }) {
   const whole = [suite.replace(/^\.(\/|$)/, ""), name2].filter(Boolean).join(" > ");
   const shown2 = stripVTControlCharacters2(head(whole, LIMITS.testName)).toWellFormed().replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, " ");
-  return shown2 === whole ? whole : `${shown2} #${hash3("sha256", whole).slice(0, 6)}`;
+  return shown2 === whole ? whole : `${shown2} #${hash4("sha256", whole).slice(0, 6)}`;
 }
 function labelled(results) {
   const counts2 = /* @__PURE__ */ new Map();
@@ -2515,18 +2660,18 @@ function labelled(results) {
 }
 
 // lib/verify/results/probes.ts
-import { existsSync as existsSync6, readdirSync as readdirSync2, readFileSync as readFileSync3, writeFileSync as writeFileSync2 } from "node:fs";
-import { delimiter as delimiter3, join as join16 } from "node:path";
+import { existsSync as existsSync7, readdirSync, readFileSync as readFileSync3, writeFileSync as writeFileSync2 } from "node:fs";
+import { delimiter as delimiter3, join as join19 } from "node:path";
 
 // lib/checkout/environment.ts
-import { delimiter as delimiter2, join as join15 } from "node:path";
+import { delimiter as delimiter2, join as join18 } from "node:path";
 var WITHHELD = /KEY|PASSWORD|SECRET|TOKEN|^DSH_|^(OLD)?PWD$/i;
 function environmentOf(tree, checkout, inherited, lentStores = {}) {
   const moved = Object.entries(inherited).flatMap(([name2, value = ""]) => {
     const relocated = WITHHELD.test(name2) ? value : relocate(value, tree, checkout);
     return relocated === value ? [] : [[name2, relocated]];
   });
-  const ahead = (folder, others = "") => [join15(checkout, ".git", folder), relocate(others, tree, checkout)].filter(Boolean).join(delimiter2);
+  const ahead = (folder, others = "") => [join18(checkout, ".git", folder), relocate(others, tree, checkout)].filter(Boolean).join(delimiter2);
   const path = Object.keys(inherited).find((name2) => name2 === "PATH" || name2 === "Path");
   return {
     ...Object.fromEntries(moved),
@@ -2549,18 +2694,18 @@ var joinedBy = (separator, ...parts) => parts.filter(Boolean).join(separator);
 var Probes = class {
   #files;
   constructor(packageRoot2) {
-    const source = join16(packageRoot2, "dist", "probes");
+    const source = join19(packageRoot2, "dist", "probes");
     this.#files = new Map(
-      readdirSync2(source).map((name2) => [name2, readFileSync3(join16(source, name2), "utf8")])
+      readdirSync(source).map((name2) => [name2, readFileSync3(join19(source, name2), "utf8")])
     );
   }
   /** Call before each command. Returns what to add to its environment. */
   async install({ root, repository: repository2 }, { isLenient, focus }) {
-    const folder = join16(root, FOLDER);
+    const folder = join19(root, FOLDER);
     if (!makeFolder(root, ".git")) throw new Error("a command has replaced the checkout's .git");
     await removeAll(root, FOLDER);
     makeFolder(root, RESULTS_FOLDER);
-    const put3 = (name2, text4 = "") => writeFileSync2(join16(folder, name2), text4, { flag: "wx", mode: 493 });
+    const put3 = (name2, text4 = "") => writeFileSync2(join19(folder, name2), text4, { flag: "wx", mode: 493 });
     for (const [name2, text4] of this.#files) if (name2 !== SHIM) put3(name2.replace(/\.sh$/, ""), text4);
     if (isLenient) put3("lenient");
     if (focus) {
@@ -2573,16 +2718,16 @@ var Probes = class {
     };
     const hasShims = process.platform !== "win32" && makeFolder(root, `${FOLDER}/shims`);
     for (const name2 of hasShims ? SHIMMED : [])
-      if (placesOf(name2, PATH).some(existsSync6)) put3(`shims/${name2}`, this.#files.get(SHIM));
+      if (placesOf(name2, PATH).some(existsSync7)) put3(`shims/${name2}`, this.#files.get(SHIM));
     return {
-      ...hasShims && { PATH: joinedBy(delimiter3, join16(folder, "shims"), PATH) },
+      ...hasShims && { PATH: joinedBy(delimiter3, join19(folder, "shims"), PATH) },
       ...isLenient && {
         MAVEN_OPTS: joinedBy(" ", MAVEN_OPTS, "-Dmaven.test.failure.ignore=true")
       },
       NODE_OPTIONS: joinedBy(
         " ",
         NODE_OPTIONS,
-        `--require ${JSON.stringify(join16(folder, "node.cjs"))}`
+        `--require ${JSON.stringify(join19(folder, "node.cjs"))}`
       ),
       SISYPHUS_RUNNER: "",
       SISYPHUS_LENIENT: isLenient ? "1" : "",
@@ -2602,7 +2747,7 @@ var READERS = {
 async function readAll(root, files) {
   const all2 = [];
   let bytes = 0;
-  for (const [path, read6] of files) {
+  for (const [path, read7] of files) {
     await pace();
     const entry = fileAt(root, toRaw(path));
     if (!entry?.isFile()) continue;
@@ -2610,7 +2755,7 @@ async function readAll(root, files) {
     try {
       if (bytes > LIMITS.resultBytes)
         throw new Error(`they are over ${LIMITS.resultBytes / 1e6} MB`);
-      all2.push(read6(new TextDecoder().decode(await readFile(join17(root, path)))));
+      all2.push(read7(new TextDecoder().decode(await readFile(join20(root, path)))));
     } catch (error) {
       throw new Error(
         `its test results in ${path} cannot be read: ${messageOf(error).split("\n")[0]}`
@@ -2624,8 +2769,8 @@ async function readTests(root, site, { reports, stdout }) {
   const probed = await readAll(
     root,
     names.flatMap((name2) => {
-      const read6 = READERS[extname(name2)];
-      return read6 ? [[`${RESULTS_FOLDER}/${name2}`, read6]] : [];
+      const read7 = READERS[extname(name2)];
+      return read7 ? [[`${RESULTS_FOLDER}/${name2}`, read7]] : [];
     })
   );
   const reported2 = await readAll(
@@ -2648,10 +2793,10 @@ async function readTests(root, site, { reports, stdout }) {
 
 // lib/verify/results/reports.ts
 import { readdir } from "node:fs/promises";
-import { join as join18, posix as posix2 } from "node:path";
+import { join as join21, posix as posix2 } from "node:path";
 
 // lib/config/globs.ts
-import picomatch from "picomatch";
+import picomatch2 from "picomatch";
 function spellingsOf(written) {
   const glob = written.normalize().replace(/\\(?![[\](){}!?])/g, "/");
   const bare = glob.replace(/^(\.?\/)+/, "").replace(/\/+$/, "");
@@ -2661,7 +2806,7 @@ function spellingsOf(written) {
   return [.../* @__PURE__ */ new Set([bare, literal])].map((name2) => anywhere ? `**/${name2}` : name2).flatMap((start3) => glob.endsWith("/") ? [`${start3}/**/*`] : [start3, `${start3}/**`]);
 }
 var matcherOf = (globs, { ignoresCase = false } = {}) => {
-  const matches = picomatch(globs.flatMap(spellingsOf), {
+  const matches = picomatch2(globs.flatMap(spellingsOf), {
     dot: true,
     nocase: ignoresCase,
     nonegate: true
@@ -2676,7 +2821,7 @@ var JVM_BUILD = /^(pom\.xml|(build|settings)\.gradle(\.kts)?)$/;
 var JVM_TOOL = /\b(mvnw?|gradlew?)\b/;
 var HAS_NO_REPORTS = /^(\.git|\.venv|node_modules|site-packages|classes|test-classes|src)$/;
 async function filesUnder2(root, isSkipped, folder = "") {
-  const entries = await readdir(join18(root, folder), { withFileTypes: true }).catch(
+  const entries = await readdir(join21(root, folder), { withFileTypes: true }).catch(
     (error) => {
       if (hasCode(error, "EACCES", "ENOENT")) return [];
       throw error;
@@ -2694,10 +2839,10 @@ async function filesUnder2(root, isSkipped, folder = "") {
 async function watchReports(project, directory, command, globs = []) {
   const isJvm = JVM_TOOL.test(command) || namesAt(project).some((name2) => JVM_BUILD.test(name2));
   if (!isJvm && globs.length === 0) return async () => [];
-  const isNamed2 = matcherOf(globs, { ignoresCase: true });
+  const isNamed = matcherOf(globs, { ignoresCase: true });
   const isSkipped = (name2) => HAS_NO_REPORTS.test(name2) && !globs.some((glob) => glob.split(/[\\/]/).includes(name2));
   const list = async () => (await filesUnder2(directory, isSkipped)).filter(
-    (path) => isMavens(path) || isGradles(path) || isNamed2(path)
+    (path) => isMavens(path) || isGradles(path) || isNamed(path)
   );
   const signature = (path) => signatureAt(directory, toRaw(path));
   const before = new Map((await list()).map((path) => [path, signature(path)]));
@@ -2724,12 +2869,8 @@ function watchTests(context, checkout, request2, command, { user, hasInstalled }
       await makeAlike(checkout, user);
       if (adjustments.includes(OWN_FOLDER)) {
         const layer = { tree, user, isPrepared: hasInstalled || !!terms.setup };
-        const written = await showOwnFolder(
-          context,
-          checkout,
-          adjustments.includes(LAID_OVER) ? layer : void 0
-        );
-        directory = join19(written, relative4(checkout.root, site.directory));
+        const written = await showOwnFolder(context, checkout, request2, layer);
+        directory = join22(written, relative4(checkout.root, site.directory));
       }
       listReports = await watchReports(site.directory, directory, command, terms.reports);
       began = context.clock.now();
@@ -2748,9 +2889,9 @@ function watchTests(context, checkout, request2, command, { user, hasInstalled }
       const found = await (ended.exitCode === 0 ? reading : reading.catch(() => void 0));
       if (!found) return result;
       const { tests, isUnprobed } = found;
-      const readings = [{ command, tests, output }];
+      const readings2 = [{ command, tests, output }];
       const isAssumedLenient = isLenient && isUnprobed && ended.exitCode === RUNNERS_FAILURE && !IS_COMPOUND.test(command) && failedIn(tests).length > 0;
-      return isAssumedLenient ? { ...result, readings, isAssumedLenient, exitCode: 0 } : { ...result, readings };
+      return isAssumedLenient ? { ...result, readings: readings2, isAssumedLenient, exitCode: 0 } : { ...result, readings: readings2 };
     }
   };
 }
@@ -2770,22 +2911,31 @@ async function runIn(context, checkout, request2, { user, isWarm }) {
   if (failure3) return blamingLack(failure3, lack);
   const site = checkoutSite(context.parent, checkout);
   const passed = [];
-  const reset = async () => {
+  const { tree, onto } = request2;
+  const committed = committedAmong(context, request2);
+  const readyGit = async (command) => {
+    if (committed.length > 0)
+      await showInGit(checkout, committed.includes(command) ? tree : onto, tree);
+  };
+  const repeat = (command) => readyGit(command).then(() => runSealed(context, site, command));
+  const reset = async (command) => {
     await checkout.clean();
     const again = await prepare(context, checkout, request2, await request2.repository.listIgnored());
-    const result2 = again.failure ?? (passed.length > 0 && await firstFailure(passed, (each) => runSealed(context, site, each)));
+    const result2 = again.failure ?? (passed.length > 0 && await firstFailure(passed, repeat));
     if (result2 && !isPass(result2))
       throw new Error(`\`${result2.command}\` passed, and then failed when it was run again`);
+    await readyGit(command);
   };
   const result = await firstFailure(request2.commands, async (command) => {
     context.signal.throwIfAborted();
     if (passed.length > 0) await checkout.restore();
+    await readyGit(command);
     const ran = await runOne(context, request2, site, command, {
       ...watchTests(context, checkout, request2, command, {
         user,
         hasInstalled: !!installs?.length
       }),
-      reset
+      reset: () => reset(command)
     });
     passed.push(command);
     return ran;
@@ -2874,7 +3024,7 @@ async function keyOf2(context, request2, user) {
     outsideInstallAt(),
     request2.adjustments,
     request2.trusted,
-    isCommitted(request2),
+    committedAmong(context, request2),
     context.settings.config.checkSecrets,
     !!before,
     hash22.digest("hex"),
@@ -2907,10 +3057,10 @@ function evaluate(context, request2) {
 }
 
 // lib/verify/results/flakes.ts
-import { join as join20 } from "node:path";
+import { join as join23 } from "node:path";
 var KEPT_MS2 = LIMITS.flakyDays * 864e5;
 var MOST_KEPT = 1e3;
-var pathIn2 = ({ shadow }) => join20(shadow.directory, "flaky-tests");
+var pathIn2 = ({ shadow }) => join23(shadow.directory, "flaky-tests");
 var linesSince = (repository2, now) => readable(contentsOf(pathIn2(repository2))).split("\n").filter((line) => now - Number.parseInt(line, 10) < KEPT_MS2);
 var labelIn = (line) => line.slice(line.indexOf(" ") + 1);
 var flakesOf = (repository2, now) => new Set(linesSince(repository2, now).map(labelIn));
@@ -3024,11 +3174,11 @@ async function withNames(context, request2, first) {
     };
     rememberFlakes(repository2, context.clock.now(), blame.flaky);
     if (standing.length === 0 && last === first) return { ...first, blame };
-    const { readings } = last;
+    const { readings: readings2 } = last;
     if (standing.length === 0 && isPass(last) && !hasLostTests(last, await Promise.all(bases.values())))
       return {
         ...first,
-        readings,
+        readings: readings2,
         reachedOut: last.reachedOut,
         keptFrom: last.keptFrom,
         missed: last.missed,
@@ -3037,7 +3187,7 @@ async function withNames(context, request2, first) {
       };
     const known = new Set(blame.known);
     const failedBefore = standing.length > 0 ? standing.every((label) => known.has(label)) : isSameFailure(last, await baseOf2(last.command ?? ""));
-    return { ...shownOf(first, last, judged2), readings, blame: { ...blame, failedBefore } };
+    return { ...shownOf(first, last, judged2), readings: readings2, blame: { ...blame, failedBefore } };
   }
 }
 async function evaluateFairly(context, request2) {
@@ -3054,7 +3204,7 @@ async function evaluateFairly(context, request2) {
 
 // lib/checkout/change/built.ts
 import { readFileSync as readFileSync4, rmSync as rmSync2, statSync as statSync4, utimesSync, writeFileSync as writeFileSync3 } from "node:fs";
-import { dirname as dirname2, join as join21 } from "node:path";
+import { dirname as dirname2, join as join24 } from "node:path";
 var OUTPUT = /(^|\/)(?<!(^|\/)src\/)(dist|_?build|cmake-build-[^/]+|out|\.?output|target|bin|obj|esm|cjs|gen|_*generated_*|\.next|\.nuxt|\.svelte-kit)\/|\.(o|a|so|dylib|dll|exe|pyd|class|jar|wasm|node|map|tsbuildinfo)$/;
 var COMPILED = /(\.([cm]?js|css|o|so|dylib|dll|exe|pyd|class|wasm|node)|(^|\/)[^./]+)$/;
 var COMPILED_FOLDERS = ["dist", "build", "out", "lib", "esm", "cjs"];
@@ -3103,7 +3253,7 @@ function mayHaveBeenRead(checkoutRoot, paths) {
   };
   if (paths.length === 0) return false;
   if (paths.some(wasRead)) return true;
-  const probe2 = join21(dirname2(checkoutRoot), "probe");
+  const probe2 = join24(dirname2(checkoutRoot), "probe");
   writeFileSync3(probe2, "-");
   utimesSync(probe2, 0, 0);
   readFileSync4(probe2);
@@ -3111,6 +3261,193 @@ function mayHaveBeenRead(checkoutRoot, paths) {
   rmSync2(probe2);
   return !keepsTimes;
 }
+
+// lib/verify/excuses/committed.ts
+import { rmSync as rmSync3 } from "node:fs";
+
+// lib/verify/proof/check-definition.ts
+import { posix as posix3 } from "node:path";
+import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
+var RUNNER_KEYS = ["jest", "mocha", "ava", "tap", "c8", "nyc"];
+var PACKAGE_MANAGER = /\b(npm|pnpm|yarn|bun|turbo|nx|lerna)\b|\bnode --run\b/;
+var CHECK_SCRIPT = /(^|[-_.]|run)(tests?|checks?|verify|validate|lint|ci)([-_.]|$)/i;
+var SHELL_SCRIPT = /\.(sh|bash|ps1)$/;
+var RECIPES = /^(gnu)?makefile$|^\.?justfile$/i;
+var SECTIONED = /^(pyproject\.toml|setup\.cfg|tox\.ini)$/;
+var BUILD_FILE = /^(Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|CMakeLists\.txt|Rakefile|noxfile\.py|vite\.config\.\w+|deno\.jsonc?|.*\.csproj)$/;
+var LINTER_SETTINGS = {
+  tsc: /^tsconfig.*\.json$/,
+  eslint: /^(eslint\.config\.|\.eslint(rc|ignore))/,
+  biome: /^biome\.jsonc?$/,
+  ruff: /^\.?ruff\.toml$/,
+  mypy: /^\.?mypy\.ini$/,
+  flake8: /^\.flake8$/,
+  pylint: /^\.?pylintrc$/,
+  rubocop: /^\.rubocop/,
+  "golangci-lint": /^\.golangci\./,
+  pyright: /^pyrightconfig\.json$/,
+  clippy: /^\.?clippy\.toml$/,
+  coverage: /^\.(coveragerc|nycrc|c8rc)/,
+  turbo: /^(turbo|nx)\.json$/
+};
+var isRunnerSetting = matcherOf(RUNNER_SETTINGS);
+var isToolSetting = (path) => Object.values(LINTER_SETTINGS).some((file) => file.test(posix3.basename(path)));
+var wordsOf2 = (text4) => text4.split(/[\s;&|()'"/\\=]+/);
+function fieldsOf(manifest) {
+  try {
+    const fields = JSON.parse(manifest.trim());
+    return isRecord(fields) ? fields : {};
+  } catch {
+    return {};
+  }
+}
+var scriptsOf = ({ scripts }) => isRecord(scripts) ? scripts : {};
+function graftOfBlocks(start3, isOwn2) {
+  const ownIn = (text4) => text4.split(start3).filter(isOwn2).map((block) => block.trim());
+  return (from, into) => {
+    if (isDeepStrictEqual2(ownIn(from), ownIn(into))) return into;
+    const rest = into.split(start3).filter((block) => !isOwn2(block));
+    return `${[rest.join(""), ...ownIn(from)].join("\n")}
+`;
+  };
+}
+var CheckDefinition = class {
+  #commands;
+  /** The words of the commands, and of each package script that they lead to. */
+  #words;
+  /** `manifests` are the texts of the workspace's package.json, before and after the change. */
+  constructor(commands, manifests) {
+    this.#commands = commands.join("\n");
+    this.#words = new Set(wordsOf2(this.#commands));
+    if (!PACKAGE_MANAGER.test(this.#commands)) return;
+    if (this.#words.has("t")) this.#words.add("test");
+    const scripts = manifests.flatMap((text4) => Object.entries(scriptsOf(fieldsOf(text4))));
+    for (const word3 of this.#words) {
+      const reached = scripts.filter(([name2]) => this.#leadsTo(word3, name2));
+      for (const next of reached.flatMap(([, script]) => wordsOf2(String(script))))
+        this.#words.add(next);
+    }
+  }
+  #leadsTo(word3, script) {
+    if (word3.endsWith(":*")) return script.startsWith(word3.slice(0, -1));
+    return word3 !== "" && [word3, `pre${word3}`, `post${word3}`].includes(script);
+  }
+  /** Whether the commands ask for this file or folder by name, and so cannot run without it. */
+  asksFor(path) {
+    const name2 = posix3.basename(path);
+    return [name2, name2.replace(/\..*/, "")].some(
+      (word3) => word3 !== "" && this.#commands.split(/[\s;&|()'"/\\=:]+/).includes(word3)
+    );
+  }
+  includesAllOf(path) {
+    const name2 = posix3.basename(path);
+    return isRunnerSetting(path) || this.#words.has(name2) && CHECK_SCRIPT.test(name2) && this.#executes(name2) || isToolSetting(path) && this.#executes(name2);
+  }
+  /** In `grep -q x check.js` or `node --check check.js`, the file is what is being checked. */
+  #executes(name2) {
+    return this.#commands.split(/[;&|\n]+/).filter((command) => wordsOf2(command).includes(name2)).every((command) => !/^\s*!?\s*(grep|test|\[|cat|diff|cmp)\s|\s(--check|-n)\s/.test(command));
+  }
+  /** For a file of which only a part defines the check. */
+  graftFor(path) {
+    const name2 = posix3.basename(path);
+    if (name2 === "package.json") return (from, into) => this.#graftManifest(from, into);
+    if (SECTIONED.test(name2)) {
+      if (!this.#executes(name2)) return void 0;
+      const header = new RegExp(
+        `^.*\\b(${["pytest", "tox", "testenv", ...Object.keys(LINTER_SETTINGS)].join("|")})\\b.*]`
+      );
+      return graftOfBlocks(/^(?=\[)/m, (block) => block.startsWith("[") && header.test(block));
+    }
+    if (!this.#usesRecipes(name2)) return void 0;
+    const isRun = (rule) => this.#words.has(/^[\w-]+(?=:(?!=))/.exec(rule)?.[0] ?? "\n");
+    const graft = graftOfBlocks(/^(?=\S)/m, isRun);
+    return (from, into) => from.split(/^(?=\S)/m).some(isRun) ? graft(from, into) : into;
+  }
+  #usesRecipes(name2) {
+    return RECIPES.test(name2) && (this.#words.has("make") || this.#words.has("just"));
+  }
+  #graftManifest(from, into) {
+    const [source, target] = [fieldsOf(from), fieldsOf(into)];
+    const isRun = (script) => PACKAGE_MANAGER.test(this.#commands) && this.#words.values().some((word3) => this.#leadsTo(word3, script));
+    const scripts = Object.fromEntries([
+      // A script that is asked for by name stays, or the check could not run at all.
+      ...Object.entries(scriptsOf(target)).filter(
+        ([name2]) => !isRun(name2) || this.#words.has(name2)
+      ),
+      ...Object.entries(scriptsOf(source)).filter(([name2]) => isRun(name2))
+    ]);
+    const isSame = isDeepStrictEqual2(scripts, scriptsOf(target)) && RUNNER_KEYS.every((key) => isDeepStrictEqual2(source[key], target[key]));
+    if (isSame) return into;
+    const settings = Object.fromEntries(RUNNER_KEYS.map((key) => [key, source[key]]));
+    return `${JSON.stringify({ ...target, ...settings, scripts }, null, 2)}
+`;
+  }
+  /** For a file that may decide what the check runs, in a way that cannot be told from the rest of it. */
+  blurredPartOf(path) {
+    const name2 = posix3.basename(path);
+    if (SHELL_SCRIPT.test(name2) && this.#words.has(name2) && this.#executes(name2)) return String;
+    if (!BUILD_FILE.test(name2) && !this.#usesRecipes(name2)) return void 0;
+    return (text4) => (text4.match(/^.*(test|skip|exclude|members).*$/gim) ?? []).sort().join("\n");
+  }
+};
+
+// lib/verify/excuses/committed.ts
+var ASKS_GIT = "git.{1,12}(diff|status)|is_dirty";
+var PICKS_CHANGED = "--(name-(only|status)|diff-filter|changed|only-?[Cc]hanged|since|new-from|affected)|(status|ls-files).*[|] *(awk|cut|sed|xargs)";
+var EMPTY_FILE = "sisyphus-empty-file";
+var IS_NO_CODE = /^\.git|\.md$/;
+var noteOn = (context, { repository: repository2 }, command) => noteOf("committed", context, { repository: repository2, commands: [command] });
+async function isIn({ repository: repository2, onto, base = onto }, command, pattern) {
+  if (command.match(pattern)) return true;
+  const files = await filesMatching(repository2.raw, ["-IE"], [pattern], base);
+  return files.some((path) => !IS_NO_CODE.test(path));
+}
+async function tryCommitted(context, request2, verdict) {
+  const { repository: repository2, tree, onto, base = onto } = request2;
+  const { command = "", blame, exitCode } = verdict;
+  const commands = request2.commands.slice(0, request2.commands.indexOf(command) + 1);
+  const own = testsOf(verdict, [command]);
+  const broken = blame?.broken.filter((label) => own.has(label)) ?? [];
+  if (commands.length === 0 || broken.length === 0 && exitCode === null) return;
+  if (!await isIn(request2, command, ASKS_GIT)) return;
+  const how = { commands, variation: {}, isLenient: broken.length > 0 };
+  const passes = (run5) => broken.length > 0 ? meritsOf(run5).isSupersetOf(new Set(broken)) : isPass(run5);
+  if (!passes(await evaluateAsBase(context, request2, tree, how))) return;
+  const added = {
+    mode: "100644",
+    id: await storeBlob(repository2.raw, Buffer.of()),
+    path: EMPTY_FILE
+  };
+  const old = await withEntries(repository2.raw, base, [added]);
+  const head2 = await isIn(request2, command, PICKS_CHANGED) ? base : tree;
+  const dirty = await evaluateAsBase(context, request2, old, { ...how, onto: head2 });
+  if ("error" in dirty || dirty.command !== command || passes(dirty)) return;
+  if (passes(await evaluateAsBase(context, request2, old, how)))
+    writeIfChanged(noteOn(context, request2, command), base);
+}
+async function forgetOutdated(context, request2) {
+  const { repository: repository2, onto, base = onto } = request2;
+  for (const command of committedAmong(context, request2)) {
+    const note = noteOn(context, request2, command);
+    const [then, definition] = [contentsOf(note), new CheckDefinition([command], [])];
+    const defines = ({ path }) => path.endsWith(".sh") || definition.includesAllOf(path) || !!definition.graftFor(path);
+    const isCurrent = await isWhole(repository2.raw, then) && !(await differences(repository2.raw, then, base)).some(defines);
+    if (!isCurrent) rmSync3(note, { force: true });
+  }
+}
+var committingAsNeeded = (judge3) => async (context, request2) => {
+  await forgetOutdated(context, request2);
+  for (let repeats = 0; ; repeats += 1) {
+    const before = committedAmong(context, request2);
+    const verdict = await judge3(context, request2);
+    if ("error" in verdict || isPass(verdict) || context.signal.aborted) return verdict;
+    const { command = "" } = verdict;
+    if (before.includes(command) || repeats === request2.commands.length) return verdict;
+    const isNoted = () => committedAmong(context, request2).includes(command);
+    if (!isNoted()) await tryCommitted(context, request2, verdict);
+    if (!isNoted()) return verdict;
+  }
+};
 
 // lib/verify/build-need.ts
 var NEEDS_BUILD = "its result depends on build output, which git ignores and which a check never gets from a child. Put the build in the check, or in the project's setup.";
@@ -3166,7 +3503,7 @@ async function evaluateBeside(job, request2, judge3, own) {
   if (isPass(result) && !await differsFromUsers(own, built)) return result;
   return unlessChangedBy(({ root }) => copyOver(own.root, root, built));
 }
-async function evaluateChange(job, request2, judge3 = evaluateFairly) {
+async function evaluateChange(job, request2, judge3 = committingAsNeeded(evaluateFairly)) {
   const { task, parent, checkouts } = job;
   const holder = { parentId: parent.id, taskId: checkoutNameOf(task) };
   if (!attemptOf(task).change.leftBehind?.length || !checkouts.has(holder))
@@ -3178,95 +3515,181 @@ async function evaluateChange(job, request2, judge3 = evaluateFairly) {
 // lib/verify/excuses/sound.ts
 import { hash as hash7 } from "node:crypto";
 
-// lib/verify/excuses/missed-files.ts
-import { hash as hash4 } from "node:crypto";
-import { join as join23 } from "node:path";
-
 // lib/system/other-projects.ts
-import { existsSync as existsSync7, lstatSync, readdirSync as readdirSync3 } from "node:fs";
-import { homedir as homedir6 } from "node:os";
-import { basename as basename4, dirname as dirname3, join as join22 } from "node:path";
-var MOST_FOLDERS = 2e4;
-var MOST_HIDDEN = 500;
-var KEPT_FOR = 20;
+import { existsSync as existsSync10, lstatSync, statfsSync as statfsSync2 } from "node:fs";
+import { homedir as homedir6, tmpdir } from "node:os";
+import { basename as basename6, delimiter as delimiter4, dirname as dirname4, isAbsolute as isAbsolute2, join as join27 } from "node:path";
+
+// lib/system/project-parts.ts
+import { hash as hash5 } from "node:crypto";
+import { existsSync as existsSync8, mkdirSync as mkdirSync3, writeFileSync as writeFileSync4 } from "node:fs";
+import { dirname as dirname3, join as join25 } from "node:path";
 var DEEPEST_LINK = 2;
 var HOLDS_NO_PROJECT = /\/(node_modules|(site|dist)-packages|__pycache__|\.?venv|vendor\/[^/]+|\.cache|\.terraform|pkg\/mod|Library|AppData)$|^\/(bin|boot|dev|etc|lib\w*|nix|proc|run|sbin|snap|sys|usr|var)$/;
-var DEEP_IN_TOOL = /^\/\.[^/]+\/[^/]+\//;
+var noteOn2 = (dataDirectory, link) => join25(dataDirectory, "landed-links", hash5("sha1", link));
+function noteLandedLink(dataDirectory, link) {
+  const note = noteOn2(dataDirectory, link);
+  mkdirSync3(dirname3(note), { recursive: true, mode: 448 });
+  writeFileSync4(note, "");
+}
+async function partsOf2(folder, dataDirectory, depth = 0) {
+  await pace();
+  const parts = [];
+  for (const entry of entriesIn(folder)) {
+    const path = join25(folder, entry.name);
+    if (entry.isSymbolicLink()) {
+      if (!existsSync8(noteOn2(dataDirectory, path))) parts.push(physicalPath(folder, entry.name));
+    } else if (entry.name === ".git") {
+      const linked = /^gitdir: (.*)[\\/]worktrees[\\/]/.exec(textOfFile(path))?.[1];
+      if (linked) parts.push(physicalPath(folder, linked));
+    } else if (entry.isDirectory() && depth < DEEPEST_LINK && !HOLDS_NO_PROJECT.test(path))
+      parts.push(...await partsOf2(path, dataDirectory, depth + 1));
+  }
+  return parts;
+}
+
+// lib/system/secret-files.ts
+import { existsSync as existsSync9 } from "node:fs";
+import { basename as basename5, join as join26 } from "node:path";
 var MAY_HOLD_SECRETS = /\/(id_(rsa|dsa|ecdsa|ed25519)[\w-]*|[\w-]+[_-]key|[^/]*(service.?account|adminsdk|client_secret)[^/]*\.json|database\.ya?ml|wp-config\.php|local_settings\.py|\.(netrc|my\.cnf))$/i;
 var STARTS_SHELL2 = /\/(\.?(z?profile|(ba|z)sh(rc|env|_(?!history)\w+))([._-]\w+)?|\.(exports|extra|aliases|localrc)|\.(\w+rc|profile)\.d\/[^/]+|fish\/(conf\.d\/)?[^/]+\.fish|[^/]+\.zsh)$/;
 var ALIAS = /^[ \t]*alias \S+=(['"]).*(sql|mariadb|pass|mongo|redis|curl).* -(p|a|u|-pass).*\1[ \t]*$/gm;
 var IS_SECRET = /\/\.(pgpass|(ba|z)sh_history)$/;
 var IS_FIXTURE = /\/(tests?|testdata|fixtures?|examples?)\/.*(\.pem|key|id_\w+)$/;
-var entriesIn2 = (folder) => unlessUnreadable(() => readdirSync3(folder, { withFileTypes: true })) ?? [];
-var deviceOf = (path) => unlessUnreadable(() => lstatSync(path, { throwIfNoEntry: false }))?.dev;
-async function partsOf2(folder, depth = 0) {
-  await pace();
-  const parts = [];
-  for (const entry of entriesIn2(folder)) {
-    const path = join22(folder, entry.name);
-    if (entry.isSymbolicLink()) parts.push(physicalPath(folder, entry.name));
-    else if (entry.name === ".git") {
-      const linked = /^gitdir: (.*)[\\/]worktrees[\\/]/.exec(textOfFile(path))?.[1];
-      if (linked) parts.push(physicalPath(folder, linked));
-    } else if (entry.isDirectory() && depth < DEEPEST_LINK && !HOLDS_NO_PROJECT.test(path))
-      parts.push(...await partsOf2(path, depth + 1));
-  }
-  return parts;
-}
+var IS_BUILT = /\.([cm]?[jt]s|map|css|html|lock|log)$|-lock\./;
+var IS_OF_FETCHING = /^\/\.(config\/)?(git|p?npm|yarn|bun|pip|uv|pypoetry|pdm|conda|mamba|cargo|go|composer|bundle|gem|nuget|m2|gradle|sbt|ivy2|coursier|hex|conan2?)(rc|config)?\b/i;
 function privateIn(git2) {
-  const [config, hooks] = [join22(git2, "config"), join22(git2, "hooks")];
-  const hasHook = entriesIn2(hooks).some((each) => each.isFile() && !each.name.endsWith(".sample"));
+  const [config, hooks] = [join26(git2, "config"), join26(git2, "hooks")];
+  const hasHook = entriesIn(hooks).some((each) => each.isFile() && !each.name.endsWith(".sample"));
   const isOwnFolder = hasHook && physicalPath(git2, "hooks") === hooks;
   return [
     ...hasSecrets(config) ? [config] : [],
     ...isOwnFolder ? [hooks] : [],
-    ...ofSubmodules(join22(git2, "modules"))
+    ...ofSubmodules(join26(git2, "modules"))
   ];
 }
-var ofSubmodules = (folder) => entriesIn2(folder).flatMap((entry) => {
-  const path = join22(folder, entry.name);
+var ofSubmodules = (folder) => entriesIn(folder).flatMap((entry) => {
+  const path = join26(folder, entry.name);
   if (!entry.isDirectory()) return [];
-  return existsSync7(join22(path, "config")) ? privateIn(path) : ofSubmodules(path);
+  return existsSync9(join26(path, "config")) ? privateIn(path) : ofSubmodules(path);
 });
 var hasLoginInAlias = (path) => STARTS_SHELL2.test(path) && textOfFile(path).search(ALIAS) >= 0;
-function secretsAt(path, entry) {
+var namedAsIgnored = (folder) => (textOfFile(join26(folder, ".gitignore")).match(/(?<=^\uFEFF?)[\w./-]+(?=\s*$)/gm) ?? []).map(
+  (line) => line.includes("/") ? join26(folder, line) : line
+);
+function isPrivate(path, { home, ignored: ignored2 }) {
+  if (ignored2.has(path) || ignored2.has(basename5(path)))
+    return isFileOfSettings(path) ? !path.includes("-lock.") : !IS_BUILT.test(path);
+  const inHome = path.startsWith(`${home}/.`) ? path.slice(home.length) : "";
+  const isSetting = /\.(json|ya?ml|toml|ini|conf|cfg)$|(rc|config|auth|token)$/.test(inHome);
+  return isSetting && !IS_OF_FETCHING.test(inHome) && basename5(path) !== "package.json";
+}
+function secretsAt(path, entry, surroundings) {
   if (entry.isDirectory()) return entry.name.endsWith(".git") ? privateIn(path) : [];
-  const mayHold = (isFileOfSecrets(path) || MAY_HOLD_SECRETS.test(path) || STARTS_SHELL2.test(path)) && !IS_FIXTURE.test(path);
-  return IS_SECRET.test(path) || mayHold && (hasSecrets(path) || hasLoginInAlias(path)) ? [path] : [];
+  const isNamedSo = isFileOfSecrets(path) || MAY_HOLD_SECRETS.test(path) || STARTS_SHELL2.test(path);
+  const holdsOne = isNamedSo ? !IS_FIXTURE.test(path) && (hasSecrets(path) || hasLoginInAlias(path)) : isPrivate(path, surroundings) && hasRandomSecret(path);
+  return holdsOne || IS_SECRET.test(path) ? [path] : [];
 }
+var shownOf2 = (path) => STARTS_SHELL2.test(path) ? withoutItsSecrets(textOfFile(path)).replace(ALIAS, ":") : void 0;
+
+// lib/system/other-projects.ts
+var BUDGET = { folders: 2e5, files: 500 };
+var LEAST = { folders: 200, files: 1 };
+var MOST_HIDDEN = 2e3;
+var KEPT_FOR = 20;
+var OF_SERVERS = ["/srv", "/var/www"];
+var DEEP_IN_TOOL = /^\/\.[^/]+\/[^/]+\//;
+var IS_REMOTE = /* @__PURE__ */ new Set([
+  26985,
+  4266872130,
+  4283649346,
+  1702057286,
+  16914839,
+  12805120,
+  1397113167
+]);
+var deviceOf = (path) => unlessUnreadable(() => lstatSync(path, { throwIfNoEntry: false }))?.dev;
 function foldersHolding(path) {
-  const folder = dirname3(path);
-  return dirname3(folder) === folder || HOLDS_NO_PROJECT.test(folder) ? [] : [folder, ...foldersHolding(folder)];
+  const folder = dirname4(path);
+  return dirname4(folder) === folder || HOLDS_NO_PROJECT.test(folder) ? [] : [folder, ...foldersHolding(folder)];
 }
-async function search(project, skipped2) {
+var placesInUse = (dataDirectory) => [...Object.values(process.env), process.execPath, import.meta.dirname, tmpdir(), dataDirectory].flatMap((value = "") => value.split(delimiter4)).filter((path) => isAbsolute2(path) && path !== process.env.OLDPWD && existsSync10(path)).map((path) => physicalPath("/", path));
+async function secretsIn(top, entry, search2) {
+  const { ignored: ignored2, left } = search2;
+  const most = (kind) => Math.max(LEAST[kind], left[kind] / 2);
+  const [folders, found] = [[], /* @__PURE__ */ new Set()];
+  const lookAt = (path, each) => {
+    for (const secret of secretsAt(path, each, search2).map((one) => physicalPath("/", one)))
+      if (!search2.isOwn(secret)) found.add(secret);
+    if (!each.isDirectory() || !search2.isEntered(path)) return;
+    if (!search2.isRemote(path)) folders.push(path);
+    else if (search2.mayHide(path)) found.add(path);
+  };
+  lookAt(top, entry);
+  let searched = 0;
+  for (const folder of folders) {
+    if (searched >= most("folders") || found.size > BUDGET.files) break;
+    searched += 1;
+    const entries = entriesIn(folder);
+    if (entries.some(({ name: name2 }) => name2 === ".gitignore"))
+      for (const name2 of namedAsIgnored(folder)) ignored2.add(name2);
+    for (const each of entries) {
+      await pace();
+      lookAt(join27(folder, each.name), each);
+    }
+  }
+  const isTooMuch = searched < folders.length || found.size > most("files");
+  ignored2.clear();
+  left.folders -= searched;
+  return { found: [...found], isTooMuch };
+}
+async function search(project, dataDirectory) {
   const home = physicalPath("/", homedir6());
-  const folders = /* @__PURE__ */ new Set([dirname3(project), home, ...foldersHolding(project)]);
-  const devices = [...folders].map(deviceOf);
-  const parts = (await partsOf2(project)).filter(
+  const roots = /* @__PURE__ */ new Set([dirname4(project), home, ...foldersHolding(project), ...OF_SERVERS]);
+  const devices = [...roots].map(deviceOf);
+  const parts = (await partsOf2(project, dataDirectory)).filter(
     (part) => !isWithin(part, project) && !isWithin(part, home)
   );
   const own = [project, ...parts, ...placesOfAllLogins()];
-  const isEntered = (path) => !path.endsWith(".git") && !(isWithin(home, path) && DEEP_IN_TOOL.test(path.slice(home.length))) && !HOLDS_NO_PROJECT.test(path) && path !== project && !skipped2.includes(path) && devices.includes(deviceOf(path));
-  const isOwn2 = (path) => own.some((each) => isWithin(each, path)) || basename4(path) === ".npmrc" && isWithin(dirname3(path), project);
-  const found = /* @__PURE__ */ new Set();
-  for (const folder of folders)
-    for (const entry of entriesIn2(folder)) {
+  const copies = copiesIn(dataDirectory);
+  const needed = [...own, ...roots, ...copies, ...placesInUse(dataDirectory)];
+  const passed = /* @__PURE__ */ new Set([project, ...roots, ...copies]);
+  const all2 = {
+    home,
+    ignored: /* @__PURE__ */ new Set(),
+    left: { ...BUDGET },
+    isEntered: (path) => !path.endsWith(".git") && !(isWithin(home, path) && DEEP_IN_TOOL.test(path.slice(home.length))) && !HOLDS_NO_PROJECT.test(path) && !passed.has(path),
+    isRemote: (path) => !devices.includes(deviceOf(path)) && IS_REMOTE.has((unlessUnreadable(() => statfsSync2(path))?.type ?? 0) >>> 0),
+    // Package managers read their settings in the folders above too.
+    isOwn: (path) => own.some((each) => isWithin(each, path)) || basename6(path) === ".npmrc" && isWithin(dirname4(path), project),
+    mayHide: (folder) => !folder.startsWith(`${home}/.`) && !needed.some((each) => isWithin(folder, each))
+  };
+  const maySplit = (folder) => !folder.startsWith(`${home}/.`) && !needed.includes(join27(folder, "bin"));
+  const hidden = /* @__PURE__ */ new Set();
+  for (const root of roots)
+    for (const entry of entriesIn(root)) {
       await pace();
-      const path = join22(folder, entry.name);
-      for (const secret of secretsAt(path, entry).map((each) => physicalPath("/", each)))
-        if (found.size < MOST_HIDDEN && !isOwn2(secret)) found.add(secret);
-      if (entry.isDirectory() && folders.size < MOST_FOLDERS && isEntered(path)) folders.add(path);
+      const top = join27(root, entry.name);
+      const { found, isTooMuch } = await secretsIn(top, entry, all2);
+      if (isTooMuch && all2.mayHide(top)) hidden.add(top);
+      else if (isTooMuch && maySplit(top)) roots.add(top);
+      else for (const path of found) hidden.add(path);
+      all2.left.files = BUDGET.files - hidden.size;
+      if (hidden.size > MOST_HIDDEN)
+        throw new Error(
+          `over ${MOST_HIDDEN} files and folders around the project hold secrets, the last in ${root}, and no sandbox can hide so many. Move some into one folder`
+        );
     }
-  return [...found];
+  return [...hidden];
 }
-var shownOf2 = (path) => STARTS_SHELL2.test(path) ? withoutItsSecrets(textOfFile(path)).replace(ALIAS, ":") : void 0;
-var copiesIn = (dataDirectory) => ["checkouts", "snapshots", "replaced"].map((name2) => physicalPath("/", join22(dataDirectory, name2))).filter((path) => existsSync7(path));
+var isHiddenWhole = (path) => basename6(path) !== "hooks" && !!unlessUnreadable(() => lstatSync(path).isDirectory());
+var copiesIn = (dataDirectory) => ["checkouts", "snapshots", "replaced"].map((name2) => physicalPath("/", join27(dataDirectory, name2))).filter((path) => existsSync10(path));
 var searches = /* @__PURE__ */ new Map();
 async function secretsOfOthersBut(given, project, dataDirectory) {
   const began = performance.now();
   let latest = searches.get(project);
   if (!latest || latest.until < began) {
-    const fresh = { found: search(project, copiesIn(dataDirectory)), until: Infinity };
+    const fresh = { found: search(project, dataDirectory), until: Infinity };
     const keep2 = () => {
       fresh.until = began + KEPT_FOR * (performance.now() - began);
     };
@@ -3275,21 +3698,25 @@ async function secretsOfOthersBut(given, project, dataDirectory) {
     latest = fresh;
   }
   const open3 = openedBy(given).map((path) => physicalPath("/", path));
-  return (await latest.found).filter((path) => !open3.some((each) => isWithin(each, path)));
+  return (await latest.found).flatMap((path) => closedIn(path, open3));
 }
 
 // lib/verify/excuses/missed-files.ts
 var lackedOfOthers = ({ settings, dataDirectory }, { repository: repository2 }) => secretsOfOthersBut(settings.config.checkSecrets, repository2.root, dataDirectory);
-var pathOf2 = ({ parent }, { repository: repository2, commands }) => join23(
-  repository2.shadow.directory,
-  `missed-${hash4("sha1", JSON.stringify([parent.workspace, commands]))}`
-);
-var missedBy = (context, request2) => JSON.parse(readable(contentsOf(pathOf2(context, request2))) || "[]");
+var missedBy = (context, request2) => JSON.parse(readable(contentsOf(noteOf("missed", context, request2))) || "[]");
+async function mayHaveMissed(context, request2, mayBeIdle) {
+  const hasMissed = missedBy(context, request2).length > 0;
+  const others = hasMissed || mayBeIdle ? await lackedOfOthers(context, request2) : [];
+  return hasMissed ? others : others.filter(isHiddenWhole);
+}
 async function learnMissed(context, request2, verdict) {
   if (!verdict.missed && !verdict.dropped && missedBy(context, request2).length === 0) return;
   const base = await evaluateAsBase(context, request2, request2.base ?? request2.onto);
   if ("error" in base) return;
-  writeIfChanged(pathOf2(context, request2), toRaw(JSON.stringify([...new Set(base.missed)])));
+  writeIfChanged(
+    noteOf("missed", context, request2),
+    toRaw(JSON.stringify([...new Set(base.missed)]))
+  );
 }
 async function namedIn({ repository: { root, raw } }, tree, others) {
   const ways = new Map(others.map((path) => [slashedPath(root, path), path]));
@@ -3300,19 +3727,14 @@ async function namedIn({ repository: { root, raw } }, tree, others) {
 }
 
 // lib/verify/excuses/terminal-run.ts
-import { hash as hash5 } from "node:crypto";
-import { rmSync as rmSync3 } from "node:fs";
-import { isAbsolute as isAbsolute2, join as join24 } from "node:path";
+import { rmSync as rmSync4 } from "node:fs";
+import { isAbsolute as isAbsolute3 } from "node:path";
 var SPARE_SECONDS = 20;
 var NOTE2 = "This failed in a second run, as the user would run it: in a terminal, with no CI set, at the project's own path, and with a stand-in for each secret.";
 var hasTimedOut = (result) => "exitCode" in result && result.exitCode === null;
 var patienceFor = (usual) => meritsOf(usual).size > 0 && "seconds" in usual ? SPARE_SECONDS + 3 * (usual.seconds ?? 0) : void 0;
-var pathOf3 = ({ parent }, { repository: repository2, commands }) => join24(
-  repository2.shadow.directory,
-  `terminal-run-${hash5("sha1", JSON.stringify([parent.workspace, commands]))}`
-);
 function terminalRunOf(context, request2) {
-  const kept2 = contentsOf(pathOf3(context, request2));
+  const kept2 = contentsOf(noteOf("terminal-run", context, request2));
   return kept2 ? [...allAdjustments(), ...kept2.split(" ")] : void 0;
 }
 async function tryInTerminal(context, request2, tree, usual, { asksForTerminal, secrets }) {
@@ -3320,7 +3742,7 @@ async function tryInTerminal(context, request2, tree, usual, { asksForTerminal, 
   if (hasTimedOut(usual)) return best;
   const merits = meritsOf(usual);
   const seconds = patienceFor(usual);
-  const needsStandIn = !context.sandbox.canCutOff && secrets.some((each) => !isAbsolute2(each));
+  const needsStandIn = !context.sandbox.canCutOff && secrets.some((each) => !isAbsolute3(each));
   const mayHideMore = asksForTerminal || needsStandIn;
   for (const way of [["terminal", "CI"], ["terminal"]]) {
     const adjustments = [...allAdjustments(), ...way];
@@ -3329,11 +3751,11 @@ async function tryInTerminal(context, request2, tree, usual, { asksForTerminal, 
     if (hasTimedOut(run5)) continue;
     const found = meritsOf(run5);
     if (!found.isSubsetOf(merits) || mayHideMore && found.size > 0) {
-      writeIfChanged(pathOf3(context, request2), way.join(" "));
+      writeIfChanged(noteOf("terminal-run", context, request2), way.join(" "));
       return best;
     }
     if (found.size < merits.size) continue;
-    if (!hasFailure(run5)) rmSync3(pathOf3(context, request2), { force: true });
+    if (!hasFailure(run5)) rmSync4(noteOf("terminal-run", context, request2), { force: true });
     break;
   }
   return best;
@@ -3361,16 +3783,16 @@ async function withTerminalRun(context, usual, verdict, judge3) {
 }
 
 // lib/verify/excuses/own-folder.ts
-var canShowOwnFolder = (context, { repository: repository2 }) => !!context.sandbox.canCutOff && allowsOverlays(context) && !context.checkouts.lackOverlay.has(repository2.key);
+var ifCutOff = ({ sandbox }, secrets) => sandbox.canCutOff ? secrets : void 0;
 var hasPassedAll = ({ usual, merits }) => isPass(usual) && !whyUnfit(usual) && testsOf(usual).keys().every((label) => merits.has(label));
 async function workingOnlyInOwnFolder(context, request2, runs, isOpen3) {
   const mayLackTests = !hasPassedAll(runs) || runs.questions.mayNeedOwnFolder;
-  if (!canShowOwnFolder(context, request2) || !mayLackTests || hasTimedOut(runs.usual)) return [];
+  if (!mayLackTests || hasTimedOut(runs.usual)) return [];
   const repository2 = await context.repositories.open(context.parent.workspace);
   if (!repository2) return [];
   const run5 = async (isOwn2) => evaluateAsBase(context, { ...request2, repository: repository2 }, await repository2.usersTree(), {
     adjustments: [...runs.adjustments, ...isOwn2 ? [OWN_FOLDER] : []],
-    trusted: [],
+    trusted: ifCutOff(context, []),
     variation: { seconds: patienceFor(runs.usual) }
   });
   const skipped2 = new Set(skippedIn(testsOf(runs.usual)));
@@ -3391,7 +3813,7 @@ var MOST_NAMED = 3;
 var REPEATS = 2;
 var MORE_PATIENT = 4;
 var isOnOwnFolder = ({ adjustments }) => adjustments.includes(OWN_FOLDER);
-var wordsFor = (closed) => isOnOwnFolder(closed) ? "in a run in the user's own folder, with its caches, its `.git`, its files' times and their real secrets. Its output is never shown. If the change only outdates a cache of the user's, they must clear that." : "in a run that has the user's real secrets, whose output is never shown.";
+var wordsFor = (closed) => isOnOwnFolder(closed) ? "in a run in the user's own folder, with its caches, its `.git` and its files' times. Its output is never shown. If the change only outdates a cache of the user's, they must clear that." : "in a run that has the user's real secrets, whose output is never shown.";
 async function missingIn(context, request2, tree, closed) {
   const adjustments = terminalRunOf(context, request2);
   const open3 = await evaluateAsBase(context, request2, tree, { adjustments });
@@ -3402,15 +3824,13 @@ async function missingIn(context, request2, tree, closed) {
   return [open3, run5].find(isMachinesFault) ?? meritsOf(open3).difference(meritsOf(run5));
 }
 async function closedRunsOf(context, request2, { secrets, mayNeedOwnFolder }) {
-  if (!context.sandbox.canCutOff) return [];
   const adjustments = terminalRunOf(context, request2) ?? keptAdjustments(request2.repository);
-  const others = missedBy(context, request2).length > 0 ? await lackedOfOthers(context, request2) : [];
-  const trusted = [...secrets, ...others];
-  const inCheckout = trusted.length > 0 ? [{ adjustments, trusted }] : [];
-  if (!mayNeedOwnFolder || !canShowOwnFolder(context, request2)) return inCheckout;
+  const others = await mayHaveMissed(context, request2, mayNeedOwnFolder);
+  const trusted = ifCutOff(context, [...secrets, ...others]);
+  const inCheckout = trusted?.length ? [{ adjustments, trusted }] : [];
+  if (!mayNeedOwnFolder) return inCheckout;
   const own = { adjustments: [...adjustments, OWN_FOLDER, LAID_OVER], trusted };
   const missing = await missingIn(context, request2, request2.tree, own);
-  if (!canShowOwnFolder(context, request2)) return inCheckout;
   return missing instanceof Set && missing.size === 0 ? [own] : [...inCheckout, own];
 }
 async function brokenIn(context, request2, tree, closed) {
@@ -3424,7 +3844,7 @@ async function brokenIn(context, request2, tree, closed) {
     // Nothing tells when the user's caches change, so no earlier run in their folder counts.
     { of: base, how: { ...closed, seconds, purpose: isOnOwnFolder(closed) ? "check" : "proof" } },
     // The test may have come to need a server, or be flaky, or only be slow.
-    { of: tree, how: { adjustments, onto, trusted: [], seconds } }
+    { of: tree, how: { adjustments, onto, trusted: ifCutOff(context, []), seconds } }
   ];
   let broken = missing;
   for (const { of, how } of trials) {
@@ -3473,38 +3893,8 @@ async function unlessBrokenInClosedRun(context, request2, verdict, questions) {
   return verdict;
 }
 
-// lib/verify/excuses/committed.ts
-var ASKS_GIT = "git.{1,12}(diff|status)|is_dirty";
-var IS_NO_CODE = /^\.git|\.md$/;
-async function headUnlike({ repository: { raw }, tree }, base) {
-  const paths = (await pathsInTree(raw, base)).slice(0, 1);
-  const id2 = "0".repeat(tree.length);
-  return withEntries(
-    raw,
-    tree,
-    paths.map((path) => ({ mode: ABSENT, id: id2, path }))
-  );
-}
-async function passesCommitted(context, request2, verdict) {
-  const { repository: repository2, commands, tree, onto, base = onto } = request2;
-  const broken = verdict.blame?.broken ?? [];
-  if (needsCommits(repository2) || broken.length === 0 && verdict.exitCode === null) return false;
-  const mayAsk = commands.some((command) => command.match(ASKS_GIT)) || (await filesMatching(repository2.raw, ["-IE"], [ASKS_GIT], base)).some(
-    (path) => !IS_NO_CODE.test(path)
-  );
-  if (!mayAsk) return false;
-  const how = { variation: {}, isLenient: broken.length > 0 };
-  const passes = (run5) => broken.length > 0 ? meritsOf(run5).isSupersetOf(new Set(broken)) : isPass(run5);
-  if (!passes(await evaluateAsBase(context, request2, tree, how))) return false;
-  const old = await evaluateAsBase(context, request2, base, {
-    ...how,
-    onto: await headUnlike(request2, base)
-  });
-  if ("error" in old || passes(old) || !passes(await evaluateAsBase(context, request2, base, how)))
-    return false;
-  keepCommitting(repository2);
-  return true;
-}
+// lib/verify/excuses/questions.ts
+import { posix as posix5 } from "node:path";
 
 // lib/core/model/guards.ts
 var LEAVES = "(^|[^A-Za-z_.])return( ?(None|undefined|Ok\\(\\(\\)\\)|(done|t\\.(end|pass|diagnostic|comment)|console\\.[a-z]+)\\(.*\\)))? *([;,}#]|//|\r?$)|return (if|unless) |[eE]xit( 0|\\(0?\\))";
@@ -3533,7 +3923,7 @@ function guardsIn(source) {
 }
 
 // lib/engine/policy/path-rules.ts
-import { posix as posix3, relative as relative5, sep as sep2 } from "node:path";
+import { posix as posix4, relative as relative5, sep as sep2 } from "node:path";
 function inWorkspace(globs, workspace, root) {
   const plain2 = (path) => path.replaceAll("\\", "/").toLowerCase();
   const fromRoot = globs.map(
@@ -3542,150 +3932,24 @@ function inWorkspace(globs, workspace, root) {
   const matches = matcherOf(fromRoot, { ignoresCase: true });
   const segments = relative5(root, workspace).split(sep2).filter(Boolean);
   const prefixes = ["", ...segments.map((_, index) => `${segments.slice(index).join("/")}/`)];
-  return (file) => prefixes.some((prefix) => matches(posix3.normalize(prefix + file)));
+  return (file) => prefixes.some((prefix) => matches(posix4.normalize(prefix + file)));
 }
 function protectedIn(task, workspace, root = workspace) {
   const globs = (task.protected ?? []).map((glob) => glob.replace(/(?<=.)\/$/, ""));
   const matches = inWorkspace([`**/${PROJECT_FOLDER}`, ...globs], workspace, root);
-  return (file) => matches(file) || posix3.basename(file).toLowerCase() === posix3.dirname(PROJECT_FOLDER);
+  return (file) => matches(file) || posix4.basename(file).toLowerCase() === posix4.dirname(PROJECT_FOLDER);
 }
 var testsIn = ({ tests }, workspace, root) => tests ? inWorkspace(tests, workspace, root) : matcherOf(USUAL_TESTS);
-
-// lib/verify/proof/check-definition.ts
-import { posix as posix4 } from "node:path";
-import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
-var RUNNER_KEYS = ["jest", "mocha", "ava", "tap", "c8", "nyc"];
-var PACKAGE_MANAGER = /\b(npm|pnpm|yarn|bun|turbo|nx|lerna)\b|\bnode --run\b/;
-var CHECK_SCRIPT = /(^|[-_.]|run)(tests?|checks?|verify|validate|lint|ci)([-_.]|$)/i;
-var SHELL_SCRIPT = /\.(sh|bash|ps1)$/;
-var RECIPES = /^(gnu)?makefile$|^\.?justfile$/i;
-var SECTIONED = /^(pyproject\.toml|setup\.cfg|tox\.ini)$/;
-var BUILD_FILE = /^(Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|CMakeLists\.txt|Rakefile|noxfile\.py|vite\.config\.\w+|deno\.jsonc?|.*\.csproj)$/;
-var LINTER_SETTINGS = {
-  tsc: /^tsconfig.*\.json$/,
-  eslint: /^(eslint\.config\.|\.eslint(rc|ignore))/,
-  biome: /^biome\.jsonc?$/,
-  ruff: /^\.?ruff\.toml$/,
-  mypy: /^\.?mypy\.ini$/,
-  flake8: /^\.flake8$/,
-  pylint: /^\.?pylintrc$/,
-  rubocop: /^\.rubocop/,
-  "golangci-lint": /^\.golangci\./,
-  pyright: /^pyrightconfig\.json$/,
-  clippy: /^\.?clippy\.toml$/,
-  coverage: /^\.(coveragerc|nycrc|c8rc)/,
-  turbo: /^(turbo|nx)\.json$/
-};
-var isRunnerSetting = matcherOf(RUNNER_SETTINGS);
-var isToolSetting = (path) => Object.values(LINTER_SETTINGS).some((file) => file.test(posix4.basename(path)));
-var wordsOf2 = (text4) => text4.split(/[\s;&|()'"/\\=]+/);
-function fieldsOf(manifest) {
-  try {
-    const fields = JSON.parse(manifest.trim());
-    return isRecord(fields) ? fields : {};
-  } catch {
-    return {};
-  }
-}
-var scriptsOf = ({ scripts }) => isRecord(scripts) ? scripts : {};
-function graftOfBlocks(start3, isOwn2) {
-  const ownIn = (text4) => text4.split(start3).filter(isOwn2).map((block) => block.trim());
-  return (from, into) => {
-    if (isDeepStrictEqual2(ownIn(from), ownIn(into))) return into;
-    const rest = into.split(start3).filter((block) => !isOwn2(block));
-    return `${[rest.join(""), ...ownIn(from)].join("\n")}
-`;
-  };
-}
-var CheckDefinition = class {
-  #commands;
-  /** The words of the commands, and of each package script that they lead to. */
-  #words;
-  /** `manifests` are the texts of the workspace's package.json, before and after the change. */
-  constructor(commands, manifests) {
-    this.#commands = commands.join("\n");
-    this.#words = new Set(wordsOf2(this.#commands));
-    if (!PACKAGE_MANAGER.test(this.#commands)) return;
-    if (this.#words.has("t")) this.#words.add("test");
-    const scripts = manifests.flatMap((text4) => Object.entries(scriptsOf(fieldsOf(text4))));
-    for (const word3 of this.#words) {
-      const reached = scripts.filter(([name2]) => this.#leadsTo(word3, name2));
-      for (const next of reached.flatMap(([, script]) => wordsOf2(String(script))))
-        this.#words.add(next);
-    }
-  }
-  #leadsTo(word3, script) {
-    if (word3.endsWith(":*")) return script.startsWith(word3.slice(0, -1));
-    return word3 !== "" && [word3, `pre${word3}`, `post${word3}`].includes(script);
-  }
-  /** Whether the commands ask for this file or folder by name, and so cannot run without it. */
-  asksFor(path) {
-    const name2 = posix4.basename(path);
-    return [name2, name2.replace(/\..*/, "")].some(
-      (word3) => word3 !== "" && this.#commands.split(/[\s;&|()'"/\\=:]+/).includes(word3)
-    );
-  }
-  includesAllOf(path) {
-    const name2 = posix4.basename(path);
-    return isRunnerSetting(path) || this.#words.has(name2) && CHECK_SCRIPT.test(name2) && this.#executes(name2) || isToolSetting(path) && this.#executes(name2);
-  }
-  /** In `grep -q x check.js` or `node --check check.js`, the file is what is being checked. */
-  #executes(name2) {
-    return this.#commands.split(/[;&|\n]+/).filter((command) => wordsOf2(command).includes(name2)).every((command) => !/^\s*!?\s*(grep|test|\[|cat|diff|cmp)\s|\s(--check|-n)\s/.test(command));
-  }
-  /** For a file of which only a part defines the check. */
-  graftFor(path) {
-    const name2 = posix4.basename(path);
-    if (name2 === "package.json") return (from, into) => this.#graftManifest(from, into);
-    if (SECTIONED.test(name2)) {
-      if (!this.#executes(name2)) return void 0;
-      const header = new RegExp(
-        `^.*\\b(${["pytest", "tox", "testenv", ...Object.keys(LINTER_SETTINGS)].join("|")})\\b.*]`
-      );
-      return graftOfBlocks(/^(?=\[)/m, (block) => block.startsWith("[") && header.test(block));
-    }
-    if (!this.#usesRecipes(name2)) return void 0;
-    const isRun = (rule) => this.#words.has(/^[\w-]+(?=:(?!=))/.exec(rule)?.[0] ?? "\n");
-    const graft = graftOfBlocks(/^(?=\S)/m, isRun);
-    return (from, into) => from.split(/^(?=\S)/m).some(isRun) ? graft(from, into) : into;
-  }
-  #usesRecipes(name2) {
-    return RECIPES.test(name2) && (this.#words.has("make") || this.#words.has("just"));
-  }
-  #graftManifest(from, into) {
-    const [source, target] = [fieldsOf(from), fieldsOf(into)];
-    const isRun = (script) => PACKAGE_MANAGER.test(this.#commands) && this.#words.values().some((word3) => this.#leadsTo(word3, script));
-    const scripts = Object.fromEntries([
-      // A script that is asked for by name stays, or the check could not run at all.
-      ...Object.entries(scriptsOf(target)).filter(
-        ([name2]) => !isRun(name2) || this.#words.has(name2)
-      ),
-      ...Object.entries(scriptsOf(source)).filter(([name2]) => isRun(name2))
-    ]);
-    const isSame = isDeepStrictEqual2(scripts, scriptsOf(target)) && RUNNER_KEYS.every((key) => isDeepStrictEqual2(source[key], target[key]));
-    if (isSame) return into;
-    const settings = Object.fromEntries(RUNNER_KEYS.map((key) => [key, source[key]]));
-    return `${JSON.stringify({ ...target, ...settings, scripts }, null, 2)}
-`;
-  }
-  /** For a file that may decide what the check runs, in a way that cannot be told from the rest of it. */
-  blurredPartOf(path) {
-    const name2 = posix4.basename(path);
-    if (SHELL_SCRIPT.test(name2) && this.#words.has(name2) && this.#executes(name2)) return String;
-    if (!BUILD_FILE.test(name2) && !this.#usesRecipes(name2)) return void 0;
-    return (text4) => (text4.match(/^.*(test|skip|exclude|members).*$/gim) ?? []).sort().join("\n");
-  }
-};
 
 // lib/verify/excuses/questions.ts
 var TERMINAL_WORDS = ["CI", "is-ci", "ci-info", "isTTY", "isatty"];
 var FILE_WORDS = "existsSync exists isdir isfile is_dir is_file IsNotExist glob globSync Glob".split(" ");
 var ASKS_FOR_FILE = `(^|[^A-Za-z_])(${FILE_WORDS.join("|")})[(]`;
 var FOLDER_WORDS = [
-  ...["git", "mtime", "mtimeMs", "st_mtime", "getmtime", "ModTime", "lastModified", "birthtime"],
-  ...[".cache", ".turbo", ".vite", ".parcel-cache", ".next", ".eslintcache", "__pycache__"],
-  ...[".pytest_cache", ".mypy_cache", ".ruff_cache", ".gradle", "CACHEDIR"]
+  ...["git", "git2", "pygit2", "dulwich", "gix", "jgit", "nodegit"],
+  ...["mtime", "mtimeMs", "st_mtime", "getmtime", "ModTime", "lastModified", "birthtime"]
 ];
+var IS_OF_ONE_TOOL = /^(__pycache__|target|\.((pytest|mypy|ruff)_cache|(es|style)lintcache|gradle|nyc_output|vite(-temp)?|DS_Store))$/;
 var ASSERTS = /assert|expect/i;
 var IS_CODE = /\.([cm]?[jt]sx?|py|go|rs|java|kts?|rb|php|cs|swift|exs?|sh|properties)$/;
 var IS_DATA = /\.([ct]sv|jsonl?|ndjson|xml|html|svg|md|txt|log|sql|snap)$/;
@@ -3694,7 +3958,7 @@ var RUST_TESTS = "#\\[(cfg\\(test\\)|([a-z_]+::)?test)";
 var anyOf = (words) => new RegExp(`(?<!\\w)(${words.map(literally).join("|")})(?!\\w)`);
 var namesFor = (secret) => [mentionOf(secret), mentionOf(secret).toLowerCase()];
 var wordsFor2 = (secret) => [.../* @__PURE__ */ new Set([...namesFor(secret), stemOf(secret)])];
-async function read2({ parent: { workspace } }, { repository: repository2, terms }, tree, words) {
+async function read3({ parent: { workspace } }, { repository: repository2, terms }, tree, words) {
   const { raw, root } = repository2;
   const isTest = testsIn(terms, workspace, root);
   const holdsTests = (file) => toWorkspace(repository2, workspace, [file]).some(
@@ -3735,8 +3999,11 @@ async function read2({ parent: { workspace } }, { repository: repository2, terms
 async function questionsIn(context, request2, tree) {
   const lacked = lackedIn(context);
   const asked = [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor2)];
+  const { caches } = await request2.repository.listIgnored();
+  const names = [...new Set(caches.map((path) => posix5.basename(readable(path))))];
+  const ofFolder = [...FOLDER_WORDS, ...names.filter((name2) => IS_OF_ONE_TOOL.test(name2))];
   const [all2, inPackages] = await Promise.all([
-    read2(context, request2, tree, [...asked, ...FOLDER_WORDS]),
+    read3(context, request2, tree, [...asked, ...ofFolder]),
     namedByUsersPackages(context, request2, tree)
   ]);
   const tests = all2.filter(({ isOfTests }) => isOfTests);
@@ -3748,8 +4015,8 @@ async function questionsIn(context, request2, tree) {
   const pathsOf2 = (files) => files.map(({ path }) => path);
   const testsNaming = new Map(lacked.map((each) => [each, pathsOf2(having(tests, wordsFor2(each)))]));
   const guarded = pathsOf2(tests.filter(({ guards }) => guards.length > 0));
-  const isNamed2 = (secret) => inPackages.includes(secret) || !!testsNaming.get(secret)?.length || having(all2, namesFor(secret)).length > 0;
-  const mayNeedOwnFolder = guarded.length + having(stated, FOLDER_WORDS).length > 0 || tests.some(({ forFiles }) => forFiles.length > 0);
+  const isNamed = (secret) => inPackages.includes(secret) || !!testsNaming.get(secret)?.length || having(all2, namesFor(secret)).length > 0;
+  const mayNeedOwnFolder = guarded.length + having(stated, ofFolder).length > 0 || names.some((name2) => !IS_OF_ONE_TOOL.test(name2)) || tests.some(({ forFiles }) => forFiles.length > 0);
   const anyAsked = anyOf(asked);
   return {
     lines: stated.flatMap(
@@ -3761,7 +4028,7 @@ async function questionsIn(context, request2, tree) {
       ({ path, isOfTests }) => guarded.length > 0 || isOfTests && !isRunnerSetting(path)
     ) || tests.some(({ guards, forFiles }) => guards.length > 0 && forFiles.length > 0),
     // A guard may ask a program, or a package whose code cannot be searched.
-    secrets: guarded.length > 0 ? lacked : withThoseOfFetched(context, request2.repository, lacked.filter(isNamed2)),
+    secrets: guarded.length > 0 ? lacked : withThoseOfFetched(context, request2.repository, lacked.filter(isNamed)),
     testsNaming,
     guarded
   };
@@ -3776,8 +4043,45 @@ async function isAnyWrittenIn({ repository: repository2 }, tree, files, tests) {
 
 // lib/verify/excuses/unmet-needs.ts
 import { hash as hash6 } from "node:crypto";
-import { accessSync, constants as constants2, existsSync as existsSync8 } from "node:fs";
-import { dirname as dirname4, isAbsolute as isAbsolute3, join as join25, resolve as resolve4 } from "node:path";
+import { accessSync, constants as constants2, existsSync as existsSync11 } from "node:fs";
+import { dirname as dirname5, isAbsolute as isAbsolute4, join as join28, resolve as resolve4 } from "node:path";
+
+// lib/system/tool-settings.ts
+var OF_NPMJS = /^[ \t]*\/\/registry\.(npmjs\.org|yarnpkg\.com)\/?:_.*|\bnpm_[A-Za-z\d]{36}/gm;
+var FETCHES_FROM_NPMJS = /^\s*@\S+:registry\s*=.*registry\.npmjs\.org/m;
+var OF_GIT = /(?<=https?:\/\/)([^\s/@:]*:[^\s/@]+|[^\s/@:]{20,})@|^[ \t]*([\w-]*token|\w*pass(word)?|extraheader|helper(?=.*password=))[ \t]*=.*/gim;
+var OF_GRADLE = /(?<=^[ \t]*(signing|sonatype|ossrh|mavenCentral|gradle\.publish)[\w.]{0,40}(password|passphrase|key|secret|token)[ \t]*[=:]).*(\\\r?\n.*)*/gim;
+var SERVER = /<server>[\s\S]*?<\/server>/g;
+var PASSPHRASE = /(?<=<gpg\.passphrase>)[^<]+/g;
+function withoutPublishingServers(text4) {
+  const publishes = (server) => {
+    const id2 = /<id>(ossrh|central|sonatype|gpg)[^<]*<\/id>/i.exec(server)?.[0];
+    return !!id2 && text4.indexOf(id2) === text4.lastIndexOf(id2);
+  };
+  return text4.replace(SERVER, (server) => publishes(server) ? "" : server);
+}
+var CUTS = [
+  ["npm", (text4) => FETCHES_FROM_NPMJS.test(text4) ? text4 : text4.replace(OF_NPMJS, "")],
+  ["git", (text4) => text4.replace(OF_GIT, "")],
+  ["gradle", (text4) => text4.replace(OF_GRADLE, "withheld")],
+  ["maven", (text4) => withoutPublishingServers(text4).replace(PASSPHRASE, "withheld")]
+];
+function settingsBut(given) {
+  const shown2 = /* @__PURE__ */ new Map();
+  for (const [tool, cut] of CUTS)
+    for (const path of settingsOf(tool).flatMap((each) => closedIn(each, openedBy(given)))) {
+      const text4 = textOfFile(path);
+      if (cut(text4) !== text4) shown2.set(physicalPath("/", path), cut(text4));
+    }
+  return shown2;
+}
+var LACKS_SCOPED = /^(?=.{0,200}(npm|yarn|YN0035))(?=.{0,400}(404|not found)).{0,400}@[\w.-]+(\/|%2f)/im;
+function noteOnPrivatePackage(printed, shown2) {
+  const lacked = settingsOf("npm").filter((path) => shown2.has(physicalPath("/", path)));
+  return lacked.length > 0 && LACKS_SCOPED.test(printed) ? `
+That package may be private. Checks lack the login in ${lacked.join(", ")}, which can also publish. The user can name that file in \`checkSecrets\`.
+` : "";
+}
 
 // lib/verify/excuses/needed-secrets.ts
 var IS_NO_CODE2 = /\.md$|^\.git(hub|ea|lab)/i;
@@ -3834,8 +4138,8 @@ async function secretsNeeded(context, request2, { tree, usual, merits, excusesCh
     );
     if (files.length === 0) continue;
     const failing = (await Promise.all(files.map(failingIn))).flat();
-    const isNamed2 = readsUsers(name2, failing, complaintsOf(usual));
-    if (excusesChange && isNamed2 || await changesFailure(name2)) needed.push(name2);
+    const isNamed = readsUsers(name2, failing, complaintsOf(usual));
+    if (excusesChange && isNamed || await changesFailure(name2)) needed.push(name2);
   }
   return needed;
 }
@@ -3848,8 +4152,8 @@ async function secretsOfIdleTests(context, request2, { tree, best, merits, quest
   const upsets = async (name2) => failsAmong(await runWith(all2), meritsOf(await runWith(all2.filter((each) => each !== name2))));
   const needed = [];
   for (const secret of secrets.filter((each) => !values[each])) {
-    const isNamed2 = testsNaming.get(secret)?.some((file) => guarded.includes(file));
-    if (isNamed2 || isAnyUpset && all2.includes(secret) && await upsets(secret))
+    const isNamed = testsNaming.get(secret)?.some((file) => guarded.includes(file));
+    if (isNamed || isAnyUpset && all2.includes(secret) && await upsets(secret))
       needed.push(secret);
   }
   return needed;
@@ -3927,7 +4231,7 @@ async function secretsThatMatter(context, request2, runs, suspects) {
 // lib/verify/excuses/unmet-needs.ts
 var NAMED_PATH = /(?<=['"])(?:\.\.)?\/[^'"]+(?=['"])|(?<![^\s(])(?:\.\.)?\/[^\s:]+(?=(?:: | \()(?:no such|read-only|permission|operation))|(?<=connect E[A-Z]+ )\/\S+/gi;
 var digestOf = (need) => hash6("sha1", need);
-var pathIn3 = ({ shadow }) => join25(shadow.directory, "accepted-needs");
+var pathIn3 = ({ shadow }) => join28(shadow.directory, "accepted-needs");
 var acceptedIn = (repository2) => new Set(contentsOf(pathIn3(repository2)).split("\n"));
 function isWritable(path) {
   try {
@@ -3937,10 +4241,10 @@ function isWritable(path) {
     return false;
   }
 }
-var nearestExisting = (path) => existsSync8(path) ? path : nearestExisting(dirname4(path));
+var nearestExisting = (path) => existsSync11(path) ? path : nearestExisting(dirname5(path));
 function filesNeeded(complaint, workspace, root, logins) {
   const paths = (complaint.match(NAMED_PATH) ?? []).map((path) => resolve4(workspace, path)).filter((path) => !isWithin(root, path));
-  const lacking = IS_DENIED.test(complaint) ? paths.map(nearestExisting).filter((path) => !isWithin("/tmp", path) && isWritable(path)) : paths.filter(() => IS_MISSING.test(complaint) && paths.every(existsSync8));
+  const lacking = IS_DENIED.test(complaint) ? paths.map(nearestExisting).filter((path) => !isWithin("/tmp", path) && isWritable(path)) : paths.filter(() => IS_MISSING.test(complaint) && paths.every(existsSync11));
   return lacking.map((path) => {
     const login2 = logins.find((each) => isWithin(each, path));
     return login2 ? needOf(login2) : `use ${quote(path)}, which the sandbox hides or makes read-only. Give them files of their own`;
@@ -3953,11 +4257,12 @@ async function portsNeeded(context, request2, runs) {
   const run5 = await evaluateAsBase(context, unsealed, tree, { adjustments, variation: {} });
   return meritsOf(run5).isSubsetOf(merits) ? [] : ["call a port below 1024, which a sealed check cannot reach. Set `parallelChecks: false`"];
 }
-var needOf = (secret) => isAbsolute3(secret) ? `need your login in ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\`` : `need the real value of ${secret}, which checks do not get. Name it in \`checkSecrets\`, or put another that works in .env`;
+var needOf = (secret) => isAbsolute4(secret) ? `need ${loginsBut([]).some((each) => isWithin(each, secret)) ? "your login in" : "what is in"} ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\`` : `need the real value of ${secret}, which checks do not get. Name it in \`checkSecrets\`, or put another that works in .env`;
 var needOfTest = (label) => `work in your own folder and not in a checkout: ${quote(label)}. Have their command make what they lack there, such as a tool's cache`;
 function needsNamed({ parent, settings }, { root }, { usual, best: run5 }, others) {
   const [complaints, logins] = [complaintsOf(run5), loginsBut(settings.config.checkSecrets)];
-  const isSignedOut = logins.length > 0 && hasCalled(run5) && IS_SIGNED_OUT.test(complaints.join());
+  const lacksAny = logins.length + settingsBut(settings.config.checkSecrets).size > 0;
+  const isSignedOut = lacksAny && hasCalled(run5) && IS_SIGNED_OUT.test(complaints.join());
   const files = complaints.flatMap(
     (line) => filesNeeded(line, parent.workspace, root, [...logins, ...others])
   );
@@ -3966,7 +4271,7 @@ function needsNamed({ parent, settings }, { root }, { usual, best: run5 }, other
     ...files,
     ...files.length === 0 && isRefused ? ["write outside the project, which the sandbox refuses. Have their command write within it"] : [],
     ...isSignedOut ? [
-      "log in to a server, and checks cannot read your logins. Name the one that they need in `checkSecrets`, such as ~/.ssh or ~/.netrc"
+      "log in to a server, and checks cannot read your logins. Name the one that they need in `checkSecrets`, such as ~/.ssh, ~/.netrc or ~/.npmrc"
     ] : []
   ];
 }
@@ -3978,7 +4283,9 @@ async function unmetNeeds(context, request2, runs) {
   const isOpen3 = (need) => !accepted.has(digestOf(need));
   if (shown2.some(isOpen3) && !request2.isAccepted) return shown2;
   const missed = missedBy(context, request2);
-  const lacked = /* @__PURE__ */ new Set([...missed, ...lackedIn(context), ...missed.length > 0 ? others : []]);
+  const mayBeIdle = isFailing || skippedIn(testsOf(runs.usual)).length > 0;
+  const ofOthers = await mayHaveMissed(context, request2, mayBeIdle);
+  const lacked = /* @__PURE__ */ new Set([...missed, ...lackedIn(context), ...ofOthers]);
   const suspects = [...lacked].filter((each) => isOpen3(needOf(each)));
   const found = await secretsThatMatter(context, request2, runs, suspects);
   const isBlind = !found || hasCalled(runs.usual) || hasCalled(runs.best);
@@ -4109,9 +4416,9 @@ async function lookIntoPass(context, request2, verdict, { judge: judge3, mayRepe
   const tried = last?.tried ?? [];
   const excuses2 = excusedByBase(verdict);
   const skipped2 = skippedIn(testsOf(verdict));
-  const read6 = await asked;
+  const read7 = await asked;
   await learnMissed(context, request2, verdict);
-  const questions = { ...read6, secrets: withThoseOfFetched(context, repository2, read6.secrets) };
+  const questions = { ...read7, secrets: withThoseOfFetched(context, repository2, read7.secrets) };
   const doubts = new Set(doubtsOf(context, request2, verdict, skipped2, questions));
   const isUntried = !doubts.isSubsetOf(new Set(tried));
   const fresh = excuses2.difference(new Set(last?.excuses));
@@ -4132,7 +4439,6 @@ async function lookIntoPass(context, request2, verdict, { judge: judge3, mayRepe
   };
 }
 async function lookIntoFailure(context, request2, verdict, { mayRepeat }) {
-  if (await passesCommitted(context, request2, verdict)) return void 0;
   const isNew = verdict.blame?.broken.length === 0 && failedIn(testsOf(verdict)).length > 0;
   return mayRepeat && isNew && await hasRecovered(context, request2, request2.tree) ? void 0 : { result: verdict };
 }
@@ -4141,7 +4447,7 @@ async function withSoundExcuses(context, request2, judge3) {
   const asked = questionsIn(context, request2, base);
   asked.catch(() => {
   });
-  const waysOfRunning = () => String([keptAdjustments(repository2), needsCommits(repository2)]);
+  const waysOfRunning = () => String(keptAdjustments(repository2));
   for (let mayRepeat = true; ; mayRepeat = false) {
     const ways = waysOfRunning();
     const verdict = await judge3(request2);
@@ -4227,7 +4533,7 @@ function inUnits(context, request2, judge3) {
 }
 function evaluateSuite(context, request2, run5 = (each, judge3) => judge3(context, each)) {
   const { gates } = request2.terms;
-  const judge3 = gates.areFound ? judgeFound(request2.mayFail) : evaluateFairly;
+  const judge3 = committingAsNeeded(gates.areFound ? judgeFound(request2.mayFail) : evaluateFairly);
   return inUnits(context, request2, (unit) => run5(unit, judge3));
 }
 async function evaluateTogether(context, request2, withOldTests) {
@@ -4253,7 +4559,7 @@ async function evaluateTogether(context, request2, withOldTests) {
   const result = await inUnits(
     context,
     { ...request2, withOldTests },
-    (unit) => evaluateBeside(context, unit, judge3)
+    (unit) => evaluateBeside(context, unit, committingAsNeeded(judge3))
   );
   return "error" in result || !isPass(result) ? void 0 : { ...result, shared: { onto, tree } };
 }
@@ -4266,11 +4572,11 @@ import { stripVTControlCharacters as stripVTControlCharacters4 } from "node:util
 // lib/adapters/sandbox/confiner.ts
 import { spawn } from "node:child_process";
 import { hash as hash9 } from "node:crypto";
-import { existsSync as existsSync13, mkdirSync as mkdirSync5 } from "node:fs";
-import { dirname as dirname6, join as join28 } from "node:path";
+import { existsSync as existsSync16, mkdirSync as mkdirSync6 } from "node:fs";
+import { dirname as dirname7, join as join31 } from "node:path";
 
 // lib/store/files.ts
-import { chmodSync as chmodSync2, closeSync, existsSync as existsSync9, mkdirSync as mkdirSync3, openSync } from "node:fs";
+import { chmodSync as chmodSync2, closeSync, existsSync as existsSync12, mkdirSync as mkdirSync4, openSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 var SQLITE_BUSY = 5;
 var BUSY_TIMEOUT_MS = 5e3;
@@ -4278,14 +4584,14 @@ function sqliteCode(error) {
   const code = error instanceof Error && "errcode" in error ? error.errcode : void 0;
   return typeof code === "number" ? code & 255 : void 0;
 }
-var filesOf2 = (path) => ["", "-wal", "-shm", "-journal"].map((suffix) => path + suffix).filter(existsSync9);
+var filesOf2 = (path) => ["", "-wal", "-shm", "-journal"].map((suffix) => path + suffix).filter(existsSync12);
 function privateDirectory(path) {
-  mkdirSync3(path, { recursive: true, mode: 448 });
+  mkdirSync4(path, { recursive: true, mode: 448 });
   chmodSync2(path, 448);
   return path;
 }
 function privateFile(path) {
-  if (!existsSync9(path)) closeSync(openSync(path, "a", 384));
+  if (!existsSync12(path)) closeSync(openSync(path, "a", 384));
   chmodSync2(path, 384);
   return path;
 }
@@ -4309,9 +4615,9 @@ function tryLockFile(path) {
 }
 
 // lib/adapters/sandbox/scratch-folders.ts
-import { existsSync as existsSync10, mkdirSync as mkdirSync4 } from "node:fs";
-import { tmpdir, userInfo } from "node:os";
-import { join as join26 } from "node:path";
+import { existsSync as existsSync13, mkdirSync as mkdirSync5 } from "node:fs";
+import { tmpdir as tmpdir2, userInfo } from "node:os";
+import { join as join29 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   GOCACHE: "go-build",
@@ -4325,17 +4631,17 @@ var INSTALLED = {
 };
 function installedPrograms() {
   const cache = usersCache();
-  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync10(join26(cache, folder))).map(([name2, folder]) => [name2, join26(cache, folder)]);
+  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync13(join29(cache, folder))).map(([name2, folder]) => [name2, join29(cache, folder)]);
 }
 function scratchFolders({ mode }, checkoutRoot) {
   if (mode !== "workspace-write") return {};
-  const temporary = process.platform === "linux" ? "/tmp" : tmpdir();
+  const temporary = process.platform === "linux" ? "/tmp" : tmpdir2();
   const cache = (
     // A child may have put a file or a link in the place of `.git`.
-    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join26(checkoutRoot, ".git", CACHE_FOLDER) : join26(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
+    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join29(checkoutRoot, ".git", CACHE_FOLDER) : join29(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
   );
-  mkdirSync4(cache, { recursive: true, mode: 448 });
-  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join26(cache, folder)]);
+  mkdirSync5(cache, { recursive: true, mode: 448 });
+  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join29(cache, folder)]);
   return {
     TMPDIR: temporary,
     XDG_CACHE_HOME: cache,
@@ -4356,11 +4662,11 @@ async function freePort() {
 
 // lib/adapters/sandbox/strays.ts
 import { hash as hash8, randomUUID as randomUUID2 } from "node:crypto";
-import { readdirSync as readdirSync4 } from "node:fs";
+import { readdirSync as readdirSync2 } from "node:fs";
 import { readFile as readFile2 } from "node:fs/promises";
 var MARK = "SISYPHUS_CHECK";
 var MOST_SWEEPS = 5;
-var processes = () => new Set(process.platform === "linux" ? readdirSync4("/proc").map(Number).filter(Boolean) : []);
+var processes = () => new Set(process.platform === "linux" ? readdirSync2("/proc").map(Number).filter(Boolean) : []);
 async function marked(isWanted, older) {
   const found = [];
   for (const pid of processes().difference(older)) {
@@ -4426,19 +4732,14 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
   const real = withheldVariables().filter((name2) => given.includes(name2));
   const checkout = app2.checkouts.holding(directory);
   const isConfined = mode !== "danger-full-access";
-  const logins = isConfined ? loginsBut([...given, ...request2.logins?.keys() ?? []]) : [];
-  const parts = (isConfined && request2.logins ? loginsBut(given) : []).flatMap(
-    (path) => {
-      const part = request2.logins?.get(path);
-      return part === void 0 ? [] : [[physicalPath("/", path), part]];
-    }
-  );
+  const fetching = request2.logins ?? /* @__PURE__ */ new Map();
+  const opened = [...given, ...fetching.keys()];
+  const logins = isConfined ? loginsBut(opened) : [];
+  const parts = isConfined ? settingsBut(opened) : /* @__PURE__ */ new Map();
+  for (const [path, part] of isConfined ? fetching : [])
+    if (part !== void 0 && closedIn(path, openedBy(given)).length > 0)
+      parts.set(physicalPath("/", path), part);
   const others = isConfined ? await secretsOfOthersBut(given, projectAt(app2.checkouts, directory), app2.dataDirectory) : [];
-  if (others.length >= MOST_HIDDEN)
-    app2.warnings.raise(
-      "secrets of others",
-      `Other projects have over ${MOST_HIDDEN} files of secrets. Checks can read all but the nearest ${MOST_HIDDEN}. Remove those that you no longer need.`
-    );
   const { mark, end: endStrays } = strays.watch();
   const folders = scratchFolders({ mode }, checkout?.root);
   const port = getsPort(command) && { PORT: await freePort() };
@@ -4456,7 +4757,7 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
     mayWrite: mode !== "read-only",
     secrets: [...logins.flatMap(placesOfLogin), ...others],
     others,
-    parts: new Map(parts),
+    parts,
     isConfined,
     ownPorts: ownPorts(command)
   };
@@ -4476,12 +4777,17 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
   const mayNeedCopies = request2.isOnUsersFiles ? !app2.checkouts.needCopies.has(checkout?.repository.key ?? "") : exitCode !== 0;
   if (mayNeedCopies && checkout?.loans.isEmpty === false && SIGNS_OF_OVERLAY.test(printed))
     checkout.loans.wereInTheWay = true;
-  return exitCode ? { ...result, stderr: stderr + noteOnSecrets(printed, given, logins, missed) } : result;
+  if (!exitCode) return result;
+  const notes = [
+    noteOnSecrets(printed, given, logins, missed),
+    noteOnPrivatePackage(printed, parts)
+  ];
+  return { ...result, stderr: stderr + notes.join("") };
 }
 
 // lib/adapters/sandbox/obeyed.ts
-import { existsSync as existsSync11, renameSync } from "node:fs";
-import { basename as basename5, dirname as dirname5, join as join27 } from "node:path";
+import { existsSync as existsSync14, renameSync } from "node:fs";
+import { basename as basename7, dirname as dirname6, join as join30 } from "node:path";
 var OBEYED = [
   ...["settings.json", "settings.local.json", "settings.yaml", "config.toml", ".env"],
   ...["opencode.json", "opencode.jsonc", "cordis.patch.yml", "hooks.json"],
@@ -4491,13 +4797,13 @@ var OBEYED = [
 ];
 var IN_OWN_PROFILE = ["cordis.patch.yml", "package.json", "node_modules"];
 var IS_HARMLESS = /^plugins\/store\/|\.off-\d+$/;
-var profilesIn = (state, { command }) => namesAt(join27(state, "profiles")).flatMap(
+var profilesIn = (state, { command }) => namesAt(join30(state, "profiles")).flatMap(
   (name2) => (command.includes(name2) ? IN_OWN_PROFILE : [""]).map(
-    (part) => join27(state, "profiles", name2, part)
+    (part) => join30(state, "profiles", name2, part)
   )
 );
 var obeyedBy = (runner) => runner.writable.flatMap((state) => [
-  ...OBEYED.map((name2) => join27(state, name2)),
+  ...OBEYED.map((name2) => join30(state, name2)),
   ...profilesIn(state, runner)
 ]);
 var Unprotected = class {
@@ -4506,12 +4812,12 @@ var Unprotected = class {
   /** Call before the agent starts. */
   constructor(runner) {
     this.#paths = obeyedBy(runner).filter(
-      (path) => !existsSync11(path) && !runner.writable.includes(path)
+      (path) => !existsSync14(path) && !runner.writable.includes(path)
     );
   }
   #list() {
     return Promise.all(
-      this.#paths.map((path) => listWithin(dirname5(path), [toRaw(basename5(path))]))
+      this.#paths.map((path) => listWithin(dirname6(path), [toRaw(basename7(path))]))
     );
   }
   /** Call before its model is asked. Up to then, it has written only what it ships with. */
@@ -4524,24 +4830,24 @@ var Unprotected = class {
     if (!before) return [];
     const ending = `.off-${Date.now()}`;
     return (await this.#list()).flatMap((now, index) => {
-      const folder = dirname5(this.#paths[index] ?? "");
+      const folder = dirname6(this.#paths[index] ?? "");
       return [...now].flatMap(([file, signature]) => {
         const isNew = signature !== EMPTY_FOLDER && signature !== before[index]?.get(file);
         if (!isNew || IS_HARMLESS.test(file)) return [];
         renameSync(under(folder, file), under(folder, file + ending));
-        return join27(folder, readable(file + ending));
+        return join30(folder, readable(file + ending));
       });
     });
   }
 };
 
 // lib/adapters/sandbox/walls.ts
-import { execFile } from "node:child_process";
-import { existsSync as existsSync12, statSync as statSync5 } from "node:fs";
-import { tmpdir as tmpdir2 } from "node:os";
-import { promisify } from "node:util";
+import { execFile as execFile2 } from "node:child_process";
+import { existsSync as existsSync15, statSync as statSync5 } from "node:fs";
+import { tmpdir as tmpdir3 } from "node:os";
+import { promisify as promisify2 } from "node:util";
 var rulesOf = (walls) => ["hidden", "readOnly", "writable"].flatMap(
-  (access) => walls[access].filter((path) => existsSync12(path)).map((given) => ({ access, path: physicalPath("/", given) }))
+  (access) => walls[access].filter((path) => existsSync15(path)).map((given) => ({ access, path: physicalPath("/", given) }))
 ).sort((a, b) => a.path.length - b.path.length);
 function mountToHide(path, standIn) {
   const entry = unlessUnreadable(() => statSync5(path));
@@ -4552,18 +4858,18 @@ function mountToHide(path, standIn) {
 var subpath = (path) => `(subpath "${path.replace(/["\\]/g, "\\$&")}")`;
 function underBubblewrap(walls) {
   const rules = rulesOf(walls);
+  const standIns = [...walls.standIns ?? []].flatMap(([path, file]) => ["--ro-bind", file, path]);
   const mounts = rules.flatMap(({ path, access }) => {
-    const standIn = walls.standIns?.get(path);
-    if (access === "hidden") return standIn ? ["--ro-bind", standIn, path] : mountToHide(path);
+    if (access === "hidden") return walls.standIns?.has(path) ? [] : mountToHide(path);
     return path === "/" || path === "/tmp" ? [] : [access === "writable" ? "--bind" : "--ro-bind", path, path];
   });
   return [
     ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp"],
-    ...["--unshare-pid", "--die-with-parent", "--new-session", ...mounts]
+    ...["--unshare-pid", "--die-with-parent", "--new-session", ...mounts, ...standIns]
   ];
 }
 function seatbeltProfile(walls) {
-  const writable = ["/dev", "/tmp", tmpdir2(), ...walls.writable];
+  const writable = ["/dev", "/tmp", tmpdir3(), ...walls.writable];
   const rules = rulesOf({ ...walls, writable }).map(({ path, access }) => {
     const where = subpath(path);
     const [reads, writes] = [access !== "hidden", access === "writable"].map(
@@ -4586,7 +4892,7 @@ async function whyNoSandbox() {
       "-c",
       ":"
     ]);
-    await promisify(execFile)(program, args, { timeout: PROBE_MS2, windowsHide: true });
+    await promisify2(execFile2)(program, args, { timeout: PROBE_MS2, windowsHide: true });
     return void 0;
   } catch (error) {
     const cause = messageOf(error).trim().split("\n").at(-1);
@@ -4623,13 +4929,17 @@ var Confiner = class {
     const secrets = await secretsOfOthersBut(given, projectAt(checkouts, directory), dataDirectory);
     return [...secrets, ...copiesIn(dataDirectory)];
   }
+  /** They outlast the agent, which may run for hours, and whose reads nobody asks about. */
   #standInsFor(hidden) {
     const standIns = /* @__PURE__ */ new Map();
-    for (const path of hidden) {
-      const text4 = shownOf2(path);
+    const texts2 = new Map(hidden.map((path) => [path, shownOf2(path)]));
+    for (const [path, text4] of [
+      ...texts2,
+      ...settingsBut(this.#parts.settings.config.checkSecrets)
+    ]) {
       if (text4 === void 0) continue;
-      const folder = privateDirectory(join28(this.#parts.dataDirectory, "stand-ins"));
-      const file = join28(folder, hash9("sha1", path));
+      const folder = privateDirectory(join31(this.#parts.dataDirectory, "stand-ins"));
+      const file = join31(folder, hash9("sha1", path));
       writeIfChanged(file, toRaw(text4));
       standIns.set(path, file);
     }
@@ -4654,14 +4964,14 @@ var Confiner = class {
     ]);
     const obeyed = runner ? [...obeyedBy(runner), ...runner.readOnly ?? []] : [];
     const logins = runner ? loginsBut(runner.writable).flatMap(placesOfLogin) : [];
-    const programs = [...absoluteFolders(process.env.PATH), dirname6(physicalPath("/", program))].filter(
+    const programs = [...absoluteFolders(process.env.PATH), dirname7(physicalPath("/", program))].filter(
       (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
-    ).map((folder) => isWithin("/tmp", folder) ? dirname6(folder) : folder);
-    const objects = checkout?.repository.shadow.commonDirectory ?? join28(root, ".git");
-    const ours = checkout ? [dirname6(own), join28(checkout.repository.shadow.directory, "objects")] : [];
+    ).map((folder) => isWithin("/tmp", folder) ? dirname7(folder) : folder);
+    const objects = checkout?.repository.shadow.commonDirectory ?? join31(root, ".git");
+    const ours = checkout ? [dirname7(own), join31(checkout.repository.shadow.directory, "objects")] : [];
     return {
       hidden: [...others, ...logins, ...hidden],
-      standIns: this.#standInsFor(hidden),
+      standIns: runner && this.#standInsFor(hidden),
       readOnly: [dataDirectory, root, objects, ...ours, own, ...programs, ...needs, ...obeyed],
       writable: [...mayWrite2 ? [own] : [], ...runner?.writable ?? []]
     };
@@ -4681,8 +4991,8 @@ var Confiner = class {
   /** Call `require` first. The process leads a group of its own. */
   start(confined2) {
     for (const path of confined2.runner?.writable ?? [])
-      if (!existsSync13(path) && !path.endsWith(".json"))
-        mkdirSync5(path, { recursive: true, mode: 448 });
+      if (!existsSync16(path) && !path.endsWith(".json"))
+        mkdirSync6(path, { recursive: true, mode: 448 });
     const env = this.#environmentOf(confined2);
     const walled = this.isOff ? confined2.argv : within(this.#wallsOf(confined2), confined2.argv);
     const [program = "", ...args] = this.#sealer.argvFor(walled, env);
@@ -4814,16 +5124,16 @@ var AgentLost = class extends Error {
 // lib/engine/policy/rules.ts
 import { resolve as resolve5, sep as sep3 } from "node:path";
 var isReadOnly = ({ access }) => access === "read";
-function objectionToWrite(task, { given, readings }, { directory, root, inward }) {
+function objectionToWrite(task, { given, readings: readings2 }, { directory, root, inward }) {
   if (isReadOnly(task))
     return "Your task is read-only. If a file must change, say so in your report.";
-  const [reached] = readings;
-  const leavesByLink = holderOf(task) !== void 0 && resolve5(directory, given).startsWith(root + sep3) && !allWithin(root, ["."], readings);
+  const [reached] = readings2;
+  const leavesByLink = holderOf(task) !== void 0 && resolve5(directory, given).startsWith(root + sep3) && !allWithin(root, ["."], readings2);
   if (leavesByLink || inward(reached) !== reached)
     return `${quote(given)} is outside your checkout. Give a path relative to it.`;
   if (protectedIn(task, directory, root)(slashedPath(directory, reached)))
     return `${quote(given)} is protected. If it must change, say so in your report.`;
-  if (!task.writes || allWithin(directory, task.writes, readings)) return void 0;
+  if (!task.writes || allWithin(directory, task.writes, readings2)) return void 0;
   return `${quote(given)} is outside this task's writes (${task.writes.join(", ")}). If it must change, call need_help with intent replan.`;
 }
 function applyRules(action, confines) {
@@ -5009,8 +5319,8 @@ async function choose(agent, sessionId, options, category, wanted) {
   const choices = all2.flatMap(
     (each) => "group" in each ? each.options : [each]
   );
-  const isNamed2 = ({ value, name: name2 }) => [name2, value, ...value.split(/["/]/)].map(keyOf).includes(keyOf(wanted));
-  const choice = choices.find(({ value }) => value === wanted) ?? choices.find(isNamed2);
+  const isNamed = ({ value, name: name2 }) => [name2, value, ...value.split(/["/]/)].map(keyOf).includes(keyOf(wanted));
+  const choice = choices.find(({ value }) => value === wanted) ?? choices.find(isNamed);
   if (!option || !choice) {
     const offered = choices.length > 0 ? `It offers ${listed(choices.map(({ value }) => value))}` : "It offers no such choice";
     throw new Error(
@@ -5054,8 +5364,8 @@ async function openSession(agent, { resumes, model, effort, ...place2 }) {
 import { once as once3 } from "node:events";
 import { mkdtemp, rm as rm2, writeFile as writeFile2 } from "node:fs/promises";
 import { createServer as createServer2 } from "node:net";
-import { tmpdir as tmpdir3 } from "node:os";
-import { basename as basename7, join as join30 } from "node:path";
+import { tmpdir as tmpdir4 } from "node:os";
+import { basename as basename9, join as join33 } from "node:path";
 
 // lib/adapters/mcp/server.ts
 var PROGRESS_MS = 1e4;
@@ -5124,13 +5434,13 @@ async function serveTools({ tools, instructions }, input, output) {
 }
 
 // lib/adapters/sandbox/sealing/probe.ts
-import { execFile as execFile2 } from "node:child_process";
-import { basename as basename6 } from "node:path";
-import { promisify as promisify2 } from "node:util";
+import { execFile as execFile3 } from "node:child_process";
+import { basename as basename8 } from "node:path";
+import { promisify as promisify3 } from "node:util";
 
 // lib/adapters/sandbox/sealing/stand-ins.ts
-import { mkdtempSync, readFileSync as readFileSync5, rmSync as rmSync4, statSync as statSync6, utimesSync as utimesSync2, writeFileSync as writeFileSync4 } from "node:fs";
-import { join as join29 } from "node:path";
+import { mkdtempSync, readFileSync as readFileSync5, rmSync as rmSync5, statSync as statSync6, utimesSync as utimesSync2, writeFileSync as writeFileSync5 } from "node:fs";
+import { join as join32 } from "node:path";
 var TEXT = "# Checks do not get this file, which holds a secret.\n";
 var PREFIX = "dsh-sisyphus-run-";
 function stampOf2(file) {
@@ -5138,33 +5448,33 @@ function stampOf2(file) {
   return `${entry.atimeMs} ${signatureOf(entry)}`;
 }
 function put(file, text4 = TEXT) {
-  writeFileSync4(file, text4, { mode: 384 });
+  writeFileSync5(file, text4, { mode: 384 });
   utimesSync2(file, 0, /* @__PURE__ */ new Date());
   return stampOf2(file);
 }
 function notesReads(place2) {
   let folder;
   try {
-    folder = mkdtempSync(join29(place2, PREFIX));
-    const file = join29(folder, "probe");
+    folder = mkdtempSync(join32(place2, PREFIX));
+    const file = join32(folder, "probe");
     const before = put(file);
     readFileSync5(file);
     return stampOf2(file) !== before;
   } catch {
     return false;
   } finally {
-    if (folder) rmSync4(folder, { recursive: true });
+    if (folder) rmSync5(folder, { recursive: true });
   }
 }
 async function withStandIns(place2, texts2, work) {
   const [standIns, stamps] = [/* @__PURE__ */ new Map(), /* @__PURE__ */ new Map()];
-  const folder = place2 && texts2.size > 0 && mkdtempSync(join29(place2, PREFIX));
+  const folder = place2 && texts2.size > 0 && mkdtempSync(join32(place2, PREFIX));
   if (!folder) return { ...await work(standIns), missed: void 0 };
   try {
     for (const [path, text4] of texts2) {
       await pace();
       if (!unlessUnreadable(() => statSync6(path).isFile())) continue;
-      const file = join29(folder, String(standIns.size));
+      const file = join32(folder, String(standIns.size));
       standIns.set(path, file);
       stamps.set(file, put(file, text4));
     }
@@ -5172,7 +5482,7 @@ async function withStandIns(place2, texts2, work) {
     const missed = [...standIns].filter(([, file]) => stampOf2(file) !== stamps.get(file));
     return { ...result, missed: missed.length > 0 ? missed.map(([path]) => path) : void 0 };
   } finally {
-    rmSync4(folder, { recursive: true, force: true });
+    rmSync5(folder, { recursive: true, force: true });
   }
 }
 
@@ -5184,13 +5494,13 @@ async function outputOf(argsOf) {
   const env = { ...inheritedEnvironment(), NODE_OPTIONS: void 0 };
   try {
     const options = { env, cwd: "/", timeout: PROBE_MS3, windowsHide: true };
-    const ran = await promisify2(execFile2)(programPath("bwrap"), [...mounts, ...argsOf()], options);
+    const ran = await promisify3(execFile3)(programPath("bwrap"), [...mounts, ...argsOf()], options);
     return ran.stdout.trim();
   } catch {
     return void 0;
   }
 }
-var someNode = () => basename6(process.execPath).startsWith("node") ? process.execPath : programPath("node");
+var someNode = () => basename8(process.execPath).startsWith("node") ? process.execPath : programPath("node");
 async function probe() {
   if (process.platform !== "linux") return {};
   const ownPath = `parseInt(process.versions.node) >= ${OLDEST_NODE} ? process.execPath : ''`;
@@ -5207,10 +5517,10 @@ process.stdin.pipe(socket).on('close', () => process.exit()).pipe(process.stdout
 `;
 async function openToolSocket(offer2) {
   const isWindows = process.platform === "win32";
-  const folder = await mkdtemp(join30(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
+  const folder = await mkdtemp(join33(isWindows ? tmpdir4() : "/tmp", "dsh-sisyphus-run-"));
   const [program, path] = [
-    join30(folder, "tools.cjs"),
-    isWindows ? `\\\\.\\pipe\\${basename7(folder)}` : join30(folder, "tools")
+    join33(folder, "tools.cjs"),
+    isWindows ? `\\\\.\\pipe\\${basename9(folder)}` : join33(folder, "tools")
   ];
   const sockets2 = /* @__PURE__ */ new Set();
   const listener = createServer2((socket) => {
@@ -5668,8 +5978,8 @@ async function admitGiven(call, { base, check: check2, branch: branch2, ...given
 }
 
 // lib/plans/report.ts
-import { mkdirSync as mkdirSync6 } from "node:fs";
-import { dirname as dirname7 } from "node:path";
+import { mkdirSync as mkdirSync7 } from "node:fs";
+import { dirname as dirname8 } from "node:path";
 
 // lib/app/views/finished-tasks.ts
 var PAGE = 200;
@@ -5812,14 +6122,14 @@ var unknownAsNull = (key, value) => key === "usage" && isRecord(value) && value.
   ])
 ) : value;
 function writeRunReport(path, report) {
-  mkdirSync6(dirname7(path), { recursive: true });
+  mkdirSync7(dirname8(path), { recursive: true });
   writeWhole(path, `${JSON.stringify(report, unknownAsNull, 2)}
 `, { mode: 438 });
 }
 
 // lib/plans/users-run.ts
-import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync7, statSync as statSync8 } from "node:fs";
-import { dirname as dirname9, resolve as resolve6 } from "node:path";
+import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync8, statSync as statSync8 } from "node:fs";
+import { dirname as dirname10, resolve as resolve6 } from "node:path";
 
 // lib/core/text/commit.ts
 var WIDTH = { subject: 72, body: 72, trailer: 99 };
@@ -5902,15 +6212,15 @@ function commitMessage(task, recent, hooked) {
 }
 
 // lib/verify/hooks.ts
-import { accessSync as accessSync2, constants as constants3, readFileSync as readFileSync6, writeFileSync as writeFileSync5 } from "node:fs";
-import { join as join32 } from "node:path";
+import { accessSync as accessSync2, constants as constants3, readFileSync as readFileSync6, writeFileSync as writeFileSync6 } from "node:fs";
+import { join as join35 } from "node:path";
 
 // lib/checkout/commit-hooks.ts
-import { existsSync as existsSync14, statSync as statSync7 } from "node:fs";
-import { dirname as dirname8, join as join31, parse, relative as relative6 } from "node:path";
+import { existsSync as existsSync17, statSync as statSync7 } from "node:fs";
+import { dirname as dirname9, join as join34, parse, relative as relative6 } from "node:path";
 var COMMENT = /(^|\s)#.*/g;
 var WORD = /(?<=\/)[\w.*-]+|[\w.-]+/g;
-var isFile = (path) => existsSync14(path) && statSync7(path).isFile();
+var isFile = (path) => existsSync17(path) && statSync7(path).isFile();
 var wordsIn = (file) => textOfFile(file).replace(COMMENT, "").match(WORD) ?? [];
 var isNamedBy = (word3, name2) => word3 === parse(name2).name || new RegExp(`^${word3.split("*").map(literally).join(".*")}$`).test(name2);
 async function partsOf3(folder, event, program) {
@@ -5921,7 +6231,7 @@ async function partsOf3(folder, event, program) {
       if (!isNamedBy(word3, name2)) continue;
       others.delete(name2);
       for (const part of (await listWithin(folder, [toRaw(name2)])).keys()) {
-        const file = join31(folder, readable(part));
+        const file = join34(folder, readable(part));
         parts.push(readable(part));
         const [target = ""] = relative6(folder, physicalPath("/", file)).split(/[\\/]/);
         for (const each of [target, ...wordsIn(file)]) words.add(each);
@@ -5930,25 +6240,25 @@ async function partsOf3(folder, event, program) {
   return parts;
 }
 function placeOf2({ root, repository: repository2, loans }, folder, target) {
-  if (isWithin(folder, target)) return join31(root, ".git/hooks", relative6(folder, target));
+  if (isWithin(folder, target)) return join34(root, ".git/hooks", relative6(folder, target));
   if (!isWithin(repository2.root, target)) return target;
-  const place2 = join31(root, relative6(repository2.root, target));
-  const isLent = loans.paths.some((path) => isWithin(join31(root, path), place2));
-  return isLent || existsSync14(place2) ? place2 : void 0;
+  const place2 = join34(root, relative6(repository2.root, target));
+  const isLent = loans.paths.some((path) => isWithin(join34(root, path), place2));
+  return isLent || existsSync17(place2) ? place2 : void 0;
 }
 async function addCommitHook(checkout, folder, event, program) {
   const hooks = (await partsOf3(folder, event, program)).flatMap((part) => {
-    const [file, path] = [join31(folder, part), toRaw(`hooks/${part}`)];
+    const [file, path] = [join34(folder, part), toRaw(`hooks/${part}`)];
     const target = physicalPath("/", file);
     const place2 = target === file ? void 0 : placeOf2(checkout, folder, target);
-    const here = dirname8(join31(checkout.root, ".git/hooks", part));
+    const here = dirname9(join34(checkout.root, ".git/hooks", part));
     if (place2)
       return [
         { path, target: toRaw(isWithin(checkout.root, place2) ? relative6(here, place2) : place2) }
       ];
     return isFile(file) ? [{ path, mode: statSync7(file).mode & 511, text: contentsOf(file) }] : [];
   });
-  addHooks(checkout.repository, join31(checkout.root, ".git"), hooks);
+  addHooks(checkout.repository, join34(checkout.root, ".git"), hooks);
 }
 
 // lib/verify/hooks.ts
@@ -5972,8 +6282,8 @@ async function hooksOf({ root, raw, shadow }, tree) {
   const values = splitZ(
     await git(["config", "-z", "--type=path", "--get-all", "core.hooksPath"], { cwd: root })
   );
-  const folder = physicalPath(root, values.at(-2) ?? join32(shadow.commonDirectory, "hooks"));
-  const isOwn2 = isWithin(root, folder) && !isWithin(join32(root, ".git"), folder);
+  const folder = physicalPath(root, values.at(-2) ?? join35(shadow.commonDirectory, "hooks"));
+  const isOwn2 = isWithin(root, folder) && !isWithin(join35(root, ".git"), folder);
   const inTree = isOwn2 ? splitZ(
     await git(["ls-tree", "-z", "--name-only", `${tree}:${slashedPath(root, folder)}`], {
       ...raw,
@@ -5981,7 +6291,7 @@ async function hooksOf({ root, raw, shadow }, tree) {
     })
   ) : [];
   const settings = await hookSettings(root);
-  const has = (name2) => inTree.includes(name2) || isExecutable(join32(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
+  const has = (name2) => inTree.includes(name2) || isExecutable(join35(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
   return {
     folder,
     isOwn: isOwn2,
@@ -6009,7 +6319,7 @@ function placesOf2({ root, shadow }, { folder, isOwn: isOwn2 }) {
 async function runHook(context, hooks, hook, commit) {
   const { repository: repository2, terms, branch: branch2, onto, tree, message } = commit;
   const { folder, isOwn: isOwn2, settings } = hooks;
-  const [{ path, copied }, program] = [placesOf2(repository2, hooks), join32(folder, hook)];
+  const [{ path, copied }, program] = [placesOf2(repository2, hooks), join35(folder, hook)];
   const mayLack = isOwn2 || !isExecutable(program) ? " --ignore-missing" : "";
   const word3 = context.sandbox.shell === "posix" ? posixWord : (text4) => `'${text4.replace(/['‘’‚‛]/g, "$&$&")}'`;
   const ref = word3(refOfBranch(branch2));
@@ -6020,7 +6330,7 @@ async function runHook(context, hooks, hook, commit) {
   ];
   const before = async (checkout) => {
     makeFolder(checkout.root, ".git");
-    writeFileSync5(join32(checkout.root, MESSAGE), `${message}
+    writeFileSync6(join35(checkout.root, MESSAGE), `${message}
 `, { flag: "wx" });
     await addCommitHook(checkout, copied, hook, program);
   };
@@ -6029,7 +6339,7 @@ async function runHook(context, hooks, hook, commit) {
     const isReadable = (fileAt(checkout.root, MESSAGE)?.size ?? Infinity) <= MOST_MESSAGE_BYTES && fileAt(checkout.root, MESSAGE)?.isFile();
     left = hook === "pre-commit" ? { tree: await mended(context, commit, await checkout.snapshot()) } : {
       tree,
-      message: isReadable ? readFileSync6(join32(checkout.root, MESSAGE), "utf8") : message
+      message: isReadable ? readFileSync6(join35(checkout.root, MESSAGE), "utf8") : message
     };
   };
   const result = await evaluate(context, {
@@ -6260,8 +6570,8 @@ async function requireOutputs(call, request2) {
   const { workspace } = call.parent;
   const path = reportPathOf(workspace, request2);
   try {
-    if (path) mkdirSync7(dirname9(path), { recursive: true });
-    if (path) accessSync3(dirname9(path), constants4.W_OK);
+    if (path) mkdirSync8(dirname10(path), { recursive: true });
+    if (path) accessSync3(dirname10(path), constants4.W_OK);
     if (path && statSync8(path, { throwIfNoEntry: false })?.isDirectory())
       throw new Error("it is a folder");
   } catch (error) {
@@ -6321,9 +6631,9 @@ async function finishRun(app2, parentId, plan, request2) {
 
 // lib/store/archive.ts
 import { hash as hash11 } from "node:crypto";
-import { existsSync as existsSync15 } from "node:fs";
+import { existsSync as existsSync18 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
-import { dirname as dirname10, join as join33 } from "node:path";
+import { dirname as dirname11, join as join36 } from "node:path";
 import { z as z9 } from "zod";
 
 // lib/core/evolve-attempt.ts
@@ -7601,7 +7911,7 @@ async function zstd() {
     );
   }
 }
-var directoryOf = (db) => join33(dirname10(db.path), "archive");
+var directoryOf = (db) => join36(dirname11(db.path), "archive");
 async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
@@ -7638,7 +7948,7 @@ async function writeRows(db, parentId, path) {
 async function archive(db, parentId, revision, idleSince) {
   const stem = hash11("sha256", parentId).slice(0, 24);
   const name2 = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
-  const path = join33(privateDirectory(directoryOf(db)), name2);
+  const path = join36(privateDirectory(directoryOf(db)), name2);
   let moved = false;
   try {
     await writeRows(db, parentId, path);
@@ -7686,7 +7996,7 @@ function parse2(text4) {
     throw new Error("the session's own record is damaged");
   return { parentId, format, rows, flaws };
 }
-async function read3(path) {
+async function read4(path) {
   const { decompress } = await zstd();
   try {
     return parse2((await decompress(await readFile3(path))).toString());
@@ -7701,8 +8011,8 @@ async function read3(path) {
 async function restore(db, parentId) {
   const name2 = archiveOf(db, parentId);
   if (!name2) return;
-  const path = join33(directoryOf(db), name2);
-  const contents = await read3(path).catch((error) => {
+  const path = join36(directoryOf(db), name2);
+  const contents = await read4(path).catch((error) => {
     if (archiveOf(db, parentId) === name2) throw error;
     return void 0;
   });
@@ -7729,13 +8039,13 @@ async function restore(db, parentId) {
 }
 async function adoptArchives(db) {
   const directory = directoryOf(db);
-  if (!existsSync15(directory)) return;
+  if (!existsSync18(directory)) return;
   const listed2 = new Set(
     db.all("SELECT file FROM archives").map(({ file }) => file)
   );
   for (const name2 of await readdir2(directory)) {
     if (listed2.has(name2) || !name2.endsWith(EXTENSION)) continue;
-    const contents = await read3(join33(directory, name2)).catch(() => void 0);
+    const contents = await read4(join36(directory, name2)).catch(() => void 0);
     if (!contents) continue;
     db.run(
       `INSERT OR IGNORE INTO archives
@@ -7808,7 +8118,7 @@ function progressOfAll({ boards }) {
 }
 
 // lib/adapters/cli/verdict.ts
-import { posix as posix5 } from "node:path";
+import { posix as posix6 } from "node:path";
 
 // lib/forge/limits.ts
 var FORGE_LIMITS = {
@@ -8060,7 +8370,7 @@ var escaped = (text4, special) => text4.replace(special, encodeURIComponent);
 function annotations(judged2, folder) {
   const { tests, mutants, suspicions = [], newFailures = [], outcome } = judged2;
   const line = (level, message, place2) => {
-    const where = place2 && `,file=${escaped(posix5.join(folder, place2.path), /[%\r\n:,]/g)}${place2.line ? `,line=${place2.line}` : ""}`;
+    const where = place2 && `,file=${escaped(posix6.join(folder, place2.path), /[%\r\n:,]/g)}${place2.line ? `,line=${place2.line}` : ""}`;
     return `::${level} title=sisyphus prove${where ?? ""}::${escaped(message, /[%\r\n]/g)}`;
   };
   return [
@@ -8803,9 +9113,9 @@ import { readFileSync as readFileSync7, statSync as statSync9 } from "node:fs";
 import { resolve as resolve7 } from "node:path";
 
 // lib/forge/desk.ts
-import { readdirSync as readdirSync5 } from "node:fs";
+import { readdirSync as readdirSync3 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { join as join36 } from "node:path";
+import { join as join39 } from "node:path";
 
 // lib/forge/client.ts
 import { request } from "@octokit/request";
@@ -9015,9 +9325,9 @@ var ForgeClient = class {
 };
 
 // lib/forge/clone.ts
-import { mkdirSync as mkdirSync8 } from "node:fs";
+import { mkdirSync as mkdirSync9 } from "node:fs";
 import { rm as rm4 } from "node:fs/promises";
-import { dirname as dirname11 } from "node:path";
+import { dirname as dirname12 } from "node:path";
 var RULES = /^\.dsh(\/|$)|(^|\/)docs\/rules\/review(\/|$)/i;
 var LANDED_BRANCH = "dsh-sisyphus-landed";
 var isUnreachable = (message) => /^git \w+ failed: [\s\S]*(unable to access|RPC failed|early EOF|hung up|took over)/.test(
@@ -9036,11 +9346,11 @@ function reaching({ url, authorization, signal }, cwd) {
 async function cloneInto(folder, remote, usersClone) {
   const clone = async (...borrowing) => {
     await rm4(folder, { recursive: true, force: true });
-    mkdirSync8(dirname11(folder), { recursive: true });
+    mkdirSync9(dirname12(folder), { recursive: true });
     const args = ["clone", "--quiet", "--no-checkout", "--template=", "--origin=origin"];
     await git(
       [...args, "--config=commit.gpgsign=false", ...borrowing, "--", remote.url, folder],
-      reaching(remote, dirname11(folder))
+      reaching(remote, dirname12(folder))
     );
   };
   try {
@@ -9287,7 +9597,7 @@ async function send(step, entry) {
 
 // lib/forge/steps/prepare.ts
 import { realpathSync } from "node:fs";
-import { basename as basename8, join as join34 } from "node:path";
+import { basename as basename10, join as join37 } from "node:path";
 
 // lib/forge/text/brief.ts
 import { stripVTControlCharacters as stripVTControlCharacters5 } from "node:util";
@@ -9432,9 +9742,9 @@ async function requestedChanges({ client, settings, job: { event } }) {
   const left = all2.length - kept2.length;
   return left > 0 ? [...kept2, `${left} more line comments did not fit. Say so.`] : kept2;
 }
-async function unlessDeclined(what, read6) {
+async function unlessDeclined(what, read7) {
   try {
-    return await read6();
+    return await read7();
   } catch (error) {
     if (!(error instanceof Declined)) throw error;
     return [envelope("error", { reading: what }, error.message)];
@@ -9550,7 +9860,7 @@ async function siteFor(step, kind, thread, session) {
   const { pull } = thread;
   const remote = await client.remote();
   if (pull && (kind === "changes" || kind === "ci")) requirePushable(remote, pull.head.ref);
-  const clone = join34(folder, session, basename8(repository2));
+  const clone = join37(folder, session, basename10(repository2));
   const usersClone = settings.repositories.get(repository2) ?? clone;
   learnFolder(usersClone);
   await cloneInto(clone, remote, usersClone);
@@ -9596,7 +9906,7 @@ async function prepare2(step) {
 }
 
 // lib/forge/steps/run.ts
-import { join as join35 } from "node:path";
+import { join as join38 } from "node:path";
 
 // lib/forge/steps/outcome.ts
 var TITLE_CHARACTERS2 = 200;
@@ -9688,7 +9998,7 @@ var PLACEHOLDER = "{event}";
 function templateOf({ promptsDirectory, settings }, { kind, workspace, brief, branch: branch2 }) {
   const name2 = `forge-${kind}`;
   const plan = readPlanFile(
-    savedPlanFile(workspace, name2) ?? join35(promptsDirectory, "plans", `${name2}.yml`)
+    savedPlanFile(workspace, name2) ?? join38(promptsDirectory, "plans", `${name2}.yml`)
   );
   const isPlaced = plan.tasks.some(({ prompt }) => prompt.includes(PLACEHOLDER));
   const tasks = plan.tasks.map((task) => ({
@@ -9789,14 +10099,14 @@ var ForgeDesk = class {
   #isClosed = false;
   constructor(app2, options) {
     const { clock, warnings, boards } = app2;
-    const home = privateDirectory(join36(app2.dataDirectory, "forge"));
-    const folder = privateDirectory(join36(home, options.isHeadless ? "headless" : "web"));
-    const lock = tryLockFile(join36(folder, "lock"));
+    const home = privateDirectory(join39(app2.dataDirectory, "forge"));
+    const folder = privateDirectory(join39(home, options.isHeadless ? "headless" : "web"));
+    const lock = tryLockFile(join39(folder, "lock"));
     if (!lock) throw new DeskTaken("Another host of this home handles the forge's events.");
     const now = () => clock.now();
     try {
       const warn = (message) => warnings.raise(message, message);
-      this.store = new ForgeStore(join36(folder, "events.db"), now, warn);
+      this.store = new ForgeStore(join39(folder, "events.db"), now, warn);
     } catch (error) {
       lock.close();
       throw error;
@@ -9804,7 +10114,7 @@ var ForgeDesk = class {
     this.#app = app2;
     this.#options = options;
     this.#connection = { settings: options.settings, now, limit: { until: 0 } };
-    this.#clones = privateDirectory(join36(folder, "clones"));
+    this.#clones = privateDirectory(join39(folder, "clones"));
     this.#undo = [
       boards.onCommit((id2) => this.#waiting.has(id2) && this.#resume(id2)),
       every(clock, HOUR_MS, () => this.#sweep(), { inBackground: true }),
@@ -9987,8 +10297,8 @@ var ForgeDesk = class {
       this.store.forgetBefore(clock.now() - settings.config.retentionDays * 24 * HOUR_MS);
       const recent = this.store.since(clock.now() - FORGE_LIMITS.cloneHours * HOUR_MS);
       const kept2 = new Set(recent.map(({ work }) => work?.session));
-      for (const name2 of readdirSync5(this.#clones).filter((each) => !kept2.has(each)))
-        await rm5(join36(this.#clones, name2), { recursive: true, force: true });
+      for (const name2 of readdirSync3(this.#clones).filter((each) => !kept2.has(each)))
+        await rm5(join39(this.#clones, name2), { recursive: true, force: true });
     });
   }
   /** Steps that are cut off are taken again at the next start. */
@@ -10006,7 +10316,7 @@ var ForgeDesk = class {
 };
 
 // lib/forge/settings.ts
-import { isAbsolute as isAbsolute4 } from "node:path";
+import { isAbsolute as isAbsolute5 } from "node:path";
 var refuse = (problem) => {
   throw new Refusal("bad_config", `${problem}. See docs/reference/forge.md.`);
 };
@@ -10020,7 +10330,7 @@ function repositoryOf([name2, given]) {
   const workspace = withHome(given);
   if (!/^[\w.-]+\/(?!\.+$)[\w.-]+$/.test(name2))
     refuse(`forge.repositories holds ${quote(name2)}. Write owner/name`);
-  if (!isAbsolute4(workspace)) refuse(`forge.repositories.${name2} must be an absolute path`);
+  if (!isAbsolute5(workspace)) refuse(`forge.repositories.${name2} must be an absolute path`);
   return [name2.toLowerCase(), workspace];
 }
 var loginOf = (name2) => name2.replace(/^@/, "").toLowerCase();
@@ -10519,9 +10829,9 @@ async function keyOfPlan(invocation, { plan, shard }) {
   const { app: app2, workspace } = invocation;
   const { parent } = await attach(invocation, newSessionId("run"));
   const call = await openUsersCall(app2, parent.id);
-  const read6 = await Promise.resolve().then(() => findPlan(call, plan)).catch(() => void 0);
+  const read7 = await Promise.resolve().then(() => findPlan(call, plan)).catch(() => void 0);
   app2.engine.detach(parent.id);
-  return `${hash15("sha256", JSON.stringify([workspace, read6?.check, read6?.tasks, shard])).slice(0, 12)}-`;
+  return `${hash15("sha256", JSON.stringify([workspace, read7?.check, read7?.tasks, shard])).slice(0, 12)}-`;
 }
 var run3 = {
   takes: "PLAN",
@@ -10697,7 +11007,7 @@ function helpOn(name2, { takes, about, options = {} }) {
     EXITS
   ].filter(Boolean).join("\n\n");
 }
-function read4(name2, { takes, options = {} }, args) {
+function read5(name2, { takes, options = {} }, args) {
   try {
     const types = Object.entries(options).map(
       ([option, { value }]) => [option, { type: value ? "string" : "boolean" }]
@@ -10741,7 +11051,7 @@ async function carryOut([word3 = "help", ...args], program, terminal) {
   else if (!command)
     throw new Error(`There is no command ${quote(word3)}. See \`sisyphus --help\`.`);
   else {
-    const given = read4(name2, command, args);
+    const given = read5(name2, command, args);
     const signal = stopAtSignals();
     const print2 = (message) => terminal.err(`sisyphus: ${printable(message)}`);
     const standalone = await program.open({
@@ -10766,11 +11076,11 @@ async function main(argv, program) {
 }
 
 // lib/app/settings-store.ts
-import { existsSync as existsSync17, readdirSync as readdirSync6 } from "node:fs";
-import { join as join37 } from "node:path";
+import { existsSync as existsSync20, readdirSync as readdirSync4 } from "node:fs";
+import { join as join40 } from "node:path";
 
 // lib/config/settings-file.ts
-import { existsSync as existsSync16, readFileSync as readFileSync8, realpathSync as realpathSync2 } from "node:fs";
+import { existsSync as existsSync19, readFileSync as readFileSync8, realpathSync as realpathSync2 } from "node:fs";
 import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // lib/config/yaml/rewrite.ts
@@ -10837,7 +11147,7 @@ function rewritten(text4, before, after) {
 }
 
 // lib/config/settings-file.ts
-var textAt = (path) => existsSync16(path) ? decodeText(readFileSync8(path)) : "";
+var textAt = (path) => existsSync19(path) ? decodeText(readFileSync8(path)) : "";
 var readSettingsFile = (path, section) => layerIn(path, () => Yaml.parse(textAt(path), section));
 function textFor(path, layer) {
   const [text4, before] = [textAt(path), readSettingsFile(path)];
@@ -10850,7 +11160,7 @@ function textFor(path, layer) {
   }
 }
 function inStyleOf(path, text4) {
-  const old = existsSync16(path) ? readFileSync8(path, "utf8") : "";
+  const old = existsSync19(path) ? readFileSync8(path, "utf8") : "";
   const [ending = "\n"] = /\r\n?|\n/.exec(old) ?? [];
   return (old.startsWith("\uFEFF") ? "\uFEFF" : "") + text4.replaceAll("\n", ending);
 }
@@ -10861,27 +11171,27 @@ function writeSettingsFile(path, layer, mode) {
       "bad_config",
       `Not saved: ${path} shares this value through a YAML anchor. Change it in the file.`
     );
-  const target = existsSync16(path) ? realpathSync2(path) : path;
+  const target = existsSync19(path) ? realpathSync2(path) : path;
   writeWhole(target, inStyleOf(path, text4), { flush: true, ...mode && { mode } });
 }
 
 // lib/app/settings-store.ts
 var NAMESPACE = "sisyphus";
-var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join37(home, name2)).find(existsSync17);
+var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join40(home, name2)).find(existsSync20);
 async function fileStore(home) {
   const directory = dataDirectoryIn(home);
-  const path = join37(directory, "settings.yaml");
-  function read6() {
-    if (existsSync17(path)) return readSettingsFile(path);
-    const misnamed = existsSync17(directory) && misnamedSettings(readdirSync6(directory));
+  const path = join40(directory, "settings.yaml");
+  function read7() {
+    if (existsSync20(path)) return readSettingsFile(path);
+    const misnamed = existsSync20(directory) && misnamedSettings(readdirSync4(directory));
     if (misnamed)
-      throw new Error(`${join37(directory, misnamed)} is not read. Rename it to settings.yaml.`);
+      throw new Error(`${join40(directory, misnamed)} is not read. Rename it to settings.yaml.`);
     const legacy = legacySettingsIn(home);
     return legacy ? readSettingsFile(legacy, NAMESPACE) : {};
   }
   return {
     where: path,
-    read: read6,
+    read: read7,
     async write(layer) {
       privateDirectory(directory);
       writeSettingsFile(path, layer);
@@ -10935,8 +11245,8 @@ function runningJobs(jobs, agent) {
 }
 
 // lib/adapters/dsh/abilities/roster.ts
-import { existsSync as existsSync18, readFileSync as readFileSync9 } from "node:fs";
-import { join as join38 } from "node:path";
+import { existsSync as existsSync21, readFileSync as readFileSync9 } from "node:fs";
+import { join as join41 } from "node:path";
 import { parse as parse3 } from "yaml";
 
 // lib/adapters/dsh/patches/preset-root.ts
@@ -10961,16 +11271,16 @@ function rootsOf({ agentPresets: { roots } }) {
 async function readPreset(ctx, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) return (await roster.readDocument(id2)).content;
-  const file = rootsOf(ctx).map(({ path }) => join38(path, id2, COMPOSITION)).find(existsSync18);
+  const file = rootsOf(ctx).map(({ path }) => join41(path, id2, COMPOSITION)).find(existsSync21);
   return file && readFileSync9(file, "utf8");
 }
 async function installPreset(ctx, root, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) {
     const customTags = [{ tag: JS_TAG, resolve: (source) => ({ __jsExpr: source }) }];
-    const read6 = (file) => parse3(readFileSync9(join38(root, id2, file), "utf8"), { customTags });
+    const read7 = (file) => parse3(readFileSync9(join41(root, id2, file), "utf8"), { customTags });
     await ctx.effect(
-      () => roster.register({ id: id2, ...read6(DESCRIPTION), plugins: read6(COMPOSITION) })
+      () => roster.register({ id: id2, ...read7(DESCRIPTION), plugins: read7(COMPOSITION) })
     );
   } else addPresetRoot(ctx, rootsOf(ctx), root);
 }
@@ -11072,12 +11382,12 @@ async function requireAbilities(ctx) {
 
 // lib/compose.ts
 import { readFileSync as readFileSync21 } from "node:fs";
-import { join as join74 } from "node:path";
+import { join as join78 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // lib/app/holds.ts
-import { existsSync as existsSync19 } from "node:fs";
-import { join as join39 } from "node:path";
+import { existsSync as existsSync22 } from "node:fs";
+import { join as join42 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // lib/core/commands/holds.ts
@@ -11138,14 +11448,14 @@ async function requireOnTarget(repository2, task, head2) {
 
 // lib/app/holds.ts
 async function holdsNow({ repositories, checkouts }, workspace, held) {
-  const repository2 = existsSync19(workspace) ? await repositories.open(workspace) : void 0;
+  const repository2 = existsSync22(workspace) ? await repositories.open(workspace) : void 0;
   if (!repository2) return held.map(() => void 0);
   const head2 = await headOf(repository2.shadow);
   const holds = [];
   for (const task of held) {
     const { hold } = task;
     if (hold.kind === "git" && hold.within)
-      holds.push(operationWithin(join39(repository2.root, hold.within)) ? hold : void 0);
+      holds.push(operationWithin(join42(repository2.root, hold.within)) ? hold : void 0);
     else if (hold.kind !== "room") holds.push(await holdAt(repository2, task, head2));
     else if (stageOf(task).kind !== "land")
       holds.push(checkouts.hasRoomFor(hold.bytes) ? void 0 : hold);
@@ -11928,7 +12238,7 @@ var untilTurnEnds = async (job) => {
 };
 
 // lib/engine/policy/reach.ts
-import { posix as posix6 } from "node:path";
+import { posix as posix7 } from "node:path";
 var CHANGES_NOTHING = /^(|\[|\}|fi|done|cd|pwd|ls|tree|cat|head|tail|wc|nl|e?grep|rg|find|sort|cut|tr|diff|cmp|stat|file|du|which|type|echo|printf|true|false|test|sleep|date|jq|export|set|mkdir|get-\w+|select-\w+|start-sleep)$/;
 var ONLY_CHECKS = /^(pytest|jest|vitest|mocha|tape?|tsc|tsd|eslint|standard|mypy|flake8|pylint|ruff check|(prettier|black|ruff format) .*--check|biome (ci|check|lint)|cargo (test|check|clippy|build)|go (test|vet)|node --test|\S+ --?v(ersion)?$|python[\d.]* -m (pytest|unittest|mypy))(\s|$)/;
 var CHANGES_ARGUMENTS = /^(tee|mv|rm|rmdir|touch|chmod|truncate)$/;
@@ -11963,7 +12273,7 @@ function reachOf(script, shell2, scriptOf = () => void 0, depth = 0) {
     const inner = folder === "." && depth < MOST_NESTED ? scriptRunBy(words, scriptOf) : void 0;
     const reach = inner === void 0 ? void 0 : reachOf(inner, "posix", scriptOf, depth + 1);
     const named2 = reach?.paths ?? namedBy(words);
-    const from = (path) => posix6.isAbsolute(path) ? path : posix6.join(folder, path);
+    const from = (path) => posix7.isAbsolute(path) ? path : posix7.join(folder, path);
     isUnbounded ||= !named2 || !!reach?.isUnbounded;
     paths.push(...(named2 ?? []).map(from));
     if (words[0] === "cd") folder = from(words[1] ?? "~");
@@ -12026,7 +12336,7 @@ var EQUIVALENTS = {
   webfetch: ["web_fetch"],
   todowrite: ["todo_write"]
 };
-var isAmong = (roleTools, tool) => roleTools.some((name2) => (entryOf(EQUIVALENTS, name2) ?? [name2]).includes(tool));
+var isAmong2 = (roleTools, tool) => roleTools.some((name2) => (entryOf(EQUIVALENTS, name2) ?? [name2]).includes(tool));
 var isReviewersTool = (asked, tool) => asked.includes(SHELL_TOOLS.includes(tool) ? "bash" : tool);
 
 // lib/adapters/dsh/shell.ts
@@ -12247,13 +12557,13 @@ function watchOwnEdits(bridge, members) {
 
 // lib/adapters/dsh/tools/lent-files.ts
 import { resolve as resolve9 } from "node:path";
-import picomatch2 from "picomatch";
+import picomatch3 from "picomatch";
 var READS_ANYTHING = ["lsp", "terminal_open"];
 async function bringLentFiles(bridge, exec2, agent) {
   const directory = physicalPath(process.cwd(), agent.session.header.cwd ?? ".");
   const checkout = bridge.app.checkouts.holding(directory);
   if (!checkout || checkout.loans.isEmpty) return;
-  const below = exec2.name === "glob" ? picomatch2.scan(argument(exec2, "pattern") ?? "").base : "";
+  const below = exec2.name === "glob" ? picomatch3.scan(argument(exec2, "pattern") ?? "").base : "";
   const named2 = actionsOf2(bridge, exec2, agent).flatMap(
     (action) => "path" in action ? [slashedPath(checkout.root, resolve9(directory, action.path, below))] : []
   );
@@ -12486,14 +12796,14 @@ function confineCommands(ctx, sealer) {
 }
 
 // lib/adapters/dsh/patches/missing-folder.ts
-import { existsSync as existsSync20 } from "node:fs";
+import { existsSync as existsSync23 } from "node:fs";
 function allowMissingFolder(ctx, standInFor2) {
   const directories = ctx.get("workingDirectory");
   return patchMethod(
     directories,
     "ensure",
     (ensure, agent, signal) => ensure(agent, signal).catch((error) => {
-      const isGone = !signal?.aborted && !existsSync20(agent.session.header.cwd ?? ".");
+      const isGone = !signal?.aborted && !existsSync23(agent.session.header.cwd ?? ".");
       const standIn = isGone && standInFor2(agent);
       if (standIn) return standIn;
       throw error;
@@ -12678,18 +12988,18 @@ function registerCommand(ctx, bridge, command, members) {
 }
 
 // lib/adapters/dsh/setup/my-go.ts
-import { existsSync as existsSync22, readFileSync as readFileSync11, writeFileSync as writeFileSync6 } from "node:fs";
-import { join as join41 } from "node:path";
+import { existsSync as existsSync25, readFileSync as readFileSync11, writeFileSync as writeFileSync7 } from "node:fs";
+import { join as join44 } from "node:path";
 import { stringify } from "yaml";
 
 // lib/import/my-go/sources.ts
-import { existsSync as existsSync21, readdirSync as readdirSync7, readFileSync as readFileSync10 } from "node:fs";
-import { join as join40 } from "node:path";
+import { existsSync as existsSync24, readdirSync as readdirSync5, readFileSync as readFileSync10 } from "node:fs";
+import { join as join43 } from "node:path";
 import { parse as parse4 } from "yaml";
 var MY_GO = "dsh-my-go";
 var PATCH = "cordis.patch.yml";
 function contentsOf2(path) {
-  if (!existsSync21(path)) return void 0;
+  if (!existsSync24(path)) return void 0;
   const bytes = readFileSync10(path);
   if (!bytes.includes(MY_GO)) return void 0;
   try {
@@ -12705,12 +13015,12 @@ function sectionIn(path) {
 var recordsIn = (list) => Array.isArray(list) ? list.filter(isRecord) : [];
 var rowIn = (path) => recordsIn(contentsOf2(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
 function patchesIn(home) {
-  const folder = join40(home, "profiles");
-  const profiles = /* @__PURE__ */ new Set(["web", ...existsSync21(folder) ? readdirSync7(folder).sort() : []]);
-  return [join40(home, PATCH), ...[...profiles].map((profile) => join40(folder, profile, PATCH))];
+  const folder = join43(home, "profiles");
+  const profiles = /* @__PURE__ */ new Set(["web", ...existsSync24(folder) ? readdirSync5(folder).sort() : []]);
+  return [join43(home, PATCH), ...[...profiles].map((profile) => join43(folder, profile, PATCH))];
 }
 function myGoSettingsIn(home) {
-  return sectionIn(join40(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join40(home, "settings.yaml.imported"));
+  return sectionIn(join43(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join43(home, "settings.yaml.imported"));
 }
 
 // lib/adapters/dsh/setup/my-go.ts
@@ -12720,7 +13030,7 @@ var STAND_IN2 = {
   order: 1e3
 };
 var predecessorIn = (ctx, home) => ({
-  ledgerPath: join41(home, MY_GO, "orchestration-ledger.json"),
+  ledgerPath: join44(home, MY_GO, "orchestration-ledger.json"),
   settings: () => myGoSettingsIn(home),
   async parentsOfChildren() {
     const headers = (await ctx.sessionQuery.listSessions()).map(({ header }) => header);
@@ -12732,15 +13042,15 @@ var predecessorIn = (ctx, home) => ({
   }
 });
 function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
-  if (!existsSync22(join41(home, MY_GO))) return;
+  if (!existsSync25(join44(home, MY_GO))) return;
   const install2 = async () => {
     await ctx.get("loader")?.await();
     if (ctx.fiber.uid === null) return;
     if ((await ctx.agentPresets.list()).some(({ id: id2 }) => id2 === MY_GO)) return;
-    const root = join41(app2.dataDirectory, "presets");
-    const write = (name2, text4) => writeFileSync6(join41(privateDirectory(join41(root, MY_GO)), name2), text4, { mode: 384 });
+    const root = join44(app2.dataDirectory, "presets");
+    const write = (name2, text4) => writeFileSync7(join44(privateDirectory(join44(root, MY_GO)), name2), text4, { mode: 384 });
     write(DESCRIPTION, stringify(STAND_IN2));
-    write(COMPOSITION, readFileSync11(join41(ownRoot, "sisyphus", COMPOSITION), "utf8"));
+    write(COMPOSITION, readFileSync11(join44(ownRoot, "sisyphus", COMPOSITION), "utf8"));
     await abilities.installPreset(ctx, root, MY_GO);
   };
   void app2.warnings.unlessDone("Sessions that began in dsh-my-go will not open", install2);
@@ -12749,7 +13059,7 @@ function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
 // lib/adapters/dsh/setup/presets.ts
 import { hash as hash16 } from "node:crypto";
 import { readFileSync as readFileSync12 } from "node:fs";
-import { join as join42 } from "node:path";
+import { join as join45 } from "node:path";
 
 // lib/adapters/dsh/setup/composition.ts
 import { isMap as isMap2, isSeq as isSeq2, parseDocument as parseDocument2 } from "yaml";
@@ -12781,9 +13091,9 @@ var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store(directory, files) {
   const name2 = hash16("sha256", JSON.stringify(files)).slice(0, 12);
-  const root = join42(directory, "compositions", name2);
+  const root = join45(directory, "compositions", name2);
   for (const [file, text4] of Object.entries(files)) {
-    writeIfChanged(join42(privateDirectory(join42(root, ID2)), file), toRaw(text4));
+    writeIfChanged(join45(privateDirectory(join45(root, ID2)), file), toRaw(text4));
   }
   return root;
 }
@@ -12792,8 +13102,8 @@ async function forThisHost(shipped) {
   return hasPresent ? shipped : withoutRows(shipped, (name2) => name2 === PRESENT);
 }
 async function prepare3({ ctx, app: app2 }, packageRoot2) {
-  const shippedRoot = join42(packageRoot2, "dist", "presets");
-  const shipped = (file) => readFileSync12(join42(shippedRoot, ID2, file), "utf8");
+  const shippedRoot = join45(packageRoot2, "dist", "presets");
+  const shipped = (file) => readFileSync12(join45(shippedRoot, ID2, file), "utf8");
   const derive = async () => {
     const standard = await readPreset(ctx, STANDARD);
     return standard && derivedFrom(standard);
@@ -12890,16 +13200,16 @@ async function activate(bridge, activation) {
 }
 
 // lib/adapters/dsh/doctor/trial.ts
-import { execFile as execFile3 } from "node:child_process";
+import { execFile as execFile4 } from "node:child_process";
 import { once as once4 } from "node:events";
-import { existsSync as existsSync23 } from "node:fs";
+import { existsSync as existsSync26 } from "node:fs";
 import { cp, mkdir as mkdir2, mkdtemp as mkdtemp2, readFile as readFile4, realpath, rm as rm6, symlink, writeFile as writeFile3 } from "node:fs/promises";
 import { createServer as createServer3 } from "node:http";
 import { createRequire } from "node:module";
 import { homedir as homedir7 } from "node:os";
-import { dirname as dirname12, join as join43 } from "node:path";
+import { dirname as dirname13, join as join46 } from "node:path";
 import { json as json2 } from "node:stream/consumers";
-import { promisify as promisify3 } from "node:util";
+import { promisify as promisify4 } from "node:util";
 
 // lib/adapters/dsh/doctor/wire.ts
 var textOf5 = (content) => typeof content === "string" ? content : (content ?? []).map((block) => block.text ?? "").join("");
@@ -13047,7 +13357,7 @@ function environmentFor(home, model) {
   return {
     ...Object.fromEntries(kept2),
     DSH_HOME: home,
-    DSH_AGENTS_HOME: join43(home, "agents"),
+    DSH_AGENTS_HOME: join46(home, "agents"),
     DSH_TELEMETRY_DISABLED: "1",
     DSH_TELEMETRY_OTLP_URL: url,
     DEEPSEEK_API_KEY: "scripted-model-needs-no-key",
@@ -13056,28 +13366,28 @@ function environmentFor(home, model) {
   };
 }
 async function placePlugin(packageRoot2, home) {
-  const [manifest, copy] = [join43(packageRoot2, "package.json"), join43(home, "profiles", "trial")];
+  const [manifest, copy] = [join46(packageRoot2, "package.json"), join46(home, "profiles", "trial")];
   const { files, dependencies } = JSON.parse(
     await readFile4(manifest, "utf8")
   );
   for (const name2 of ["package.json", ...files])
-    await cp(join43(packageRoot2, name2), join43(copy, name2), { recursive: true, dereference: true });
+    await cp(join46(packageRoot2, name2), join46(copy, name2), { recursive: true, dereference: true });
   for (const name2 of Object.keys(dependencies)) {
-    const link = join43(copy, "node_modules", name2);
-    await mkdir2(dirname12(link), { recursive: true });
+    const link = join46(copy, "node_modules", name2);
+    await mkdir2(dirname13(link), { recursive: true });
     const places = createRequire(await realpath(manifest)).resolve.paths(name2) ?? [];
-    const found = places.map((each) => join43(each, name2)).find((each) => existsSync23(each));
+    const found = places.map((each) => join46(each, name2)).find((each) => existsSync26(each));
     if (found) await symlink(found, link, "junction");
   }
-  return join43(copy, "dist", "index.js");
+  return join46(copy, "dist", "index.js");
 }
 async function tryHost(program, packageRoot2, signal) {
-  const scratch = await mkdtemp2(join43(homedir7(), "dsh-sisyphus-doctor-"));
-  const [home, cwd, model] = [join43(scratch, "home"), join43(scratch, "project"), await startModel()];
+  const scratch = await mkdtemp2(join46(homedir7(), "dsh-sisyphus-doctor-"));
+  const [home, cwd, model] = [join46(scratch, "home"), join46(scratch, "project"), await startModel()];
   const [patch, plan, report] = [
-    join43(scratch, "patch.yml"),
-    join43(scratch, "plan.json"),
-    join43(scratch, "report.json")
+    join46(scratch, "patch.yml"),
+    join46(scratch, "plan.json"),
+    join46(scratch, "report.json")
   ];
   const options = {
     cwd,
@@ -13089,7 +13399,7 @@ async function tryHost(program, packageRoot2, signal) {
   try {
     await mkdir2(cwd);
     await git(["init", "--quiet"], { cwd });
-    await writeFile3(join43(cwd, "README"), "A trial.\n");
+    await writeFile3(join46(cwd, "README"), "A trial.\n");
     await writeFile3(plan, JSON.stringify(PLAN));
     const rows = [
       // That plugin would upload the session to an address that cannot be changed.
@@ -13099,8 +13409,8 @@ async function tryHost(program, packageRoot2, signal) {
       { insert: [{ id: "sisyphus", name: await placePlugin(packageRoot2, home) }] }
     ];
     await writeFile3(patch, JSON.stringify(rows));
-    const version = (await promisify3(execFile3)(program, ["--version"], options)).stdout.trim();
-    const running = promisify3(execFile3)(
+    const version = (await promisify4(execFile4)(program, ["--version"], options)).stdout.trim();
+    const running = promisify4(execFile4)(
       program,
       ["--profile", "headless", "--patch", patch, `/sisyphus run "${plan}" --report "${report}"`],
       options
@@ -13110,7 +13420,7 @@ async function tryHost(program, packageRoot2, signal) {
     const outcome = JSON.parse(
       await readFile4(report, "utf8").catch(() => "{}")
     );
-    if (outcome.tasks?.[0]?.proof === "proven" && existsSync23(join43(cwd, FILE)))
+    if (outcome.tasks?.[0]?.proof === "proven" && existsSync26(join46(cwd, FILE)))
       return `a scripted job was checked, proven and landed on dsh ${version}`;
     throw new Error(
       lines(
@@ -13125,7 +13435,7 @@ async function tryHost(program, packageRoot2, signal) {
 }
 
 // lib/adapters/dsh/orchestrator/parent-agent.ts
-import { existsSync as existsSync24 } from "node:fs";
+import { existsSync as existsSync27 } from "node:fs";
 
 // lib/core/answers.ts
 var FLAWS = {
@@ -13955,7 +14265,7 @@ var ParentAgent = class {
   constructor(bridge, children, agent) {
     const cwd = agent.session.header.cwd ?? process.cwd();
     this.id = asParentId(agent.id);
-    this.workspace = existsSync24(cwd) ? physicalPath(process.cwd(), cwd) : cwd;
+    this.workspace = existsSync27(cwd) ? physicalPath(process.cwd(), cwd) : cwd;
     this.givenWorkspace = cwd;
     this.agent = agent;
     this.#bridge = bridge;
@@ -14256,7 +14566,7 @@ var Members = class {
     const { reviewer, role } = member.task ?? {};
     if (HIDDEN_FROM_CHILD.test(name2) || !(isKnown2(name2) || this.isTrusted(name2))) return true;
     if (reviewer?.tools) return !isReviewersTool(reviewer.tools, name2);
-    if (role?.tools && !isAmong(role.tools, name2) || name2 === "skill" && role?.skills?.length === 0)
+    if (role?.tools && !isAmong2(role.tools, name2) || name2 === "skill" && role?.skills?.length === 0)
       return true;
     return !!member.task && isReadOnly(member.task) && WRITING_TOOLS.includes(name2);
   }
@@ -15223,16 +15533,16 @@ async function forgetLesson(app2, parentId, id2) {
 }
 
 // lib/app/project-settings.ts
-import { mkdirSync as mkdirSync9 } from "node:fs";
-import { dirname as dirname13, isAbsolute as isAbsolute5, join as join44 } from "node:path";
+import { mkdirSync as mkdirSync10 } from "node:fs";
+import { dirname as dirname14, isAbsolute as isAbsolute6, join as join47 } from "node:path";
 function loadProject(given) {
-  if (!isAbsolute5(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
+  if (!isAbsolute6(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
   const workspace = physicalPath(given, ".");
   const root = repositoryRoot(workspace);
-  const folder = projectFolderOf(workspace, root) ?? join44(workspace, PROJECT_FOLDER);
+  const folder = projectFolderOf(workspace, root) ?? join47(workspace, PROJECT_FOLDER);
   return {
-    path: join44(folder, "settings.yaml"),
+    path: join47(folder, "settings.yaml"),
     settings: readProject(workspace, root),
     found: root ? findTests(workspace, root, process.platform === "win32" ? "powershell" : "posix") : []
   };
@@ -15249,7 +15559,7 @@ function saveProject(workspace, input) {
       "bad_config",
       `Not saved: ${path} leads through a link. Edit that file yourself.`
     );
-  mkdirSync9(dirname13(path), { recursive: true });
+  mkdirSync10(dirname14(path), { recursive: true });
   writeSettingsFile(path, settings, 438);
   return loadProject(workspace);
 }
@@ -15727,14 +16037,14 @@ var ownSandbox = (surroundings, confiner, settings) => ({
 });
 
 // lib/adapters/sandbox/sealing/sealer.ts
-import { existsSync as existsSync27 } from "node:fs";
+import { existsSync as existsSync30 } from "node:fs";
 import { readFile as readFile6 } from "node:fs/promises";
-import { dirname as dirname16, join as join48 } from "node:path";
+import { dirname as dirname17, join as join51 } from "node:path";
 import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
-import { existsSync as existsSync25, readdirSync as readdirSync8 } from "node:fs";
-import { basename as basename9, dirname as dirname14, join as join45, relative as relative7 } from "node:path";
+import { existsSync as existsSync28, readdirSync as readdirSync6 } from "node:fs";
+import { basename as basename11, dirname as dirname15, join as join48, relative as relative7 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -15743,19 +16053,19 @@ var TUNNEL_SOCKET = "tunnel";
 var ADDRESS_BYTES = 64;
 
 // lib/adapters/sandbox/sealing/confinement.ts
-var runnerOf = ([program = ""]) => basename9(program);
+var runnerOf = ([program = ""]) => basename11(program);
 function mountsFor({ checkout, tree, objects, isWritable: isWritable2, view }) {
   if (view) {
-    const probes2 = SHOWN_IN_GIT.map((name2) => join45(".git", name2));
+    const probes2 = SHOWN_IN_GIT.map((name2) => join48(".git", name2));
     return ["--bind", view, tree].concat(
-      ...probes2.map((path) => ["--bind", join45(checkout, path), join45(tree, path)])
+      ...probes2.map((path) => ["--bind", join48(checkout, path), join48(tree, path)])
     );
   }
-  const isKept2 = isWithin(tree, objects) && existsSync25(join45(checkout, relative7(tree, objects)));
+  const isKept2 = isWithin(tree, objects) && existsSync28(join48(checkout, relative7(tree, objects)));
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
   return [isWritable2 ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
 }
-var ownPartsOf = (copies, cover) => cover && copies.length > 0 ? [dirname14(cover.checkout), cover.snapshots] : [];
+var ownPartsOf = (copies, cover) => cover && copies.length > 0 ? [dirname15(cover.checkout), cover.snapshots] : [];
 function mountsOver(copies, options, cover) {
   if (!cover || copies.length === 0) return copies.flatMap((path) => mountToHide(path));
   const bind = options.includes("--dev-bind") ? "--bind" : "--ro-bind";
@@ -15776,27 +16086,27 @@ function variablesAtTree({ checkout, tree, view }, env, keepsStores) {
   ]);
   if (view) {
     const ours = Object.keys(env).filter((name2) => env[name2]?.includes(checkout));
-    const there = (name2) => keepsStores && env[name2]?.includes(join45(checkout, ".git")) ? env[name2] : process.env[name2];
+    const there = (name2) => keepsStores && env[name2]?.includes(join48(checkout, ".git")) ? env[name2] : process.env[name2];
     return Object.fromEntries([...ours.map((name2) => [name2, there(name2)]), ...moved]);
   }
   return {
     ...Object.fromEntries(moved),
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: join45(checkout, ".git", "objects")
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: join48(checkout, ".git", "objects")
   };
 }
 var throughRelay = ({ folder, node }, nodeOptions = "") => [
   ...["--unshare-net", "--ro-bind", folder, folder, "--unsetenv", "NODE_OPTIONS"],
-  ...["--", node, join45(folder, RELAY_FILE), folder, nodeOptions]
+  ...["--", node, join48(folder, RELAY_FILE), folder, nodeOptions]
 ];
 function grantableIn(folder) {
   try {
-    return readdirSync8(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join45(folder, name2)).filter((path) => existsSync25(path));
+    return readdirSync6(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join48(folder, name2)).filter((path) => existsSync28(path));
   } catch (error) {
     if (hasCode(error, "EACCES")) return [];
     throw error;
   }
 }
-var wayTo3 = (path) => dirname14(path) === path ? [] : [...wayTo3(dirname14(path)), dirname14(path)];
+var wayTo3 = (path) => dirname15(path) === path ? [] : [...wayTo3(dirname15(path)), dirname15(path)];
 function allBut(paths) {
   const ways = new Set(paths.flatMap(wayTo3));
   return [...ways].flatMap(grantableIn).filter((each) => !ways.has(each) && !paths.some((path) => isWithin(path, each)));
@@ -15860,7 +16170,7 @@ function confined(argv, confinement, env = {}) {
       ...mountsOver(copies, options, cover),
       ...hidden.flatMap((path) => mountToHide(path, confinement.standIns?.get(path))),
       ...mounts,
-      ...cover && movesFrom ? ["--chdir", join45(cover.tree, relative7(cover.checkout, movesFrom))] : [],
+      ...cover && movesFrom ? ["--chdir", join48(cover.tree, relative7(cover.checkout, movesFrom))] : [],
       ...Object.entries(moved).flatMap(
         ([name2, value]) => value === void 0 ? ["--unsetenv", name2] : ["--setenv", name2, value]
       ),
@@ -15876,7 +16186,7 @@ function confined(argv, confinement, env = {}) {
 }
 
 // lib/adapters/sandbox/sealing/listeners.ts
-import { existsSync as existsSync26, readFileSync as readFileSync13 } from "node:fs";
+import { existsSync as existsSync29, readFileSync as readFileSync13 } from "node:fs";
 import { readdir as readdir3, readFile as readFile5, readlink } from "node:fs/promises";
 var LISTENING = "0A";
 var REREAD_MS = 1e3;
@@ -15917,7 +16227,7 @@ async function ownersOf(links) {
   }
   return owners;
 }
-var socketCounts = () => ["/proc/net/sockstat", "/proc/net/sockstat6"].filter((path) => existsSync26(path)).map((path) => /^TCP6?: inuse \d+/m.exec(readFileSync13(path, "latin1"))).join();
+var socketCounts = () => ["/proc/net/sockstat", "/proc/net/sockstat6"].filter((path) => existsSync29(path)).map((path) => /^TCP6?: inuse \d+/m.exec(readFileSync13(path, "latin1"))).join();
 var Listeners = class {
   /** Finding an owner means reading every process's open files, so it is done once for a socket. */
   #searches = /* @__PURE__ */ new Map();
@@ -15955,7 +16265,7 @@ var Listeners = class {
 import { once as once7 } from "node:events";
 import { mkdtemp as mkdtemp3, rm as rm7, writeFile as writeFile4 } from "node:fs/promises";
 import { connect as connect2, createServer as createServer5 } from "node:net";
-import { join as join46 } from "node:path";
+import { join as join49 } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as delay6 } from "node:timers/promises";
 
@@ -15999,9 +16309,9 @@ var Loopback = class _Loopback {
   static async open(relay, services, terms) {
     const loopback = new _Loopback(await mkdtemp3("/tmp/dsh-sisyphus-run-"), services, terms);
     try {
-      await writeFile4(join46(loopback.folder, RELAY_FILE), relay);
+      await writeFile4(join49(loopback.folder, RELAY_FILE), relay);
       for (const [name2, server] of Object.entries(loopback.#servers))
-        await once7(server.listen(join46(loopback.folder, name2)), "listening");
+        await once7(server.listen(join49(loopback.folder, name2)), "listening");
       return loopback;
     } catch (error) {
       await loopback.close();
@@ -16061,18 +16371,18 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename10, dirname as dirname15, join as join47, resolve as resolve10 } from "node:path";
+import { basename as basename12, dirname as dirname16, join as join50, resolve as resolve10 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
 var isMark = (entry) => MARKS.some((name2) => entry.startsWith(`${name2}=`) && entry !== `${name2}=${process.env[name2]}`);
 function workTreesOf({ root, commonDirectory }) {
-  const linked = join47(commonDirectory, "worktrees");
+  const linked = join50(commonDirectory, "worktrees");
   const gitFiles = namesAt(linked).map(
-    (name2) => resolve10(linked, name2, readable(contentsOf(join47(linked, name2, "gitdir"))).trim())
+    (name2) => resolve10(linked, name2, readable(contentsOf(join50(linked, name2, "gitdir"))).trim())
   );
-  const others = [commonDirectory, ...gitFiles].filter((path) => basename10(path) === ".git");
-  return [root, ...others.map((path) => dirname15(path))];
+  const others = [commonDirectory, ...gitFiles].filter((path) => basename12(path) === ".git");
+  return [root, ...others.map((path) => dirname16(path))];
 }
 async function shareHistory(ours, theirs) {
   const input = await git(["rev-list", "--all", `--max-count=${MOST_COMMITS}`], { cwd: theirs });
@@ -16094,7 +16404,7 @@ var ProjectServers = class {
   async has({ pid, program, directory, args, environment }, project) {
     if (pid === process.pid) return false;
     if (environment.some(isMark) || this.#isInCheckout(directory)) return true;
-    if (!project || SERVICE.test(basename10(program))) return false;
+    if (!project || SERVICE.test(basename12(program))) return false;
     const paths = [program, ".", ...args].map((path) => resolve10(directory, path));
     const trees = workTreesOf(project);
     if (paths.some((path) => trees.some((tree) => isWithin(tree, path)))) return true;
@@ -16112,7 +16422,7 @@ var VOID = {
   stdout: "",
   stderr: ""
 };
-var noteOn = (ports) => `
+var noteOn3 = (ports) => `
 The check had a loopback of its own, without this machine's server on port ${ports.join(", ")}: servers that run the project's own code, or on a privileged port, are kept from checks. Have the check start its own. If it must use that one, the user can set \`parallelChecks: false\`.
 `;
 var MOST_STARTS = 8;
@@ -16127,8 +16437,8 @@ async function withFreshGrants(start3) {
     }
   }
 }
-var privateToGit = ({ tree, objects }) => ["config", "hooks"].map((name2) => physicalPath(dirname16(objects), name2)).filter(
-  (path) => isWithin(dirname16(objects), path) && !isWithin(tree, path) && existsSync27(path)
+var privateToGit = ({ tree, objects }) => ["config", "hooks"].map((name2) => physicalPath(dirname17(objects), name2)).filter(
+  (path) => isWithin(dirname17(objects), path) && !isWithin(tree, path) && existsSync30(path)
 );
 var Sealer = class {
   #checkouts;
@@ -16146,7 +16456,7 @@ var Sealer = class {
     this.#dataDirectory = dataDirectory;
     this.#checkouts = checkouts;
     this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== void 0);
-    this.#relayPath = join48(packageRoot2, "dist", "relay.js");
+    this.#relayPath = join51(packageRoot2, "dist", "relay.js");
   }
   /** Known once a command has run: a host's shell may start them in a way that we cannot confine. */
   get canCutOff() {
@@ -16157,9 +16467,10 @@ var Sealer = class {
     if (!checkout) return void 0;
     const { root: tree, shadow } = checkout.repository;
     if (isWithin(tree, checkout.root)) return void 0;
-    const objects = join48(shadow.commonDirectory, "objects");
-    const view = isOnUsersFiles ? checkout.loans.folderOf({ source: tree }, "view") : void 0;
-    const snapshots = physicalPath("/", join48(shadow.directory, "objects"));
+    const objects = join51(shadow.commonDirectory, "objects");
+    const { loans } = checkout;
+    const view = isOnUsersFiles && loans.has(tree) ? loans.folderOf({ source: tree }, "view") : void 0;
+    const snapshots = physicalPath("/", join51(shadow.directory, "objects"));
     return { checkout: checkout.root, tree, objects, snapshots, isWritable: isWritable2, view };
   }
   /** What the host is to start in place of `argv`. Any command but ours and our children's stays as it is. */
@@ -16186,7 +16497,9 @@ var Sealer = class {
       ...run5.others.map((path) => [path, shownOf2(path)]),
       ...run5.parts
     ]);
-    return withStandIns(place2, texts2, (standIns) => this.#run(run5, standIns, start3));
+    const result = await withStandIns(place2, texts2, (standIns) => this.#run(run5, standIns, start3));
+    const missed = result.missed?.filter((path) => run5.others.includes(path));
+    return { ...result, missed: missed?.length ? missed : void 0 };
   }
   async #run({
     mark,
@@ -16266,14 +16579,14 @@ var Sealer = class {
       ...result,
       keptFrom,
       lackedLowPort: privileged.length > 0,
-      stderr: result.stderr + (lacking.length > 0 ? noteOn(lacking) : "")
+      stderr: result.stderr + (lacking.length > 0 ? noteOn3(lacking) : "")
     };
   }
 };
 
 // lib/app/notify.ts
 import { exec } from "node:child_process";
-import { promisify as promisify4 } from "node:util";
+import { promisify as promisify5 } from "node:util";
 var COMMAND_SECONDS = 30;
 var FAILED = "notify";
 var summaryOfPlan = ({ outcome, failed, finalCheck, finalFailure }, workspace = "") => lines(
@@ -16345,7 +16658,7 @@ var Notifier = class {
       windowsHide: true
     };
     const run5 = async () => {
-      const running = promisify4(exec)(notify, options);
+      const running = promisify5(exec)(notify, options);
       running.child.stdin?.on("error", () => {
       }).end(`${JSON.stringify(notification)}
 `);
@@ -16368,13 +16681,13 @@ var Notifier = class {
 };
 
 // lib/import/my-go/importer.ts
-import { existsSync as existsSync30 } from "node:fs";
+import { existsSync as existsSync33 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname18, join as join53 } from "node:path";
+import { dirname as dirname19, join as join56 } from "node:path";
 
 // lib/import/my-go/bindings.ts
-import { mkdirSync as mkdirSync10, writeFileSync as writeFileSync7 } from "node:fs";
-import { join as join49 } from "node:path";
+import { mkdirSync as mkdirSync11, writeFileSync as writeFileSync8 } from "node:fs";
+import { join as join52 } from "node:path";
 import { stringify as stringify2 } from "yaml";
 var FIELDS = Object.keys(bindingSchema.shape);
 var ROLE_NAME = /^[a-z][a-z-]{0,39}$/;
@@ -16396,7 +16709,7 @@ function entriesOf(section) {
   return new Map(all2.flatMap(([name2, value]) => isRecord(value) ? [[keyOf(name2), value]] : []));
 }
 function importPersona({ roles }, name2, persona) {
-  const path = join49(roles.directory, `${name2}.md`);
+  const path = join52(roles.directory, `${name2}.md`);
   const title = `The persona of ${quote(name2)} was skipped`;
   if (!ROLE_NAME.test(name2) || name2 === "sisyphus")
     throw new Error(`${title}: no role here can have that name.`);
@@ -16408,8 +16721,8 @@ ${stringify2({ description, access: "write" })}---
 
 ${persona}
 `;
-  mkdirSync10(roles.directory, { recursive: true, mode: 448 });
-  writeFileSync7(path, text4, { flag: "wx", mode: 384 });
+  mkdirSync11(roles.directory, { recursive: true, mode: 448 });
+  writeFileSync8(path, text4, { flag: "wx", mode: 384 });
   roles.reload();
 }
 function bindingFor({ roles, settings }, name2, value) {
@@ -16454,12 +16767,12 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname17, join as join52 } from "node:path";
+import { dirname as dirname18, join as join55 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
-import { existsSync as existsSync28, writeFileSync as writeFileSync8 } from "node:fs";
-import { join as join50 } from "node:path";
+import { existsSync as existsSync31, writeFileSync as writeFileSync9 } from "node:fs";
+import { join as join53 } from "node:path";
 import { Document } from "yaml";
 var ENDED = ["done", "failed", "aborted"];
 function planOf2({ hops, cursor }, input) {
@@ -16485,23 +16798,23 @@ function planOf2({ hops, cursor }, input) {
 function importChain(folder, parent, chain, isDone) {
   const { id: id2, state, hops, cursor, prevHopChildId: previous } = chain;
   if (ENDED.includes(state) || cursor >= hops.length) return void 0;
-  const path = join50(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
-  if (!existsSync28(path)) {
+  const path = join53(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
+  if (!existsSync31(path)) {
     const input = previous && isDone(previous) ? previous : void 0;
-    writeFileSync8(path, planOf2(chain, input), { mode: 384 });
+    writeFileSync9(path, planOf2(chain, input), { mode: 384 });
   }
   return `The chain ${quote(id2)} stopped at hop ${cursor + 1} of ${hops.length}. The rest is the plan ${path}. Read it, then run it with /sisyphus run in the session ${quote(parent)}.`;
 }
 
 // lib/import/my-go/reports.ts
-import { existsSync as existsSync29 } from "node:fs";
+import { existsSync as existsSync32 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
-import { basename as basename11, join as join51 } from "node:path";
+import { basename as basename13, join as join54 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
-  const files = existsSync29(board) ? await readdir4(board, { recursive: true }) : [];
+  const files = existsSync32(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
-    files.filter((file) => isMarkdown(basename11(file))).map((file) => [keyOf(basename11(file).slice(0, -".md".length)), join51(board, file)])
+    files.filter((file) => isMarkdown(basename13(file))).map((file) => [keyOf(basename13(file).slice(0, -".md".length)), join54(board, file)])
   );
 }
 async function readReport(path, problems) {
@@ -16697,7 +17010,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text4, problems);
-  const board = join52(dirname17(path), "board");
+  const board = join55(dirname18(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -16721,7 +17034,7 @@ async function importTasks(importer, path) {
   }
   for (const { parent, chain } of chains) {
     const isDone = (childId) => parents.get(parent)?.get(keyOf(childId))?.at(-1)?.status === "done";
-    const remark2 = importChain(join52(importer.dataDirectory, "imports"), parent, chain, isDone);
+    const remark2 = importChain(join55(importer.dataDirectory, "imports"), parent, chain, isDone);
     if (remark2) problems.add(remark2);
   }
   for (const children of parents.values()) for (const key of children.keys()) reports.delete(key);
@@ -16739,11 +17052,11 @@ async function importTasks(importer, path) {
 
 // lib/import/my-go/importer.ts
 async function once8({ dataDirectory, warnings }, name2, run5) {
-  const path = join53(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
-  const report = !existsSync30(path) && await run5();
+  const path = join56(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
+  const report = !existsSync33(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
-  privateDirectory(dirname18(path));
+  privateDirectory(dirname19(path));
   try {
     await writeFile5(path, [summary2, ...problems, ""].join("\n"), { flag: "wx", mode: 384 });
   } catch (error) {
@@ -16761,7 +17074,7 @@ function importLedger(importer) {
   return once8(
     importer,
     "ledger",
-    () => existsSync30(ledgerPath) ? importTasks(importer, ledgerPath) : void 0
+    () => existsSync33(ledgerPath) ? importTasks(importer, ledgerPath) : void 0
   );
 }
 function importSettings(importer) {
@@ -16772,7 +17085,7 @@ function importSettings(importer) {
 }
 
 // lib/in-place/cut-off.ts
-import { existsSync as existsSync31 } from "node:fs";
+import { existsSync as existsSync34 } from "node:fs";
 
 // lib/in-place/changes.ts
 var attemptIndexOf = ({ attempts }, { stage: stage2 }) => attempts.findIndex(({ stages }) => stages.some(({ number }) => number === stage2));
@@ -16814,7 +17127,7 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
   const cutOff2 = tasks.filter(
     (task) => writesInPlace(task) && !isOpen(task) && attemptOf(task).change.unlistedSince
   );
-  const repository2 = cutOff2.length > 0 && workspace && existsSync31(workspace) && await repositories.open(workspace);
+  const repository2 = cutOff2.length > 0 && workspace && existsSync34(workspace) && await repositories.open(workspace);
   if (!repository2) return;
   const tip = await repository2.mark();
   for (const task of cutOff2) {
@@ -16830,28 +17143,28 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 
 // lib/review/deep/copies.ts
 import { hash as hash18 } from "node:crypto";
-import { existsSync as existsSync32 } from "node:fs";
+import { existsSync as existsSync35 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
-import { join as join54 } from "node:path";
+import { join as join57 } from "node:path";
 var COPIES_REMAIN = "Could not remove the reviewed files";
 var OWNER_FILE = "owner";
-var homeOf = (dataDirectory) => join54(dataDirectory, "reviews");
+var homeOf = (dataDirectory) => join57(dataDirectory, "reviews");
 function folderOf(dataDirectory, parentId, id2) {
   const name2 = hash18("sha256", `${parentId}
 ${id2}`).slice(0, 12);
-  return join54(homeOf(dataDirectory), name2);
+  return join57(homeOf(dataDirectory), name2);
 }
 var removeCopy = (folder) => rm8(folder, { recursive: true, force: true, maxRetries: 2 });
 async function makeCopy(dataDirectory, [parentId, id2], { shadow, tree, diff: diff3 }) {
   const folder = folderOf(dataDirectory, parentId, id2);
   await mkdir3(folder, { recursive: true, mode: 448 });
   const root = await realpath2(folder);
-  const copy = { root, files: join54(root, "files"), diff: join54(root, "changes.diff") };
-  if (existsSync32(copy.files)) return copy;
-  await writeFile6(join54(root, OWNER_FILE), `${parentId}
+  const copy = { root, files: join57(root, "files"), diff: join57(root, "changes.diff") };
+  if (existsSync35(copy.files)) return copy;
+  await writeFile6(join57(root, OWNER_FILE), `${parentId}
 ${id2}`, { mode: 384 });
   await writeFile6(copy.diff, diff3, { mode: 384 });
-  const draft = join54(root, "draft");
+  const draft = join57(root, "draft");
   await mkdir3(draft, { recursive: true, mode: 448 });
   await exportTree(shadow, tree, draft);
   await rename(draft, copy.files);
@@ -16862,17 +17175,17 @@ async function sweepCopies({
   ledger
 }) {
   const home = homeOf(dataDirectory);
-  for (const name2 of existsSync32(home) ? await readdir5(home) : []) {
-    const owner = await readFile9(join54(home, name2, OWNER_FILE), "utf8").catch(() => "");
+  for (const name2 of existsSync35(home) ? await readdir5(home) : []) {
+    const owner = await readFile9(join57(home, name2, OWNER_FILE), "utf8").catch(() => "");
     const [parentId, id2] = owner.split("\n");
     if (!parentId || !id2) continue;
     const task = ledger.recall(asParentId(parentId), keyOf(id2));
-    if (!task || !isOpen(task)) await removeCopy(join54(home, name2));
+    if (!task || !isOpen(task)) await removeCopy(join57(home, name2));
   }
 }
 
 // lib/app/upkeep/checkout-care.ts
-import { existsSync as existsSync33 } from "node:fs";
+import { existsSync as existsSync36 } from "node:fs";
 
 // lib/core/commands/checkout.ts
 function rebase(draft, ref, { base, tip, conflicts, mergedByCode = [], brief = { hunks: "", rivals: [] } }) {
@@ -16928,7 +17241,7 @@ async function withUsersPath({ root, repository: { raw, root: usersRoot } }, [ba
 }
 
 // lib/work/conflicts.ts
-import { posix as posix7 } from "node:path";
+import { posix as posix8 } from "node:path";
 var MOST = { lookedBack: 100, files: 20 };
 async function relocked(job, repository2, tree, { base, ours, theirs }, path) {
   const { raw } = repository2;
@@ -16941,7 +17254,7 @@ async function relocked(job, repository2, tree, { base, ours, theirs }, path) {
     if (!isPass(
       await runInstall(job, checkout, {
         command: relockOf(path) ?? "",
-        folder: posix7.dirname(path)
+        folder: posix8.dirname(path)
       })
     ))
       return void 0;
@@ -16961,7 +17274,7 @@ async function withNewLocks(job, repository2, sides, merged2) {
   const manifests = (await filesBetween(repository2, repository2.root, [sides.base, sides.theirs])).filter(isSource);
   let result = merged2;
   for (const path of locks) {
-    const isAskedFor = manifests.some((file) => isInFolder(posix7.parse(path).dir, file));
+    const isAskedFor = manifests.some((file) => isInFolder(posix8.parse(path).dir, file));
     const tree = isAskedFor && await relocked(job, repository2, result.tree, sides, path);
     if (tree)
       result = {
@@ -17203,7 +17516,7 @@ async function salvage(services, holder) {
   if (!task || isOpen(task) || !unlistedSince) return;
   const parentId = asParentId(holder.parentId);
   const { workspace = "" } = boards.peek(parentId)?.head ?? {};
-  const repository2 = existsSync33(workspace) ? await repositories.open(workspace) : void 0;
+  const repository2 = existsSync36(workspace) ? await repositories.open(workspace) : void 0;
   const tip = repository2 && await checkouts.peek(repository2, holder);
   const { files, conflicts = [] } = attemptOf(task).change;
   const listing = tip ? await listingOf(repository2, workspace, task, tip) : { attempt: task.attempts.length - 1, tip: unlistedSince, files, conflicts };
@@ -17229,19 +17542,19 @@ async function careForCheckouts(services) {
 }
 
 // lib/app/upkeep/replaced-files.ts
-import { existsSync as existsSync36, writeFileSync as writeFileSync11 } from "node:fs";
+import { existsSync as existsSync39, writeFileSync as writeFileSync12 } from "node:fs";
 import { writeFile as writeFile8 } from "node:fs/promises";
-import { join as join60 } from "node:path";
+import { join as join63 } from "node:path";
 
 // lib/landing/journal/settle.ts
-import { existsSync as existsSync35, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
+import { existsSync as existsSync38, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
 import { mkdir as mkdir6 } from "node:fs/promises";
-import { join as join59 } from "node:path";
+import { join as join62 } from "node:path";
 
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
-import { appendFileSync as appendFileSync2, existsSync as existsSync34, readFileSync as readFileSync14, truncateSync } from "node:fs";
-import { basename as basename12, dirname as dirname19, join as join55 } from "node:path";
+import { appendFileSync as appendFileSync2, existsSync as existsSync37, readFileSync as readFileSync14, truncateSync } from "node:fs";
+import { basename as basename14, dirname as dirname20, join as join58 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -17281,7 +17594,7 @@ var FILES2 = {
   replaced: "old"
 };
 var BOOT_FILE = "/proc/sys/kernel/random/boot_id";
-var THIS_BOOT = existsSync34(BOOT_FILE) ? readFileSync14(BOOT_FILE, "utf8").trim() : randomUUID3();
+var THIS_BOOT = existsSync37(BOOT_FILE) ? readFileSync14(BOOT_FILE, "utf8").trim() : randomUUID3();
 var stepSchema = z19.object({
   path: z19.string(),
   removes: z19.boolean(),
@@ -17313,29 +17626,29 @@ function draftOf({ receipt }, { path, within: within3 }, index) {
 }
 async function writeJournal(journal) {
   const { folder, steps } = journal;
-  await writeLines(join55(folder, FILES2.steps), steps);
+  await writeLines(join58(folder, FILES2.steps), steps);
   const intent = intentSchema.parse({ ...journal, boot: THIS_BOOT });
   const copies = steps.flatMap((step, index) => [
     stagedOf(journal, step),
     backupOf(journal, index)
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
-  writeWhole(join55(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
-  const landings = dirname19(folder);
-  await flush(dirname19(landings), [`${basename12(landings)}/${basename12(folder)}`]);
+  writeWhole(join58(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
+  const landings = dirname20(folder);
+  await flush(dirname20(landings), [`${basename14(landings)}/${basename14(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
-  return intentSchema.parse(JSON.parse(readFileSync14(join55(folder, FILES2.intent), "utf8")));
+  return intentSchema.parse(JSON.parse(readFileSync14(join58(folder, FILES2.intent), "utf8")));
 }
 async function readSteps(folder) {
-  const file = join55(folder, FILES2.steps);
+  const file = join58(folder, FILES2.steps);
   if (!fileAt(folder, FILES2.steps)?.isFile()) throw new Error(`${file} is missing`);
   return readLines(file, stepSchema);
 }
 var stepsBegun = ({ folder, steps, boot = THIS_BOOT }) => boot === THIS_BOOT ? entryAt(folder, FILES2.begun)?.size ?? 0 : steps.length;
-var beginStep = ({ folder }) => appendFileSync2(join55(folder, FILES2.begun), ".");
-var forgetStepsFrom = ({ folder }, index) => truncateSync(join55(folder, FILES2.begun), index);
+var beginStep = ({ folder }) => appendFileSync2(join58(folder, FILES2.begun), ".");
+var forgetStepsFrom = ({ folder }, index) => truncateSync(join58(folder, FILES2.begun), index);
 var flushFolders = ({ root, steps }) => flush(
   root,
   steps.map(({ path }) => parentOf(path))
@@ -17345,13 +17658,13 @@ var flushFolders = ({ root, steps }) => flush(
 import {
   accessSync as accessSync4,
   constants as constants5,
-  mkdirSync as mkdirSync11,
+  mkdirSync as mkdirSync12,
   readFileSync as readFileSync15,
   realpathSync as realpathSync3,
   renameSync as renameSync2,
-  writeFileSync as writeFileSync9
+  writeFileSync as writeFileSync10
 } from "node:fs";
-import { join as join56 } from "node:path";
+import { join as join59 } from "node:path";
 var OUR_FOLDER = "dsh-sisyphus";
 var LOCK = `${OUR_FOLDER}/lock`;
 var LATEST = `${OUR_FOLDER}/latest`;
@@ -17361,7 +17674,7 @@ var markerOf = (receipt, extent) => `${OUR_FOLDER}/${receipt}.${extent}`;
 var isReadOnly2 = (error) => hasCode(error, "EROFS", "EACCES", "EPERM");
 function isOurs(gitDirectory) {
   try {
-    accessSync4(join56(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
+    accessSync4(join59(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
     return isRealFolder(gitDirectory, OUR_FOLDER);
   } catch (error) {
     if (isReadOnly2(error) || hasCode(error, "ENOENT", "ENOTDIR", "ELOOP")) return false;
@@ -17372,13 +17685,13 @@ async function lockIn(gitDirectory) {
   try {
     const folder = entryAt(gitDirectory, OUR_FOLDER);
     if (folder && !folder.isDirectory()) await removeAll(gitDirectory, OUR_FOLDER);
-    if (!folder?.isDirectory()) mkdirSync11(join56(gitDirectory, OUR_FOLDER), { mode: 448 });
+    if (!folder?.isDirectory()) mkdirSync12(join59(gitDirectory, OUR_FOLDER), { mode: 448 });
     if (!isOurs(gitDirectory)) return void 0;
     const lock = entryAt(gitDirectory, LOCK);
-    if (lock?.isFile() && lock.size === 0) return join56(gitDirectory, LOCK);
+    if (lock?.isFile() && lock.size === 0) return join59(gitDirectory, LOCK);
     if (lock) await removeAll(gitDirectory, LOCK);
-    writeFileSync9(join56(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
-    return join56(gitDirectory, LOCK);
+    writeFileSync10(join59(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
+    return join59(gitDirectory, LOCK);
   } catch (error) {
     if (hasCode(error, "EEXIST")) return lockIn(gitDirectory);
     if (isReadOnly2(error) || hasCode(error, "ENOENT")) return void 0;
@@ -17388,12 +17701,12 @@ async function lockIn(gitDirectory) {
 function requireWritable(gitDirectory) {
   if (isOurs(gitDirectory)) return;
   throw new Error(
-    `${join56(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
+    `${join59(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
   );
 }
 async function addMarker({ gitDirectory, receipt, folder }) {
   const marker = markerOf(receipt, "none");
-  writeFileSync9(under(gitDirectory, marker), realpathSync3(folder), { flag: "wx", mode: 384 });
+  writeFileSync10(under(gitDirectory, marker), realpathSync3(folder), { flag: "wx", mode: 384 });
   await flush(gitDirectory, [marker]);
 }
 var extentOf = ({ gitDirectory, receipt }) => isOurs(gitDirectory) ? EXTENTS.find((extent) => entryAt(gitDirectory, markerOf(receipt, extent))) : void 0;
@@ -17404,7 +17717,7 @@ function renameMarker(landing, to) {
 }
 async function markExtent(landing, extent) {
   renameMarker(landing, markerOf(landing.receipt, extent));
-  await flush(join56(landing.gitDirectory, OUR_FOLDER));
+  await flush(join59(landing.gitDirectory, OUR_FOLDER));
 }
 async function retireMarker(landing, counts2) {
   const extent = extentOf(landing);
@@ -17418,7 +17731,7 @@ function receiptsOf(gitDirectory, extent) {
 }
 function halfWrittenIn(gitDirectory) {
   return receiptsOf(gitDirectory, "part").map((receipt) => {
-    const marker = join56(gitDirectory, markerOf(receipt, "part"));
+    const marker = join59(gitDirectory, markerOf(receipt, "part"));
     const entry = entryAt(marker, "");
     const isReadable = entry?.isFile() && entry.size <= MOST_PATH_BYTES;
     return { receipt, marker, folder: isReadable ? readFileSync15(marker, "utf8") : "" };
@@ -17435,13 +17748,13 @@ import {
   closeSync as closeSync2,
   fstatSync,
   linkSync as linkSync2,
-  mkdirSync as mkdirSync12,
+  mkdirSync as mkdirSync13,
   openSync as openSync2,
   readFileSync as readFileSync16,
   statSync as statSync10,
-  writeFileSync as writeFileSync10
+  writeFileSync as writeFileSync11
 } from "node:fs";
-import { join as join57 } from "node:path";
+import { join as join60 } from "node:path";
 var MOST_OPEN = process.platform === "win32" ? 0 : 128;
 var deviceOf2 = (folder) => statSync10(folder, { throwIfNoEntry: false })?.dev;
 function folderOf2({ root, gitDirectory, receipt }) {
@@ -17467,8 +17780,8 @@ var Originals = class {
   constructor(journal) {
     this.#journal = journal;
     const { root, path } = folderOf2(journal);
-    mkdirSync12(under(root, path), { mode: 448 });
-    if (root === journal.root) writeFileSync10(join57(root, path, ".gitignore"), "*\n", { flag: "wx" });
+    mkdirSync13(under(root, path), { mode: 448 });
+    if (root === journal.root) writeFileSync11(join60(root, path, ".gitignore"), "*\n", { flag: "wx" });
   }
   hold(index, path, was) {
     if (!was.isFile() && process.platform !== "linux") return;
@@ -17501,7 +17814,7 @@ var Originals = class {
       for (const { index, descriptor, was } of written) {
         if (descriptor === void 0) continue;
         const late = lateCopyOf(this.#journal, index);
-        writeWhole(join57(late.root, late.path), readFileSync16(descriptor), { flush: true });
+        writeWhole(join60(late.root, late.path), readFileSync16(descriptor), { flush: true });
         chmodSync3(under(late.root, late.path), was.mode & 511);
       }
       return written[0]?.path;
@@ -17514,20 +17827,20 @@ var Originals = class {
 // lib/landing/journal/take-back.ts
 import { renameSync as renameSync3, rmdirSync, unlinkSync } from "node:fs";
 import { mkdir as mkdir5, rename as rename2, rm as rm9, writeFile as writeFile7 } from "node:fs/promises";
-import { join as join58 } from "node:path";
+import { join as join61 } from "node:path";
 async function merged(scratch, sides, ...options) {
   await mkdir5(scratch, { recursive: true, mode: 448 });
   for (const [name2, { root, path }] of Object.entries(sides)) {
     const entry = fileAt(root, path);
     if (!entry?.isFile()) return void 0;
-    await rm9(join58(scratch, name2), { force: true });
+    await rm9(join61(scratch, name2), { force: true });
     await copyEntry({ from: root, to: scratch }, path, entry, name2);
   }
   const args = ["merge-file", "--stdout", ...options, "ours", "base", "theirs"];
   const text4 = await git(args, { cwd: scratch }).catch(() => void 0);
   if (!text4) return void 0;
-  await writeFile7(join58(scratch, "ours"), text4);
-  await rename2(join58(scratch, "ours"), join58(scratch, "merged"));
+  await writeFile7(join61(scratch, "ours"), text4);
+  await rename2(join61(scratch, "ours"), join61(scratch, "merged"));
   return { root: scratch, path: "merged" };
 }
 var originalOf = (journal, index) => [linkOf(journal, index), lateCopyOf(journal, index)].find(
@@ -17617,12 +17930,12 @@ async function keep(journal, [index, step], [dataDirectory, name2]) {
   const entry = fileAt(original.root, original.path);
   if (!entry) return void 0;
   const path = `${name2}/${journal.receipt}/${step.path}`;
-  await mkdir6(join59(dataDirectory, name2), { recursive: true, mode: 448 });
+  await mkdir6(join62(dataDirectory, name2), { recursive: true, mode: 448 });
   if (!makeFolder(dataDirectory, parentOf(path))) return void 0;
   await removeAll(dataDirectory, path);
   await copyEntry({ from: original.root, to: dataDirectory }, original.path, entry, path);
   await flush(dataDirectory, [path]);
-  return join59(dataDirectory, readable(path));
+  return join62(dataDirectory, readable(path));
 }
 async function withdraw2(journal, { folder, dataDirectory, warn }) {
   await markExtent(journal, "part");
@@ -17631,7 +17944,7 @@ async function withdraw2(journal, { folder, dataDirectory, warn }) {
     async onLeft(step, index) {
       const kept2 = await keep(journal, [index, step], [dataDirectory, SET_ASIDE2]);
       warn?.(
-        `${join59(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
+        `${join62(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
       );
     }
   });
@@ -17657,9 +17970,9 @@ async function settle2(settling, gitDirectory) {
     const journal = { ...intent, folder, gitDirectory, steps: await readSteps(folder) };
     const counts2 = settling.isRecorded(intent);
     if (counts2) await confirm2(journal, settling);
-    else if (existsSync35(intent.root) && extentOf(journal) !== "none")
+    else if (existsSync38(intent.root) && extentOf(journal) !== "none")
       await withdraw2(journal, settling);
-    unlinkSync2(join59(folder, FILES2.intent));
+    unlinkSync2(join62(folder, FILES2.intent));
     await flush(folder);
     await retireMarker(journal, counts2);
   }
@@ -17670,7 +17983,7 @@ var staysInTree = ({ path, within: within3 }) => !path.split("/").some((name2) =
 async function journalOf({ receipt, marker, folder }, tree) {
   let cause;
   try {
-    const intent = existsSync35(folder) && realpathSync4(folder) === folder && readIntent(folder);
+    const intent = existsSync38(folder) && realpathSync4(folder) === folder && readIntent(folder);
     if (intent && intent.receipt === receipt && realpathSync4(intent.root) === realpathSync4(tree.root)) {
       const steps = await readSteps(folder);
       if (steps.every(staysInTree)) return { ...intent, ...tree, folder, steps };
@@ -17692,19 +18005,19 @@ async function settleOthers(settling, { root, gitDirectory }) {
 
 // lib/app/upkeep/replaced-files.ts
 var MOST_NAMED3 = 10;
-async function* filesIn(root, folder = "") {
+async function* filesIn2(root, folder = "") {
   for (const name2 of namesIn(root, folder).sort()) {
     await pace();
     const path = folder ? `${folder}/${name2}` : name2;
-    if (entryAt(root, path)?.isDirectory()) yield* filesIn(root, path);
+    if (entryAt(root, path)?.isDirectory()) yield* filesIn2(root, path);
     else if (name2 !== ".DS_Store") yield path;
   }
 }
 async function tellOfReplacedFiles(services) {
   const { dataDirectory, treeLocks, warnings } = services;
-  const folder = join60(dataDirectory, REPLACED2);
+  const folder = join63(dataDirectory, REPLACED2);
   const [list, told] = [`${folder}.txt`, `${folder}.told`];
-  if (existsSync36(told)) return;
+  if (existsSync39(told)) return;
   await treeLocks.settleAll().catch(() => {
   });
   const paths = /* @__PURE__ */ new Set();
@@ -17712,24 +18025,24 @@ async function tellOfReplacedFiles(services) {
   for (const receipt of await namesOrNone(folder)) {
     const landing = entryAt(folder, toRaw(receipt));
     if (!landing?.isDirectory()) continue;
-    for await (const path of filesIn(join60(folder, receipt))) {
+    for await (const path of filesIn2(join63(folder, receipt))) {
       paths.add(readable(path));
       rows.push(
-        `${landing.mtime.toISOString()}	${readable(path)}	${join60(folder, receipt, readable(path))}
+        `${landing.mtime.toISOString()}	${readable(path)}	${join63(folder, receipt, readable(path))}
 `
       );
     }
   }
   if (rows.length === 0) return;
   await writeFile8(list, rows.sort().join(""), { mode: 384 });
-  if (existsSync36(told)) return;
+  if (existsSync39(told)) return;
   const named2 = [...paths].slice(0, MOST_NAMED3).map(quote).join(", ");
   const more = paths.size > MOST_NAMED3 ? ` and ${paths.size - MOST_NAMED3} more` : "";
   warnings.raise(
     folder,
     `An earlier version of dsh-sisyphus let tasks overwrite files of yours that git ignores: ${named2}${more}. Your versions are kept in ${folder}, and ${list} lists each with its time and its copy. Copy back any that you need. This is said only once.`
   );
-  writeFileSync11(told, "", { mode: 384 });
+  writeFileSync12(told, "", { mode: 384 });
 }
 
 // lib/app/upkeep/upkeep.ts
@@ -17839,22 +18152,22 @@ var Replies = class {
 // lib/checkout/pool.ts
 import { hash as hash20, randomUUID as randomUUID4 } from "node:crypto";
 import {
-  existsSync as existsSync42,
-  mkdirSync as mkdirSync14,
-  readdirSync as readdirSync9,
+  existsSync as existsSync45,
+  mkdirSync as mkdirSync15,
+  readdirSync as readdirSync7,
   readFileSync as readFileSync19,
   renameSync as renameSync4,
-  writeFileSync as writeFileSync12
+  writeFileSync as writeFileSync13
 } from "node:fs";
 import { rm as rm11 } from "node:fs/promises";
-import { basename as basename14, join as join65, sep as sep4 } from "node:path";
+import { basename as basename16, join as join68, sep as sep4 } from "node:path";
 import { z as z25 } from "zod";
 
 // lib/checkout/change/snapshot.ts
 import { z as z22 } from "zod";
 
 // lib/checkout/fill/links.ts
-import { existsSync as existsSync37, readlinkSync as readlinkSync2, unlinkSync as unlinkSync3 } from "node:fs";
+import { existsSync as existsSync40, readlinkSync as readlinkSync2, unlinkSync as unlinkSync3 } from "node:fs";
 import { z as z20 } from "zod";
 var linkSchema = z20.tuple([z20.string(), z20.object({ original: z20.string(), standIn: z20.string() })]);
 var targetOf2 = (root, path) => fileAt(root, path)?.isSymbolicLink() ? readlinkSync2(under(root, path), "latin1") : void 0;
@@ -17868,7 +18181,7 @@ var OutwardLinks = class _OutwardLinks {
     this.#links = links;
   }
   static async open(file, root) {
-    const links = existsSync37(file) ? await readLines(file, linkSchema) : [];
+    const links = existsSync40(file) ? await readLines(file, linkSchema) : [];
     return new _OutwardLinks(file, root, new Map(links));
   }
   get standIns() {
@@ -17904,7 +18217,7 @@ var OutwardLinks = class _OutwardLinks {
 };
 
 // lib/checkout/fill/mirror.ts
-import { existsSync as existsSync38 } from "node:fs";
+import { existsSync as existsSync41 } from "node:fs";
 import { z as z21 } from "zod";
 var copySchema = z21.object({
   path: z21.string(),
@@ -17932,7 +18245,7 @@ var Mirror = class _Mirror {
   }
   static async open(file) {
     const copies = /* @__PURE__ */ new Map();
-    for (const copy of existsSync38(file) ? await readLines(file, storedCopySchema) : []) {
+    for (const copy of existsSync41(file) ? await readLines(file, storedCopySchema) : []) {
       await pace();
       copies.set(copy.path, copy);
     }
@@ -18195,9 +18508,9 @@ async function peekAt(repository2, home) {
 }
 
 // lib/checkout/checkout.ts
-import { chmodSync as chmodSync5, existsSync as existsSync41, lutimesSync } from "node:fs";
+import { chmodSync as chmodSync5, existsSync as existsSync44, lutimesSync as lutimesSync2 } from "node:fs";
 import { mkdir as mkdir7, rm as rm10, writeFile as writeFile9 } from "node:fs/promises";
-import { join as join64 } from "node:path";
+import { join as join67 } from "node:path";
 
 // lib/checkout/fill/fitness.ts
 var MOST_CHECKOUT_GB = 10;
@@ -18239,9 +18552,9 @@ async function bytesOf(raw, entries) {
 import { readFileSync as readFileSync18 } from "node:fs";
 
 // lib/checkout/fill/modes.ts
-import { chmodSync as chmodSync4, existsSync as existsSync39 } from "node:fs";
+import { chmodSync as chmodSync4, existsSync as existsSync42 } from "node:fs";
 import { z as z23 } from "zod";
-var modesGiven = async (file) => new Map(existsSync39(file) ? await readLines(file, z23.tuple([z23.string(), z23.number()])) : []);
+var modesGiven = async (file) => new Map(existsSync42(file) ? await readLines(file, z23.tuple([z23.string(), z23.number()])) : []);
 function setMode(root, path, entry, modes) {
   const mode = modeFor(entry, modes.get(path));
   if (mode === (entry.mode & 511) || !isRealFolder(root, parentOf(path))) return false;
@@ -18307,8 +18620,8 @@ var NOTHING3 = { bytes: 0, isWanted: false };
 
 // lib/checkout/lend/loans.ts
 import { hash as hash19 } from "node:crypto";
-import { existsSync as existsSync40, mkdirSync as mkdirSync13, statSync as statSync11 } from "node:fs";
-import { dirname as dirname20, join as join61 } from "node:path";
+import { existsSync as existsSync43, mkdirSync as mkdirSync14, statSync as statSync11 } from "node:fs";
+import { dirname as dirname21, join as join64 } from "node:path";
 import { z as z24 } from "zod";
 var loanSchema = z24.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
@@ -18341,15 +18654,18 @@ var Loans = class {
     this.#loans = z24.array(loanSchema).parse(JSON.parse(stored || "[]"));
   }
   get #list() {
-    return join61(this.#folder, "list.json");
+    return join64(this.#folder, "list.json");
   }
   folderOf({ source }, part) {
-    return join61(this.#folder, hash19("sha1", source), part);
+    return join64(this.#folder, hash19("sha1", source), part);
+  }
+  has(source) {
+    return this.#loans.some((loan) => loan.source === source);
   }
   /** Those that can be shown now. The user may have deleted a folder, and a child moved its place. */
   get #usable() {
     return this.#loans.filter(
-      (loan) => existsSync40(loan.source) && (!("path" in loan) || isRealFolder(this.#root, toRaw(loan.path)))
+      (loan) => existsSync43(loan.source) && (!("path" in loan) || isRealFolder(this.#root, toRaw(loan.path)))
     );
   }
   get isEmpty() {
@@ -18369,19 +18685,19 @@ var Loans = class {
     );
   }
   #canLend(loan) {
-    const key = JSON.stringify([loan.source, dirname20(this.#home)]);
+    const key = JSON.stringify([loan.source, dirname21(this.#home)]);
     const answer = probes.get(key) ?? canOverlay(loan.source, this.#folder, !("isAside" in loan));
     probes.set(key, answer);
     return answer;
   }
   /** False if the folder must be copied. `hidden` are paths within it that commands are not to see. */
   async add(loan, hidden = []) {
-    if (this.#loans.some(({ source }) => source === loan.source)) return true;
-    if (!this.isOpen || !existsSync40(loan.source) || !await this.#canLend(loan)) return false;
+    if (this.has(loan.source)) return true;
+    if (!this.isOpen || !existsSync43(loan.source) || !await this.#canLend(loan)) return false;
     await removeAll(this.folderOf(loan, "mask"));
     await hide(this.folderOf(loan, "mask"), hidden, fileIn(this.#home, "whiteout"));
-    if (!("path" in loan)) mkdirSync13(this.folderOf(loan, "upper"), { recursive: true });
-    if ("isAside" in loan) mkdirSync13(this.folderOf(loan, "view"), { recursive: true });
+    if (!("path" in loan)) mkdirSync14(this.folderOf(loan, "upper"), { recursive: true });
+    if ("isAside" in loan) mkdirSync14(this.folderOf(loan, "view"), { recursive: true });
     this.#loans.push(loan);
     this.#identities.set(loan.source, identityOf(loan.source));
     writeWhole(this.#list, JSON.stringify(this.#loans));
@@ -18401,7 +18717,7 @@ var Loans = class {
   around(confine) {
     const loans = this.#usable;
     const targetOf3 = (loan) => {
-      if ("path" in loan) return join61(this.#root, loan.path);
+      if ("path" in loan) return join64(this.#root, loan.path);
       return "isAside" in loan ? this.folderOf(loan, "view") : loan.source;
     };
     const openings = loans.filter((loan) => !("path" in loan)).map((loan) => ({ from: targetOf3(loan), to: loan.source }));
@@ -18414,15 +18730,15 @@ var Loans = class {
         target: targetOf3(loan)
       })
     );
-    return overlays.length > 0 ? withOverlays(overlays, join61(this.#folder, "work"), argv) : argv;
+    return overlays.length > 0 ? withOverlays(overlays, join64(this.#folder, "work"), argv) : argv;
   }
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename13, dirname as dirname21, join as join62 } from "node:path";
+import { basename as basename15, dirname as dirname22, join as join65 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join62(real(dirname21(step)), basename13(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join65(real(dirname22(step)), basename15(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -18430,7 +18746,7 @@ function lentFilesAt(project, lent, path) {
 }
 
 // lib/checkout/lend/share.ts
-import { join as join63 } from "node:path";
+import { join as join66 } from "node:path";
 var LEAST_FILE_BYTES = 64 * 2 ** 10;
 var LEAST_FOLDER_BYTES = 64 * 2 ** 20;
 var PACKAGE_CACHES = [".cache", ".vite", ".vite-temp"];
@@ -18458,9 +18774,9 @@ async function shareOf(user, named2, loans, lending) {
   const lend = async (folder, hidden) => {
     const raw = folder.slice(0, -1);
     const path = readable(raw);
-    const isNamed2 = inScope(named2, raw) || named2.some((each) => each.startsWith(folder));
-    if (isNamed2 || toRaw(path) !== raw) return false;
-    return loans.add({ source: join63(user.root, path), path }, hidden);
+    const isNamed = inScope(named2, raw) || named2.some((each) => each.startsWith(folder));
+    if (isNamed || toRaw(path) !== raw) return false;
+    return loans.add({ source: join66(user.root, path), path }, hidden);
   };
   const signatures = new Map(user.signatures);
   const packages = Map.groupBy(user.packages.keys(), (path) => dependencyFolderOf(path) ?? "");
@@ -18570,7 +18886,7 @@ var Checkout = class _Checkout {
     return this.#mirror.isUntouched(this.root, path);
   }
   async #requireDistinctNames(tree) {
-    const ignoresCase = existsSync41(join64(this.home, "TREE"));
+    const ignoresCase = existsSync44(join67(this.home, "TREE"));
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
   async #fillEmpty(tree, listing, options) {
@@ -18677,7 +18993,7 @@ var Checkout = class _Checkout {
    */
   async show(tree, options) {
     const clean = textIn(this.home, "clean");
-    const isEmpty2 = !existsSync41(fileIn(this.home, "index"));
+    const isEmpty2 = !existsSync44(fileIn(this.home, "index"));
     await rm10(fileIn(this.home, "clean"), { force: true });
     await writeFile9(fileIn(this.home, "writes"), JSON.stringify(options.writes ?? []));
     const listing = this.#share(options);
@@ -18706,7 +19022,7 @@ var Checkout = class _Checkout {
     )) {
       await pace();
       if (after.mode !== ABSENT && isRealFolder(this.root, parentOf(path)))
-        lutimesSync(under(this.root, path), now, now);
+        lutimesSync2(under(this.root, path), now, now);
     }
   }
   async addUnkept({ emptyFolders, modes }) {
@@ -18789,8 +19105,6 @@ var Checkouts = class {
   #cleaning = /* @__PURE__ */ new Set();
   /** The keys of the repositories in which a command could not work with what was lent. */
   needCopies = /* @__PURE__ */ new Set();
-  /** The keys of those whose folder no overlay can show. */
-  lackOverlay = /* @__PURE__ */ new Set();
   /** Called when a checkout has no user left. */
   onReleased = () => {
   };
@@ -18823,11 +19137,11 @@ var Checkouts = class {
     return this.#held.entries().some(([name2, { users }]) => users > 0 && isForCheck(name2));
   }
   #path(name2) {
-    return join65(this.#options.directory, name2);
+    return join68(this.#options.directory, name2);
   }
   #names() {
     const { directory } = this.#options;
-    return existsSync42(directory) ? readdirSync9(directory).filter((name2) => !isHidden(name2)) : [];
+    return existsSync45(directory) ? readdirSync7(directory).filter((name2) => !isHidden(name2)) : [];
   }
   /** False if another host was quicker. */
   #rename(from, to) {
@@ -18853,7 +19167,7 @@ var Checkouts = class {
   }
   /** Removes a borrowed checkout, caches and all, so that it becomes no spare. */
   discard({ home }) {
-    return this.#remove(basename14(home));
+    return this.#remove(basename16(home));
   }
   /** The checkout that a path lies in, if this host has it open. */
   holding(path) {
@@ -18864,15 +19178,15 @@ var Checkouts = class {
   }
   /** The tree of the files in the holder's checkout as they are now, unless it has none or has just lost it. */
   async peek(repository2, holder) {
-    const home = existsSync42(this.#options.directory) && this.#path(nameFor(holder));
+    const home = existsSync45(this.#options.directory) && this.#path(nameFor(holder));
     if (!home || !isComplete(home)) return void 0;
     const seen = peekAt(repository2, home);
     await Promise.allSettled([seen]);
     return isComplete(home) ? seen : void 0;
   }
   #holderOf(name2) {
-    const file = join65(this.#path(name2), HOLDER_FILE);
-    if (!name2.startsWith("task") || !existsSync42(file)) return void 0;
+    const file = join68(this.#path(name2), HOLDER_FILE);
+    if (!name2.startsWith("task") || !existsSync45(file)) return void 0;
     try {
       return holderSchema.parse(JSON.parse(readFileSync19(file, "utf8")));
     } catch {
@@ -18929,8 +19243,8 @@ var Checkouts = class {
   }
   async #openAs(repository2, holder, name2, earlier) {
     const home = this.#path(name2);
-    mkdirSync14(home, { recursive: true, mode: 448 });
-    if (!isComplete(home)) writeFileSync12(join65(home, HOLDER_FILE), JSON.stringify(holder));
+    mkdirSync15(home, { recursive: true, mode: 448 });
+    if (!isComplete(home)) writeFileSync13(join68(home, HOLDER_FILE), JSON.stringify(holder));
     const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), earlier);
     this.#open.set(name2, checkout);
     return checkout;
@@ -18964,9 +19278,9 @@ var Checkouts = class {
         const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), used);
         await checkout.clean();
         const spare = kind + (isForCheck(name2) ? idIn(name2) : newId());
-        await rm11(join65(home, HOLDER_FILE));
+        await rm11(join68(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
-        this.#rename(basename14(home), spare);
+        this.#rename(basename16(home), spare);
       } catch {
         await removeAll(home);
       } finally {
@@ -19033,14 +19347,14 @@ var Checkouts = class {
 
 // lib/checkout/pool-folder.ts
 import { hash as hash21 } from "node:crypto";
-import { renameSync as renameSync5, symlinkSync as symlinkSync2, writeFileSync as writeFileSync13 } from "node:fs";
-import { dirname as dirname22, join as join66, sep as sep5 } from "node:path";
+import { renameSync as renameSync5, symlinkSync as symlinkSync2, writeFileSync as writeFileSync14 } from "node:fs";
+import { dirname as dirname23, join as join69, sep as sep5 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
-  const shared = privateDirectory(join66(above, VISIBLE_FOLDER));
-  writeFileSync13(join66(shared, ".gitignore"), "*\n");
-  const visible = join66(shared, hash21("sha256", own).slice(0, 8));
-  privateDirectory(dirname22(own));
+  const shared = privateDirectory(join69(above, VISIBLE_FOLDER));
+  writeFileSync14(join69(shared, ".gitignore"), "*\n");
+  const visible = join69(shared, hash21("sha256", own).slice(0, 8));
+  privateDirectory(dirname23(own));
   if (entryAt(own, "")?.isDirectory()) renameSync5(own, visible);
   try {
     symlinkSync2(privateDirectory(visible), own, "junction");
@@ -19065,19 +19379,19 @@ function makeCheckoutsFolder(folder, warn) {
 
 // lib/config/prompts.ts
 import { readFileSync as readFileSync20 } from "node:fs";
-import { join as join67 } from "node:path";
+import { join as join70 } from "node:path";
 var Prompts = class {
   #roles;
   #settings;
   #texts;
   constructor(directory, roles, settings) {
     this.#settings = settings;
-    const read6 = (name2) => readFileSync20(join67(directory, `${name2}.md`), "utf8").trim();
+    const read7 = (name2) => readFileSync20(join70(directory, `${name2}.md`), "utf8").trim();
     this.#texts = {
-      sisyphus: read6("sisyphus"),
-      mcp: read6("mcp"),
-      child: read6("child"),
-      reviewer: read6("reviewer")
+      sisyphus: read7("sisyphus"),
+      mcp: read7("mcp"),
+      child: read7("child"),
+      reviewer: read7("reviewer")
     };
     this.#roles = roles;
   }
@@ -19105,8 +19419,8 @@ ${roles.join("\n")}${choice}`;
 };
 
 // lib/config/roles.ts
-import { existsSync as existsSync43, readdirSync as readdirSync10 } from "node:fs";
-import { join as join68 } from "node:path";
+import { existsSync as existsSync46, readdirSync as readdirSync8 } from "node:fs";
+import { join as join71 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
 var EVERY_ROLE = "";
 var Roles = class {
@@ -19117,7 +19431,7 @@ var Roles = class {
   /** Each file that could not be read, by name. */
   #problems = /* @__PURE__ */ new Map();
   constructor(builtInDirectory, directory, warn) {
-    const roles = readdirSync10(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join68(builtInDirectory, file), false));
+    const roles = readdirSync8(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join71(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
     this.directory = directory;
@@ -19141,17 +19455,17 @@ var Roles = class {
         name2 === EVERY_ROLE ? `${path} was skipped: ${cause}. No task starts until it is mended.` : say("warn.role", { file: path, problem: cause, role: quote(name2) })
       );
     };
-    const skipOnError = (name2, path, read6) => {
+    const skipOnError = (name2, path, read7) => {
       try {
-        read6();
+        read7();
       } catch (error) {
         skip(name2, path, messageOf(error));
       }
     };
     skipOnError(EVERY_ROLE, this.directory, () => {
-      const files = existsSync43(this.directory) ? readdirSync10(this.directory).sort() : [];
+      const files = existsSync46(this.directory) ? readdirSync8(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
-        const [name2, path] = [roleName(file), join68(this.directory, file)];
+        const [name2, path] = [roleName(file), join71(this.directory, file)];
         skipOnError(name2, path, () => {
           if (roles.get(name2)?.custom)
             throw new Error("another file has the same name but for case");
@@ -19159,7 +19473,7 @@ var Roles = class {
         });
       }
       for (const { file, meant } of misnamedMarkdown(files))
-        skip(roleName(meant), join68(this.directory, file), `rename it to ${meant}`);
+        skip(roleName(meant), join71(this.directory, file), `rename it to ${meant}`);
     });
     for (const [name2, role] of this.#roles)
       if (problems.has(name2) || problems.has(EVERY_ROLE)) roles.set(name2, role);
@@ -19307,9 +19621,9 @@ import mitt from "mitt";
 
 // lib/core/evolve-labels.ts
 var unlessEmpty = (items) => items.length > 0 ? items : void 0;
-function setting(ids2, id2, isIn) {
-  if (!!ids2?.includes(id2) === isIn) return ids2;
-  return isIn ? [...ids2 ?? [], id2] : unlessEmpty((ids2 ?? []).filter((other) => other !== id2));
+function setting(ids2, id2, isIn2) {
+  if (!!ids2?.includes(id2) === isIn2) return ids2;
+  return isIn2 ? [...ids2 ?? [], id2] : unlessEmpty((ids2 ?? []).filter((other) => other !== id2));
 }
 var withBroken = (head2, id2, isBroken, isSuperseded = false) => ({
   ...head2,
@@ -19761,7 +20075,7 @@ function inboxOf2(db, parentId, flaws) {
     return [];
   });
 }
-function read5(db, parentId) {
+function read6(db, parentId) {
   const row = db.get(
     `SELECT revision, updated_at AS updatedAt, owner, head,
        EXISTS (SELECT 1 FROM tasks WHERE parent_id = ?1 AND ended IS NULL) AS hasTasks,
@@ -19783,8 +20097,8 @@ function read5(db, parentId) {
   return { board: { parentId, head: head2, plans, tasks, inbox }, owner: row.owner ?? void 0, flaws };
 }
 function loadBoard(db, parentId) {
-  const loaded = read5(db, parentId);
-  return loaded?.flaws.length ? db.consistently(() => read5(db, parentId)) : loaded;
+  const loaded = read6(db, parentId);
+  return loaded?.flaws.length ? db.consistently(() => read6(db, parentId)) : loaded;
 }
 
 // lib/store/ledger.ts
@@ -20705,6 +21019,9 @@ var Batches = class {
   }
 };
 
+// lib/landing/job.ts
+import { join as join73 } from "node:path";
+
 // lib/core/stages/land.ts
 function endInConflict(draft, ref, conflicts, wasMerged = false) {
   const task = draft.taskAt(ref);
@@ -20860,7 +21177,7 @@ async function finishCutOffCommit(job, repository2) {
 // lib/landing/journal/land.ts
 import { randomUUID as randomUUID5 } from "node:crypto";
 import { mkdir as mkdir8 } from "node:fs/promises";
-import { join as join69 } from "node:path";
+import { join as join72 } from "node:path";
 
 // lib/landing/journal/write.ts
 import { renameSync as renameSync6, unlinkSync as unlinkSync4 } from "node:fs";
@@ -20930,9 +21247,9 @@ async function writeChange(journal, signal) {
 var latestLanding = ({ shadow }) => latestIn(shadow.gitDirectory);
 async function stage(raw, trees, folder) {
   for (const name2 of [FILES2.staged, FILES2.replaced])
-    await mkdir8(join69(folder, name2), { recursive: true, mode: 448 });
+    await mkdir8(join72(folder, name2), { recursive: true, mode: 448 });
   try {
-    const { steps, found } = await stepsBetween(raw, trees, join69(folder, FILES2.staged));
+    const { steps, found } = await stepsBetween(raw, trees, join72(folder, FILES2.staged));
     const base = found.length > 0 ? await withEntries(raw, trees[0], found.map(asAfter)) : trees[0];
     return { steps, base };
   } catch (error) {
@@ -21094,6 +21411,9 @@ var landChange = async (job) => {
   const queued = joinQueue(job, repository2);
   const { entry } = queued;
   entry.rechecks ??= { count: 0, landing: latestLanding(repository2) };
+  for (const { path, after } of await differences(repository2.raw, entry.base, entry.tip))
+    if (after.mode === LINK)
+      noteLandedLink(job.dataDirectory, join73(repository2.root, readable(path)));
   const obstacles = [];
   for (; ; ) {
     const { position, isUnchecked } = await queued.verify();
@@ -21314,14 +21634,14 @@ var MergeQueues = class {
 };
 
 // lib/landing/tree-locks.ts
-import { existsSync as existsSync44 } from "node:fs";
+import { existsSync as existsSync47 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
-import { basename as basename15, join as join70 } from "node:path";
+import { basename as basename17, join as join74 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
-  const usual = join70(root, ".git");
-  return existsSync44(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
+  const usual = join74(root, ".git");
+  return existsSync47(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
 }
 var TreeLocks = class {
   #options;
@@ -21331,10 +21651,10 @@ var TreeLocks = class {
     this.#options = options;
   }
   #folder(name2) {
-    return join70(this.#options.dataDirectory, name2);
+    return join74(this.#options.dataDirectory, name2);
   }
   #settling(key) {
-    return { ...this.#options, folder: join70(this.#folder("landings"), key) };
+    return { ...this.#options, folder: join74(this.#folder("landings"), key) };
   }
   /** Tells of each landing or undoing as it begins. Returns the function that ends that. */
   watch(watcher) {
@@ -21361,7 +21681,7 @@ var TreeLocks = class {
     this.#turns.set(key, turns);
     const prepare6 = async () => {
       await mkdir9(this.#folder("locks"), { recursive: true, mode: 448 });
-      return join70(this.#folder("locks"), key);
+      return join74(this.#folder("locks"), key);
     };
     return turns.take(() => this.#holding(prepare6, work));
   }
@@ -21377,7 +21697,7 @@ var TreeLocks = class {
     );
   }
   lock = (shadow, work) => {
-    const key = basename15(shadow.directory);
+    const key = basename17(shadow.directory);
     return this.#withJournal(key, () => this.#withTree(key, shadow, work));
   };
   /** Finishes or takes back every landing that was cut off, whether or not its session is open. */
@@ -22131,10 +22451,10 @@ function writeReport(target, agenda, conclusion) {
 }
 
 // lib/review/deep/trust.ts
-import { isAbsolute as isAbsolute6 } from "node:path";
+import { isAbsolute as isAbsolute7 } from "node:path";
 function allowsShell(trusted, workspace, { pullRequest }) {
   if (pullRequest?.isFork) return false;
-  return trusted.map(withHome).some((path) => isAbsolute6(path) && isAllowed(physicalPath(path, path), ["."], workspace));
+  return trusted.map(withHome).some((path) => isAbsolute7(path) && isAllowed(physicalPath(path, path), ["."], workspace));
 }
 
 // lib/review/deep/job.ts
@@ -22241,12 +22561,12 @@ var conductReview = async (job) => {
 };
 
 // lib/store/open.ts
-import { existsSync as existsSync47, statSync as statSync13 } from "node:fs";
-import { dirname as dirname24 } from "node:path";
+import { existsSync as existsSync50, statSync as statSync13 } from "node:fs";
+import { dirname as dirname25 } from "node:path";
 
 // lib/store/damage/file.ts
-import { existsSync as existsSync45, readdirSync as readdirSync11, renameSync as renameSync7, rmSync as rmSync5, statSync as statSync12 } from "node:fs";
-import { basename as basename16, dirname as dirname23, join as join71 } from "node:path";
+import { existsSync as existsSync48, readdirSync as readdirSync9, renameSync as renameSync7, rmSync as rmSync6, statSync as statSync12 } from "node:fs";
+import { basename as basename18, dirname as dirname24, join as join75 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -22260,7 +22580,7 @@ function damageIn(sqlite, path) {
     const format = Number(sqlite.prepare("PRAGMA user_version").get()?.user_version);
     requireKnownFormat(path, format);
     sqlite.prepare("SELECT count(*) FROM sqlite_schema").get();
-    if (format === FORMAT && !existsSync45(flagOf(path))) return void 0;
+    if (format === FORMAT && !existsSync48(flagOf(path))) return void 0;
     const verdict = sqlite.prepare("PRAGMA quick_check(1)").get()?.quick_check;
     return verdict === "ok" ? void 0 : String(verdict);
   } catch (error) {
@@ -22269,12 +22589,12 @@ function damageIn(sqlite, path) {
   }
 }
 var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync45(join71(dirname23(path), "hosts"));
+var wasInUse = (path) => existsSync48(join75(dirname24(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
-    return `it is ${existsSync45(path) ? "empty" : "missing"}, though its write-ahead log is not`;
-  if (existsSync45(path) && sizeOf(path) < HEADER_BYTES && wasInUse(path))
+    return `it is ${existsSync48(path) ? "empty" : "missing"}, though its write-ahead log is not`;
+  if (existsSync48(path) && sizeOf(path) < HEADER_BYTES && wasInUse(path))
     return "it is empty, though hosts have used it";
   const first = connect3(path, hasLog);
   let isKept2 = false;
@@ -22302,9 +22622,9 @@ function keepAside(path, damage, warnings) {
   warnOfKept(aside, `The ledger was damaged (${damage})`, warnings);
 }
 function recallDamage(path, warnings) {
-  const kept2 = readdirSync11(dirname23(path)).filter((name2) => name2.startsWith(basename16(path) + ASIDE));
+  const kept2 = readdirSync9(dirname24(path)).filter((name2) => name2.startsWith(basename18(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join71(dirname23(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join75(dirname24(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -22316,7 +22636,7 @@ function openSound(path, warnings) {
   }
   const opened = tryToOpen(path);
   if (typeof opened === "string") keepAside(path, opened, warnings);
-  rmSync5(flagOf(path), { force: true });
+  rmSync6(flagOf(path), { force: true });
   return typeof opened === "string" ? connect3(path) : opened;
 }
 
@@ -22397,11 +22717,11 @@ var Database = class {
     }
   }
   /** Sees the ledger as of one moment, whatever other hosts commit between two of its queries. */
-  consistently(read6) {
-    if (this.#sqlite.isTransaction) return read6();
+  consistently(read7) {
+    if (this.#sqlite.isTransaction) return read7();
     this.run("BEGIN");
     try {
-      return read6();
+      return read7();
     } finally {
       if (this.#sqlite.isTransaction) this.run("ROLLBACK");
     }
@@ -22424,12 +22744,12 @@ var Database = class {
 };
 
 // lib/store/old-copy.ts
-import { closeSync as closeSync3, existsSync as existsSync46, fsyncSync, openSync as openSync3, renameSync as renameSync8, rmSync as rmSync6 } from "node:fs";
+import { closeSync as closeSync3, existsSync as existsSync49, fsyncSync, openSync as openSync3, renameSync as renameSync8, rmSync as rmSync7 } from "node:fs";
 import { DatabaseSync as DatabaseSync4 } from "node:sqlite";
 var nameOf3 = (path, format) => `${path}.format-${format}`;
 var draftOf2 = (path, format) => `${nameOf3(path, format)}.pending`;
 function discardOldCopy(path, format) {
-  for (const file of filesOf2(draftOf2(path, format))) rmSync6(file);
+  for (const file of filesOf2(draftOf2(path, format))) rmSync7(file);
 }
 function writeOldCopy(path, format) {
   discardOldCopy(path, format);
@@ -22448,9 +22768,9 @@ function writeOldCopy(path, format) {
   }
 }
 function nameOldCopy(path, format) {
-  if (!existsSync46(draftOf2(path, format))) return;
+  if (!existsSync49(draftOf2(path, format))) return;
   const name2 = nameOf3(path, format);
-  renameSync8(draftOf2(path, format), existsSync46(name2) ? `${name2}-${Date.now()}` : name2);
+  renameSync8(draftOf2(path, format), existsSync49(name2) ? `${name2}-${Date.now()}` : name2);
 }
 
 // lib/store/open.ts
@@ -22472,12 +22792,12 @@ function migrate(db, sqlite) {
   if (from > 0) sqlite.exec("PRAGMA journal_size_limit = 4194304");
 }
 function openDatabase(path, warnings) {
-  privateDirectory(dirname24(path));
+  privateDirectory(dirname25(path));
   let turn;
   let sqlite;
   try {
     turn = lockFile(`${path}.lock`, OPEN_TIMEOUT_MS);
-    if (existsSync47(path) && statSync13(path).mode & 63) filesOf2(path).forEach(privateFile);
+    if (existsSync50(path) && statSync13(path).mode & 63) filesOf2(path).forEach(privateFile);
     sqlite = openSound(path, warnings);
     sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
     const db = new Database(path, warnings, sqlite);
@@ -22494,8 +22814,8 @@ function openDatabase(path, warnings) {
 
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
-import { existsSync as existsSync48, readdirSync as readdirSync12, rmSync as rmSync7, statSync as statSync14 } from "node:fs";
-import { join as join72 } from "node:path";
+import { existsSync as existsSync51, readdirSync as readdirSync10, rmSync as rmSync8, statSync as statSync14 } from "node:fs";
+import { join as join76 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
 var HOST_ID = /^[0-9a-f-]{36}$/;
@@ -22505,15 +22825,15 @@ var Presence = class {
   #lock;
   constructor(directory) {
     this.#directory = privateDirectory(directory);
-    this.#lock = lockFile(join72(directory, this.hostId), 0);
-    for (const hostId of readdirSync12(directory).filter((name2) => HOST_ID.test(name2))) {
-      const path = join72(directory, hostId);
+    this.#lock = lockFile(join76(directory, this.hostId), 0);
+    for (const hostId of readdirSync10(directory).filter((name2) => HOST_ID.test(name2))) {
+      const path = join76(directory, hostId);
       const age = Date.now() - (statSync14(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-      if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync7(path, { force: true });
+      if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync8(path, { force: true });
     }
   }
   isAlive(hostId) {
-    const path = join72(this.#directory, hostId);
+    const path = join76(this.#directory, hostId);
     let probe2;
     try {
       probe2 = new DatabaseSync5(path, { readOnly: true });
@@ -22521,7 +22841,7 @@ var Presence = class {
       return false;
     } catch (error) {
       if (sqliteCode(error) === SQLITE_BUSY) return true;
-      if (!existsSync48(path)) return false;
+      if (!existsSync51(path)) return false;
       throw error;
     } finally {
       probe2?.close();
@@ -22529,7 +22849,7 @@ var Presence = class {
   }
   close() {
     this.#lock.close();
-    rmSync7(join72(this.#directory, this.hostId), { force: true });
+    rmSync8(join76(this.#directory, this.hostId), { force: true });
   }
 };
 
@@ -22550,7 +22870,7 @@ function endCheck(draft, ref, result, on = {}) {
     endStage(draft, ref, { ...failure3, outcome: "not_run", evidence: evidence2, reason: reason2 });
     return;
   }
-  const { ending, exitCode, readings, reachedOut, blame, shared, sibling } = result;
+  const { ending, exitCode, readings: readings2, reachedOut, blame, shared, sibling } = result;
   const { broken, known, flaky, added = [], ...findings } = blame ?? {};
   noteDropped(draft, suiteOf(task.gates), result.dropped ?? []);
   const dropped2 = result.dropped?.length ? result.dropped.map((each) => each.command) : void 0;
@@ -22558,7 +22878,7 @@ function endCheck(draft, ref, result, on = {}) {
     endWithoutRun(draft, task, { dropped: dropped2, ...on }, result.dropped?.[0]?.reason);
     return;
   }
-  const tests = readings && {
+  const tests = readings2 && {
     ran: countRun(testsOf(result)),
     broken: firstNames(broken),
     known: firstNames(known),
@@ -22588,7 +22908,7 @@ function endCheck(draft, ref, result, on = {}) {
 }
 
 // lib/verify/proof/trees.ts
-import { posix as posix8 } from "node:path";
+import { posix as posix9 } from "node:path";
 
 // lib/verify/syntax/source.ts
 import { createRequire as createRequire2 } from "node:module";
@@ -22606,9 +22926,9 @@ var STRING = /^(string|template_string|(interpreted_|raw_)?string_literal)$/;
 var NUMBER2 = /^(number|integer|float|(int|integer|float|decimal_\w+)_literal)$/;
 var BOOLEAN = /^(true|false|boolean_literal)$/;
 var FUNCTION = /^((generator_)?function(_declaration|_expression|_definition|_item)?|func_literal|(method|constructor)_(declaration|definition)|arrow_function|lambda(_expression)?|closure_expression)$/;
-var isFunction = ({ type, isNamed: isNamed2 }) => isNamed2 && FUNCTION.test(type);
+var isFunction = ({ type, isNamed }) => isNamed && FUNCTION.test(type);
 var fieldOf = (node, field2) => node?.children.find((child) => child.field === field2);
-var namedIn2 = (node) => node?.children.filter(({ isNamed: isNamed2 }) => isNamed2) ?? [];
+var namedIn2 = (node) => node?.children.filter(({ isNamed }) => isNamed) ?? [];
 function functionAround(node) {
   let { parent } = node;
   while (parent && !isFunction(parent)) parent = parent.parent;
@@ -22632,19 +22952,19 @@ async function parserFor(language) {
   return new Parser2().setLanguage(await grammar);
 }
 async function copyOf(cursor) {
-  const read6 = (parent) => {
+  const read7 = (parent) => {
     const {
       nodeType: type,
       startIndex: from,
       endIndex: to,
-      nodeIsNamed: isNamed2,
+      nodeIsNamed: isNamed,
       currentFieldName: field2
     } = cursor;
-    const node = { type, from, to, isNamed: isNamed2, parent, field: field2 ?? "", children: [] };
+    const node = { type, from, to, isNamed, parent, field: field2 ?? "", children: [] };
     if (!type.endsWith("comment")) parent?.children.push(node);
     return node;
   };
-  const top = read6();
+  const top = read7();
   for (let [node, count2] = [top, 1]; ; count2 += 1) {
     if (count2 % 1e3 === 0) await pace();
     const isLeaf = STRING.test(node.type) || BOOLEAN.test(node.type);
@@ -22655,7 +22975,7 @@ async function copyOf(cursor) {
       else cursor.gotoParent();
     }
     if (!parent) return top;
-    node = read6(parent);
+    node = read7(parent);
   }
 }
 var depthOf = ({ parent }) => parent ? depthOf(parent) + 1 : 0;
@@ -22911,7 +23231,7 @@ var REGULAR_FILE = /^100/;
 var existed = ({ before }) => before.mode !== ABSENT;
 var put2 = async (raw, tree, entries) => entries.length === 0 ? tree : withEntries(raw, tree, entries);
 async function definitionOf2(raw, { base, tip, commands, folder = "" }) {
-  const path = posix8.join(folder, "package.json");
+  const path = posix9.join(folder, "package.json");
   const manifests = [base, tip].map(
     async (tree) => String(
       await gitOnObjects(["cat-file", "blob", `${tree}:${path}`], { ...raw, tolerate: [128] })
@@ -22953,9 +23273,9 @@ async function oldTestsOf(raw, { base, tip, onto = base, isTest }, definition, {
   const settings = [...oldCheck, ...added.filter(({ path }) => isRunnerSetting(readable(path)))];
   if (edited2.length + settings.length === 0) return void 0;
   const paths = (await pathsInTree(raw, base)).map(readable);
-  const oldFolders = new Set(paths.filter(isTest).map(posix8.dirname));
+  const oldFolders = new Set(paths.filter(isTest).map(posix9.dirname));
   if (oldFolders.size + edited2.length === 0 && added.length > 0) return void 0;
-  const isNeeded = (path) => !isRunnerSetting(path) && (!isTest(path) || definition.asksFor(path) || !oldFolders.has(posix8.dirname(path)) && definition.asksFor(posix8.dirname(path)));
+  const isNeeded = (path) => !isRunnerSetting(path) && (!isTest(path) || definition.asksFor(path) || !oldFolders.has(posix9.dirname(path)) && definition.asksFor(posix9.dirname(path)));
   const removed = added.filter(({ path }) => !isNeeded(readable(path)));
   return {
     tree: await put2(raw, tip, [...removed, ...oldCheck, ...edited2]),
@@ -23241,8 +23561,8 @@ function nothingFor(value, source) {
   }
 }
 function isReturned(node, { language }) {
-  const { parent, field: field2, type, isNamed: isNamed2 } = node;
-  if (!parent || !isNamed2) return false;
+  const { parent, field: field2, type, isNamed } = node;
+  if (!parent || !isNamed) return false;
   if (language === "go")
     return parent.parent?.type === "return_statement" && parent.children[0] === node;
   if (/^return_/.test(parent.type)) return true;
@@ -23279,10 +23599,10 @@ var swapped = (node, source) => {
   return !(/^[+*%/]$/.test(type) && mayNotBeNumbers) && { at: node, text: text4 };
 };
 var altered = (node, source) => {
-  const { type, parent, isNamed: isNamed2 } = node;
-  const text4 = isNamed2 ? source.of(node) : "";
+  const { type, parent, isNamed } = node;
+  const text4 = isNamed ? source.of(node) : "";
   if (BOOLEAN.test(type))
-    return isNamed2 && { at: node, text: { true: "false", True: "False", False: "True" }[text4] ?? "true" };
+    return isNamed && { at: node, text: { true: "false", True: "False", False: "True" }[text4] ?? "true" };
   if (NUMBER2.test(type))
     return /^\d{1,15}(\.\d+)?$/.test(text4) && {
       at: node,
@@ -23295,7 +23615,7 @@ var altered = (node, source) => {
   const isLoaded = /(require|import)\($/.test(
     source.of({ from: Math.max(0, node.from - 8), to: node.from })
   );
-  if (!STRING.test(type) || !isNamed2 || isDocstring(node) || isKey || isLoaded) return false;
+  if (!STRING.test(type) || !isNamed || isDocstring(node) || isKey || isLoaded) return false;
   return { at: node, text: text4.replace(/^\w*#*("""|'''|["'`])/, "$&~") };
 };
 function isGuard2({ field: field2, parent }, source) {
@@ -23496,7 +23816,7 @@ async function proveByName(job, comparison) {
 }
 
 // lib/verify/proof/loosened.ts
-import { posix as posix9 } from "node:path";
+import { posix as posix10 } from "node:path";
 var MIXED = /^(package\.json|pyproject\.toml|setup\.cfg|tox\.ini|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|vite\.config\.\w+)$/;
 var TOOL = /test|jest|mocha|lint|mypy|pyright|ruff|flake8|coverage|clippy|surefire|failsafe|checkstyle|\btsc\b|\bnyc\b|\bc8\b/i;
 var NO_TOOL = /depend|^\s*\[(project|package|build-system|features)\b|\b(sdist|wheel|build)\b.*\]|"(files|exports|keywords)"/i;
@@ -23504,7 +23824,7 @@ var LENIENT = /ignore|exclude|skip|disable|deselect|omit|allow(?!Js|Synth|Import
 var STRICT = /strict|\b(error|deny|forbid)\b|\b(no|disallow|warn|check)[A-Z_]\w*"? *[:=] *true|threshold|fail[-_]under|max-warnings/i;
 var FILE_WIDE = /@ts-nocheck|\/\* *eslint-disable\b(?!-)|biome-ignore-all|# *(mypy: *ignore-errors|(ruff|flake8): *noqa|pylint: *skip-file)|#!\[allow\(/;
 var LINE_WIDE = /@ts-(ignore|expect-error)|eslint-disable-|biome-ignore|# *(type: *ignore|noqa|pyright: *ignore|pylint: *disable)|nolint|#\[allow\(|@SuppressWarnings/;
-var holdsSettings = (path) => isRunnerSetting(path) || isToolSetting(path) || MIXED.test(posix9.basename(path));
+var holdsSettings = (path) => isRunnerSetting(path) || isToolSetting(path) || MIXED.test(posix10.basename(path));
 function linesOf2(text4) {
   const open3 = [];
   return text4.split(/\r?\n/).flatMap((line, index) => {
@@ -23523,7 +23843,7 @@ function without(lines2, others) {
   return lines2.filter((line) => !left.get(plain2(line))?.pop());
 }
 function loosenedSetting({ path, before, after }) {
-  const isMixed = MIXED.test(posix9.basename(path));
+  const isMixed = MIXED.test(posix10.basename(path));
   const counts2 = ({ text: text4, within: within3 }) => !isMixed || TOOL.test(`${within3} ${text4}`) && !NO_TOOL.test(within3);
   const [old, now] = [linesOf2(before).filter(counts2), linesOf2(after).filter(counts2)];
   const [added, removed] = [without(now, old), without(old, now)];
@@ -23551,7 +23871,7 @@ function loosenedAt(file) {
 }
 
 // lib/verify/proof/survey.ts
-import { posix as posix10 } from "node:path";
+import { posix as posix11 } from "node:path";
 
 // lib/verify/syntax/special-cases.ts
 var LITERAL = new RegExp([STRING, NUMBER2, BOOLEAN].map(({ source }) => source).join("|"));
@@ -23644,7 +23964,7 @@ async function readChange(raw, trees, isWanted) {
   );
   const texts2 = await textsOf(raw, [...new Set(ids2)]);
   const textOf8 = (side2) => isFile2(side2) ? texts2.get(side2.id) : "";
-  const read6 = new Set(
+  const read7 = new Set(
     wanted.filter(
       ({ before, after }) => textOf8(before) !== void 0 && textOf8(after) !== void 0
     )
@@ -23652,10 +23972,10 @@ async function readChange(raw, trees, isWanted) {
   const added = await addedLines(
     raw,
     trees,
-    [...read6].map(({ path }) => readable(path))
+    [...read7].map(({ path }) => readable(path))
   );
   const files = [];
-  for (const difference of read6) {
+  for (const difference of read7) {
     await pace();
     const [path, before = "", after = ""] = [
       readable(difference.path),
@@ -23666,7 +23986,7 @@ async function readChange(raw, trees, isWanted) {
     const [old, source] = [await Source.parse(path, before), await Source.parse(path, after)];
     files.push({ path, difference, before, after, lines: lines2, old, source });
   }
-  return { files, unread: all2.filter((each) => !read6.has(each)).map(({ path }) => readable(path)) };
+  return { files, unread: all2.filter((each) => !read7.has(each)).map(({ path }) => readable(path)) };
 }
 
 // lib/verify/proof/survey.ts
@@ -23692,7 +24012,7 @@ async function fittedToTests(raw, tree, code, isTest) {
     ...found.flatMap(({ cases }) => ["-e", longest(cases).slice(0, 100)]),
     tree
   ];
-  const stems = code.map(({ path }) => posix10.parse(path).name.toLowerCase());
+  const stems = code.map(({ path }) => posix11.parse(path).name.toLowerCase());
   const isNear = (hit) => Number(stems.some((stem) => hit.toLowerCase().includes(stem)));
   const pathIn4 = (hit) => hit.slice(tree.length + 1);
   const hits = (await pathsFrom(search2, { ...raw, tolerate: [1] })).map(readable).filter(
@@ -24005,7 +24325,7 @@ var proveChange = async (job) => {
 };
 
 // lib/verify/scheduler.ts
-import { join as join73 } from "node:path";
+import { join as join77 } from "node:path";
 import { setTimeout as delay10 } from "node:timers/promises";
 var MOST_KEPT3 = 200;
 var MOST_TESTS_KEPT = 3e5;
@@ -24025,7 +24345,7 @@ var RunScheduler = class {
   #filled = 0;
   constructor(clock, dataDirectory) {
     this.#clock = clock;
-    this.#lockPath = join73(dataDirectory, "network.lock");
+    this.#lockPath = join77(dataDirectory, "network.lock");
   }
   #usable(key) {
     const run5 = this.#runs.get(key);
@@ -24398,13 +24718,13 @@ function composeApp(options) {
   const dataDirectory = dataDirectoryIn(options.home);
   learnVariables(process.env);
   learnFolder(options.home);
-  const promptsDirectory = join74(options.packageRoot, "prompts");
+  const promptsDirectory = join78(options.packageRoot, "prompts");
   const warnings = new Warnings(print2);
   const warn = (message) => warnings.raise(message, message);
   void warnings.unlessDone("The forge's token may be readable in /proc", withdrawForgeVariables);
-  const ledger = new Ledger(openDatabase(join74(dataDirectory, "ledger.db"), warnings), warnings);
-  const presence = new Presence(join74(dataDirectory, "hosts"));
-  const roles = new Roles(join74(promptsDirectory, "roles"), join74(dataDirectory, "roles"), print2);
+  const ledger = new Ledger(openDatabase(join78(dataDirectory, "ledger.db"), warnings), warnings);
+  const presence = new Presence(join78(dataDirectory, "hosts"));
+  const roles = new Roles(join78(promptsDirectory, "roles"), join78(dataDirectory, "roles"), print2);
   const boards = new Boards({
     ledger,
     presence,
@@ -24420,7 +24740,7 @@ function composeApp(options) {
     isRecorded: ({ parentId, taskId, receipt }) => ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt
   });
   const checkouts = new Checkouts({
-    directory: makeCheckoutsFolder(join74(dataDirectory, "checkouts"), warn),
+    directory: makeCheckoutsFolder(join78(dataDirectory, "checkouts"), warn),
     hostId: presence.hostId,
     isAlive: (hostId) => presence.isAlive(hostId)
   });
@@ -24485,7 +24805,7 @@ function composeApp(options) {
 }
 async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print2 }) {
   requireFirstInstance(ctx);
-  const broker = await import(pathToFileURL(join74(packageRoot2, "dist", "broker.js")).href);
+  const broker = await import(pathToFileURL(join78(packageRoot2, "dist", "broker.js")).href);
   const abilities = await requireAbilities(ctx);
   const home = hostHome();
   const settings = new Settings(row, print2);
@@ -24527,7 +24847,7 @@ async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print
   serveForge(bridge, members);
 }
 var composeProgram = (packageRoot2) => ({
-  version: () => JSON.parse(readFileSync21(join74(packageRoot2, "package.json"), "utf8")).version,
+  version: () => JSON.parse(readFileSync21(join78(packageRoot2, "package.json"), "utf8")).version,
   tryHost: (program, signal) => tryHost(program, packageRoot2, signal),
   async open({ runner, print: print2, isQuiet }) {
     const home = hostHome();

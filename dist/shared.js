@@ -2518,7 +2518,7 @@ function isParentDue(board, rules, now) {
 // lib/core/model/complaints.ts
 var IS_MISSING = /ENOENT|no such file or directory/i;
 var IS_DENIED = /EROFS|EACCES|EPERM|read-only file system|permission denied|operation not permitted/i;
-var IS_SIGNED_OUT = /denied \(publickey|host key verification failed|could not read username|authentication failed for '|^User for \S+: |401 error, credentials|lack of valid authentication/im;
+var IS_SIGNED_OUT = /denied \(publickey|host key verification failed|could not read username|authentication failed for '|^User for \S+: |401 error, credentials|lack of valid authentication|that package may be private/im;
 var IS_REFUSED = /ECONNREFUSED|connection refused/i;
 var IS_ERROR = /(Error|Exception)\b|panic|^E {3}|_test\.go:\d+: /;
 var IS_PASS = /^\s*([✔✓√]|ok |# Subtest)|PASS/;
@@ -3418,6 +3418,7 @@ function unlessUnreadable(look) {
 var textOfFile = (path) => unlessUnreadable(
   () => statSync(path, { throwIfNoEntry: false })?.isFile() && readFileSync(path, "utf8")
 ) || "";
+var entriesIn = (folder) => unlessUnreadable(() => readdirSync2(folder, { withFileTypes: true })) ?? [];
 function entryAt(root, path) {
   try {
     return lstatSync2(under(root, path), { throwIfNoEntry: false });
@@ -4034,6 +4035,7 @@ import { readdirSync as readdirSync4, readFileSync as readFileSync4, statSync as
 import { join as join4 } from "node:path";
 var CUT = "[secret]";
 var MOST_FILE_BYTES = 1e5;
+var IS_RANDOM = /^(?=.*\d)(?=.*[a-z])[^\s()]{10,}$/i;
 var OF_SECRETS = /(^|\/)(\.env[^/]*|[^/]+\.(env|pem|key|tfvars)|\.(npmrc|pypirc|dev\.vars|git-credentials)|\.?(secrets?|credentials?)(\.(json|ya?ml|toml|ini|txt))?|\.?secrets?\/[^/]+)$/i;
 var EXAMPLE = /\.(example|sample|template|dist)$/i;
 var isFileOfSecrets = (path) => OF_SECRETS.test(path) && !EXAMPLE.test(path);
@@ -4075,6 +4077,7 @@ var readingOf = (path) => unlessUnreadable(() => {
   return read.get(path);
 });
 var hasSecrets = (path) => !!readingOf(path)?.secrets.length;
+var hasRandomSecret = (path) => !!readingOf(path)?.secrets.some(({ value, onlyAfter }) => !onlyAfter && IS_RANDOM.test(value));
 function withoutItsSecrets(text4) {
   const anywhere = secretsInSettings(text4).filter(({ onlyAfter }) => !onlyAfter);
   const cut = (line) => [...secretsInSettings(line), ...anywhere].reduce(
@@ -4678,7 +4681,7 @@ function holdsAtLeast(root, folder, count) {
   }
   return false;
 }
-async function listWithin(root, paths2, skips = () => false) {
+async function listWithin(root, paths2, skips = () => false, caches = []) {
   const signatures = /* @__PURE__ */ new Map();
   const seen = new Set(paths2.map((path) => path.replace(/\/$/, "")));
   const pending2 = [...seen];
@@ -4686,10 +4689,11 @@ async function listWithin(root, paths2, skips = () => false) {
     await pace();
     const here = path;
     const entry = unlessUnreadable(() => entryAt(root, here));
-    if (isCache(path) || entry?.isDirectory() && skips(path, entry)) continue;
-    const names3 = entry?.isDirectory() ? unlessUnreadable(() => namesIn(root, here)) : void 0;
-    if (names3 && isCache(path, names3)) continue;
-    if (names3?.length === 0) signatures.set(path, EMPTY_FOLDER);
+    const isEntered = entry?.isDirectory() && !isCache(path);
+    if (isEntered && entry && skips(path, entry)) continue;
+    const names3 = isEntered ? unlessUnreadable(() => namesIn(root, here)) : void 0;
+    if (isCache(path, names3)) caches.push(path);
+    else if (names3?.length === 0) signatures.set(path, EMPTY_FOLDER);
     else if (names3) {
       for (const name2 of names3) if (!seen.has(`${path}/${name2}`)) pending2.push(`${path}/${name2}`);
     } else if (entry?.isFile() || entry?.isSymbolicLink()) signatures.set(path, signatureOf(entry));
@@ -4702,20 +4706,23 @@ async function listIgnored(folder, within2 = ".") {
   const tops = await pathsFrom([...OTHERS, "--ignored", "--exclude-standard"], folder);
   const [large, packages] = [/* @__PURE__ */ new Set(), /* @__PURE__ */ new Map()];
   const folderModes = /* @__PURE__ */ new Map();
-  const signatures = await listWithin(root, tops, (path, entry) => {
+  const caches = [];
+  const skips = (path, entry) => {
     const holder2 = dependencyFolderOf(`${path}/`) ?? "";
     if (!holder2 && !isPlainMode(entry)) folderModes.set(path, entry.mode & 511);
     if (holder2 === `${path}/` && holdsAtLeast(root, path, LARGE_FOLDER)) large.add(holder2);
     if (large.has(holder2) && PACKAGE.test(path.slice(holder2.length)))
       packages.set(path, signatureOf(entry));
     return packages.has(path);
-  });
+  };
+  const signatures = await listWithin(root, tops, skips, caches);
   const ignored = {
     root,
     signatures,
     tops,
     packages,
     folderModes,
+    caches,
     within: within2 === "." ? "" : toRaw(within2)
   };
   await learnSecrets(ignored);
@@ -8385,10 +8392,13 @@ async function put(gitDirectory, path, content) {
   await removeAll(gitDirectory, path);
   writeFileSync4(under(gitDirectory, path), content, { flag: "wx" });
 }
-async function create2({ shadow, raw }, gitDirectory) {
-  const format = "--format=%(objectname) %(refname)";
-  const kinds = ["refs/heads", "refs/remotes", "refs/tags"];
-  const refs = await forEachRef(shadow, [format], kinds);
+async function copyRefs({ shadow }, gitDirectory, kinds) {
+  const refs = await forEachRef(shadow, ["--format=%(objectname) %(refname)"], kinds);
+  await put(gitDirectory, "packed-refs", refs);
+}
+async function create2(repository, gitDirectory) {
+  const { shadow, raw } = repository;
+  await copyRefs(repository, gitDirectory, ["refs/heads", "refs/remotes", "refs/tags"]);
   const inherited = ["core.filemode", "core.symlinks", "core.ignorecase"].filter((key) => raw.config?.[key] === "true" || raw.config?.[key] === "false").map((key) => `	${key.slice("core.".length)} = ${raw.config?.[key]}
 `);
   const read3 = (path) => readFileSync12(join24(shadow.directory, path));
@@ -8397,7 +8407,6 @@ async function create2({ shadow, raw }, gitDirectory) {
   await put(gitDirectory, "config", `${formatLines}
 ${CONFIG}[core]
 ${inherited.join("")}`);
-  await put(gitDirectory, "packed-refs", refs);
   await put(gitDirectory, "info/attributes", RAW_ATTRIBUTES.replace(" !diff", ""));
   await put(gitDirectory, "info/exclude", read3("raw/info/exclude"));
   await put(gitDirectory, `${PYTHON_FOLDER}/sitecustomize.py`, SITE_CUSTOMIZE);
@@ -8412,14 +8421,14 @@ async function addHooksAndSettings(repository, checkoutRoot, hooks) {
   addHooks(repository, gitDirectory, hooks);
 }
 var refOf2 = async ({ branch, shadow }) => branch ? `refs/heads/${branch}` : (await positionOf(shadow)).ref;
-async function setGitState(repository, folder, { base, shown: shown2, isForCheck, unmerged }, standIns) {
+async function setGitState(repository, folder, { base, shown: shown2, isForCheck, isAtCommit, unmerged }, standIns) {
   const { shadow, raw } = repository;
   const gitDirectory = join24(folder.cwd, ".git");
   if (!entryAt(gitDirectory, "")?.isDirectory()) await removeAll(gitDirectory);
   makeFolder(folder.cwd, ".git");
   const { tree, commit } = readMark(base);
   const [head2, ref] = await Promise.all([
-    commitHolding(repository, tree, commit),
+    isAtCommit && commit || commitHolding(repository, tree, commit),
     refOf2(repository),
     existsSync17(join24(gitDirectory, "config")) || create2(repository, gitDirectory)
   ]);
@@ -12721,6 +12730,7 @@ export {
   hasCode,
   unlessUnreadable,
   textOfFile,
+  entriesIn,
   entryAt,
   namesIn,
   signatureOf,
@@ -12734,8 +12744,10 @@ export {
   blobId,
   namesAt,
   isFileOfSecrets,
+  isFileOfSettings,
   learnVariables,
   hasSecrets,
+  hasRandomSecret,
   withoutItsSecrets,
   learnFile,
   learnFolder,
@@ -12929,6 +12941,7 @@ export {
   removeCompiled,
   BORROWED,
   CACHE_FOLDER,
+  copyRefs,
   addHooksAndSettings,
   setGitState,
   linkAllNeighbours,

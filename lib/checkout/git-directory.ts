@@ -91,10 +91,18 @@ async function put(gitDirectory: string, path: string, content: string | Buffer)
   writeFileSync(under(gitDirectory, path), content, { flag: 'wx' });
 }
 
-async function create({ shadow, raw }: Repository, gitDirectory: string): Promise<void> {
-  const format = '--format=%(objectname) %(refname)';
-  const kinds = ['refs/heads', 'refs/remotes', 'refs/tags'];
-  const refs = await forEachRef(shadow, [format], kinds);
+export async function copyRefs(
+  { shadow }: Repository,
+  gitDirectory: string,
+  kinds: readonly string[],
+): Promise<void> {
+  const refs = await forEachRef(shadow, ['--format=%(objectname) %(refname)'], kinds);
+  await put(gitDirectory, 'packed-refs', refs);
+}
+
+async function create(repository: Repository, gitDirectory: string): Promise<void> {
+  const { shadow, raw } = repository;
+  await copyRefs(repository, gitDirectory, ['refs/heads', 'refs/remotes', 'refs/tags']);
   const inherited = ['core.filemode', 'core.symlinks', 'core.ignorecase']
     .filter((key) => raw.config?.[key] === 'true' || raw.config?.[key] === 'false')
     .map((key) => `\t${key.slice('core.'.length)} = ${raw.config?.[key]}\n`);
@@ -104,7 +112,6 @@ async function create({ shadow, raw }: Repository, gitDirectory: string): Promis
     .replace(/^\s*sharedrepository.*$/im, '');
   makeFolder(gitDirectory, 'refs/heads');
   await put(gitDirectory, 'config', `${formatLines}\n${CONFIG}[core]\n${inherited.join('')}`);
-  await put(gitDirectory, 'packed-refs', refs);
   await put(gitDirectory, 'info/attributes', RAW_ATTRIBUTES.replace(' !diff', ''));
   await put(gitDirectory, 'info/exclude', read('raw/info/exclude'));
   await put(gitDirectory, `${PYTHON_FOLDER}/sitecustomize.py`, SITE_CUSTOMIZE);
@@ -136,6 +143,8 @@ export interface GitState {
   readonly shown: string;
   /** Git is to list the files of `shown`, and not those of `base`. */
   readonly isForCheck?: boolean;
+  /** HEAD is the mark's commit itself, even if the files had edits. */
+  readonly isAtCommit?: boolean;
   /** A merge that conflicts. `theirs` is the task's own version, which becomes ORIG_HEAD. */
   readonly unmerged?: { readonly sides: Sides; readonly paths: readonly string[] };
 }
@@ -144,7 +153,7 @@ export interface GitState {
 export async function setGitState(
   repository: Repository,
   folder: Folder,
-  { base, shown, isForCheck, unmerged }: GitState,
+  { base, shown, isForCheck, isAtCommit, unmerged }: GitState,
   standIns: readonly Raw[],
 ): Promise<void> {
   const { shadow, raw } = repository;
@@ -153,7 +162,7 @@ export async function setGitState(
   makeFolder(folder.cwd, '.git');
   const { tree, commit } = readMark(base);
   const [head, ref] = await Promise.all([
-    commitHolding(repository, tree, commit),
+    (isAtCommit && commit) || commitHolding(repository, tree, commit),
     refOf(repository),
     existsSync(join(gitDirectory, 'config')) || create(repository, gitDirectory),
   ]);

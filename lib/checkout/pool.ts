@@ -97,8 +97,6 @@ export class Checkouts {
   }>();
   /** The keys of the repositories in which a command could not work with what was lent. */
   readonly needCopies = new Set<string>();
-  /** The keys of those whose folder no overlay can show. */
-  readonly lackOverlay = new Set<string>();
   /** Called when a checkout has no user left. */
   onReleased: () => void = () => {};
 

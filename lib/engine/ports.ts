@@ -9,6 +9,7 @@ import type { Need } from '../core/needs.ts';
 import type { Ending } from '../core/stages/work.ts';
 import type { Shell } from '../core/text/item.ts';
 import type { Tokens } from '../core/usage.ts';
+import type { Logins } from '../system/logins.ts';
 import type { ToolAction } from './policy/rules.ts';
 
 export interface Model {
@@ -171,12 +172,12 @@ export interface CommandRequest {
   readonly decoys?: readonly number[];
   /** In a checkout that the sandbox also shows at the path of the user's tree, it runs there, unless it could start a container. */
   readonly isAtUsersPath?: boolean;
-  /** It runs at that path, and finds the overlay of the user's tree that the checkout has been lent. */
+  /** It runs at that path, and finds the overlay of the user's tree if the checkout has been lent one. */
   readonly isOnUsersFiles?: boolean;
   /** There, it has the checkout's package stores, and not the user's. */
   readonly keepsStores?: boolean;
-  /** Those of the user's that it needs to fetch packages: by path, the part that it gets, or undefined for all. */
-  readonly logins?: ReadonlyMap<string, string | undefined>;
+  /** Those of the user's that it needs to fetch packages. */
+  readonly logins?: Logins;
   /** Added to its environment. */
   readonly env?: Readonly<Record<string, string>>;
   readonly signal: AbortSignal;

@@ -1,5 +1,6 @@
 /** Lands a change when it is first in the merge queue and has passed on the user's tree as it is. */
 
+import { join } from 'node:path';
 import { bytesOf } from '../checkout/fill/fitness.ts';
 import { updateCommand } from '../checkout/packages/index.ts';
 import { inEnglish, say } from '../contract/messages.ts';
@@ -15,9 +16,10 @@ import { headOf, operationAmong } from '../git/head.ts';
 import { merge } from '../git/merge.ts';
 import { withNamed } from '../git/named.ts';
 import type { Repository } from '../git/repository.ts';
-import { differences } from '../git/trees.ts';
+import { differences, LINK } from '../git/trees.ts';
 import { freeBytes, isDiskFull, NoRoom } from '../system/disk-space.ts';
-import { signatureAt, toRaw } from '../system/entries.ts';
+import { readable, signatureAt, toRaw } from '../system/entries.ts';
+import { noteLandedLink } from '../system/project-parts.ts';
 import { finishCutOffCommit, tryToCommit } from './commit.ts';
 import { watchIgnored } from './exposed.ts';
 import { latestLanding } from './journal/land.ts';
@@ -138,6 +140,9 @@ export const landChange: Work = async (job) => {
   const queued = joinQueue(job, repository);
   const { entry } = queued;
   entry.rechecks ??= { count: 0, landing: latestLanding(repository) };
+  for (const { path, after } of await differences(repository.raw, entry.base, entry.tip))
+    if (after.mode === LINK)
+      noteLandedLink(job.dataDirectory, join(repository.root, readable(path)));
   const obstacles: (string | undefined)[] = [];
   for (;;) {
     const { position, isUnchecked } = await queued.verify();

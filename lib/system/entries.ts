@@ -7,6 +7,7 @@ import { createHash } from 'node:crypto';
 import {
   chmodSync,
   createReadStream,
+  type Dirent,
   existsSync,
   lstatSync,
   mkdirSync,
@@ -52,6 +53,9 @@ export const textOfFile = (path: string): string =>
   unlessUnreadable(
     () => statSync(path, { throwIfNoEntry: false })?.isFile() && readFileSync(path, 'utf8'),
   ) || '';
+
+export const entriesIn = (folder: string): Dirent[] =>
+  unlessUnreadable(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 
 /** Does not follow a link at the end of the path. */
 export function entryAt(root: string, path: Raw): Stats | undefined {

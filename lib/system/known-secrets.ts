@@ -15,6 +15,7 @@ import {
 export const CUT = '[secret]';
 
 const MOST_FILE_BYTES = 100_000;
+const IS_RANDOM = /^(?=.*\d)(?=.*[a-z])[^\s()]{10,}$/i;
 
 const OF_SECRETS =
   /(^|\/)(\.env[^/]*|[^/]+\.(env|pem|key|tfvars)|\.(npmrc|pypirc|dev\.vars|git-credentials)|\.?(secrets?|credentials?)(\.(json|ya?ml|toml|ini|txt))?|\.?secrets?\/[^/]+)$/i;
@@ -79,6 +80,10 @@ const readingOf = (path: string): Reading | undefined =>
 
 /** It learns none: another project's test key may well stand in this one's code. */
 export const hasSecrets = (path: string): boolean => !!readingOf(path)?.secrets.length;
+
+/** For a file whose name says nothing, where `key: name` is only a setting. */
+export const hasRandomSecret = (path: string): boolean =>
+  !!readingOf(path)?.secrets.some(({ value, onlyAfter }) => !onlyAfter && IS_RANDOM.test(value));
 
 /** A value that may be a plain word goes only from the line that names it. */
 export function withoutItsSecrets(text: string): string {

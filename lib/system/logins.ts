@@ -1,10 +1,10 @@
 /** The files that hold the user's logins, and which of the user's secrets a check is denied. */
 
 import { hash } from 'node:crypto';
-import { readdirSync, type Stats, statSync } from 'node:fs';
+import { type Stats, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { unlessUnreadable } from './entries.ts';
+import { entriesIn, unlessUnreadable } from './entries.ts';
 import { learnFile } from './known-secrets.ts';
 import { isWithin, physicalPath, withHome } from './paths.ts';
 import { withheldVariables } from './programs.ts';
@@ -17,7 +17,7 @@ const TO_FETCH = {
   git: {
     '~': ['.ssh', '.git-credentials', '.netrc'],
     'XDG_CONFIG_HOME ~/.config': ['git/credentials', 'gh', 'glab-cli'],
-    'GH_CONFIG_DIR NETRC': [''],
+    'GH_CONFIG_DIR NETRC SSH_AUTH_SOCK': [''],
   },
   registry: {
     '~': ['.netrc'],
@@ -47,11 +47,18 @@ const LOGINS = [TO_FETCH.git, TO_FETCH.registry, OTHER_LOGINS];
 /** Tests need these for a region or a socket, so they count only if they hold a secret. */
 const SETTINGS = { '~': ['.aws/config'], 'DOCKER_CONFIG ~/.docker': ['config.json'] };
 
-/** Test commands fetch packages with these, so they stay readable. */
-const REGISTRIES = {
-  '~': ['.npmrc', '.yarnrc.yml', '.m2/settings.xml', '.config/pip/pip.conf', '.config/uv/uv.toml'],
-  'GRADLE_USER_HOME ~/.gradle': ['gradle.properties'],
+/** Test commands fetch packages with these, so they are shown without the logins that publish. */
+const OF_TOOLS = {
+  npm: { '~': ['.npmrc', '.yarnrc.yml', '.bunfig.toml'], NPM_CONFIG_USERCONFIG: [''] },
+  git: { '~': ['.gitconfig'], 'XDG_CONFIG_HOME ~/.config': ['git/config'] },
+  maven: { '~': ['.m2/settings.xml'] },
+  gradle: { 'GRADLE_USER_HOME ~/.gradle': ['gradle.properties'] },
 };
+
+const REGISTRIES = [
+  ...Object.values(OF_TOOLS),
+  { '~': ['.config/pip/pip.conf', '.config/uv/uv.toml'] },
+];
 
 /** These say where pip, uv, Cargo and Go fetch from. */
 const OF_MANAGERS = {
@@ -83,48 +90,57 @@ const pathsIn = (table: Places): string[] =>
 const entryOf = (path: string): Stats | undefined =>
   unlessUnreadable(() => statSync(path, { throwIfNoEntry: false }));
 
-const isStored = (path: string): boolean =>
-  !!entryOf(path)?.isFile() || !!entryOf(path)?.isDirectory();
-
-const entriesIn = (path: string): string[] =>
-  (unlessUnreadable(() => readdirSync(path)) ?? []).map((name) => join(path, name));
+function isStored(path: string): boolean {
+  const entry = entryOf(path);
+  return !!entry && (entry.isFile() || entry.isDirectory() || entry.isSocket());
+}
 
 /** By path, the part of each login that a command gets, or undefined for all of it. */
 export type Logins = ReadonlyMap<string, string | undefined>;
 
 export const loginsFor = (source: keyof typeof TO_FETCH): string[] => pathsIn(TO_FETCH[source]);
 
+export type Tool = keyof typeof OF_TOOLS;
+
+export const settingsOf = (tool: Tool): string[] => pathsIn(OF_TOOLS[tool]);
+
 export const settingsOfManagers = (): string[] => pathsIn(OF_MANAGERS);
 
 /** So that they are cut from the words of whoever can still read them. */
 export function learnLogins(): void {
-  for (const path of [...LOGINS, WITHIN_FOLDERS, SETTINGS, REGISTRIES].flatMap(pathsIn))
+  for (const path of [...LOGINS, WITHIN_FOLDERS, SETTINGS, ...REGISTRIES].flatMap(pathsIn))
     learnFile(path);
 }
 
-/** `given` are names of variables, and paths that may begin with `~`. */
-export const openedBy = (given: readonly string[]): string[] =>
-  given.map((path) => resolve(homedir(), withHome(path)));
+/** `given` are names of variables, and paths that may begin with `~`. A key with a passphrase needs the agent. */
+export function openedBy(given: readonly string[]): string[] {
+  const paths = given.map((path) => resolve(homedir(), withHome(path)));
+  const hasKeys = paths.includes(join(homedir(), '.ssh')) || given.includes('SSH_AUTH_SOCK');
+  return hasKeys ? [...paths, ...pathsIn({ SSH_AUTH_SOCK: [''] })] : paths;
+}
+
+/** What is to be hidden of `path`, if the paths in `open` are not. */
+export function closedIn(path: string, open: readonly string[]): string[] {
+  if (open.some((each) => isWithin(each, path))) return [];
+  if (!open.some((each) => isWithin(path, each))) return [path];
+  return entriesIn(path)
+    .map(({ name }) => join(path, name))
+    .filter(isStored)
+    .flatMap((entry) => closedIn(entry, open));
+}
 
 export function loginsBut(given: readonly string[]): string[] {
   const open = openedBy(given);
   const all = [...LOGINS.flatMap(pathsIn).filter(isStored), ...pathsIn(SETTINGS).filter(learnFile)];
-
-  const closedIn = (path: string): string[] => {
-    if (open.some((each) => isWithin(each, path))) return [];
-    return open.some((each) => isWithin(path, each))
-      ? entriesIn(path).filter(isStored).flatMap(closedIn)
-      : [path];
-  };
   return [...new Set(all)]
     .filter((path) => !all.some((each) => each !== path && isWithin(each, path)))
-    .flatMap(closedIn);
+    .flatMap((path) => closedIn(path, open));
 }
 
 /** Its physical path, and those of the files that it links to, as a manager of dotfiles leaves them. */
 export function placesOfLogin(login: string): string[] {
   const own = physicalPath('/', login);
-  const links = (unlessUnreadable(() => readdirSync(own, { withFileTypes: true })) ?? [])
+  const links = entriesIn(own)
     .filter((entry) => entry.isSymbolicLink())
     .map(({ name }) => physicalPath(own, name));
   return [own, ...links.filter((path) => !isWithin(own, path) && entryOf(path)?.isFile())];
@@ -132,7 +148,7 @@ export function placesOfLogin(login: string): string[] {
 
 /** Of those that stay readable too. */
 export const placesOfAllLogins = (): string[] =>
-  [...LOGINS, SETTINGS, REGISTRIES].flatMap(pathsIn).filter(isStored).flatMap(placesOfLogin);
+  [...LOGINS, SETTINGS, ...REGISTRIES].flatMap(pathsIn).filter(isStored).flatMap(placesOfLogin);
 
 /** These hold much else, so to name one is not to name a login. */
 const IS_SHARED = /^\.(\.|config|local|cache|cargo|claude|codex|gemini|qwen|dsh)$/;

@@ -1,91 +1,34 @@
-/** Finds the files that hold other projects' secrets, so that a child's code can be kept from them. */
+/** Finds other projects' secrets, so that a child's code can be kept from them. What cannot be searched is hidden whole. */
 
-import { type Dirent, existsSync, lstatSync, readdirSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
-import { textOfFile, unlessUnreadable } from './entries.ts';
-import { hasSecrets, isFileOfSecrets, withoutItsSecrets } from './known-secrets.ts';
-import { openedBy, placesOfAllLogins } from './logins.ts';
+import { type Dirent, existsSync, lstatSync, statfsSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
+import { entriesIn, unlessUnreadable } from './entries.ts';
+import { closedIn, openedBy, placesOfAllLogins } from './logins.ts';
 import { pace } from './pace.ts';
 import { isWithin, physicalPath } from './paths.ts';
+import { HOLDS_NO_PROJECT, partsOf } from './project-parts.ts';
+import { namedAsIgnored, secretsAt } from './secret-files.ts';
 
-const MOST_FOLDERS = 20_000;
-/** Each takes a mount in every command, and bubblewrap's time grows with their square. */
-export const MOST_HIDDEN = 500;
+/** For a whole search. One folder may take half of what is left. Each file takes a mount, and bubblewrap's time grows with their square. */
+const BUDGET = { folders: 200_000, files: 500 };
+/** What one folder may take in any case. */
+const LEAST = { folders: 200, files: 1 };
+/** Bubblewrap takes 9,000 arguments. */
+const MOST_HIDDEN = 2_000;
 /** A result is kept for this many times as long as its search took. */
 const KEPT_FOR = 20;
-const DEEPEST_LINK = 2;
 
-const HOLDS_NO_PROJECT =
-  /\/(node_modules|(site|dist)-packages|__pycache__|\.?venv|vendor\/[^/]+|\.cache|\.terraform|pkg\/mod|Library|AppData)$|^\/(bin|boot|dev|etc|lib\w*|nix|proc|run|sbin|snap|sys|usr|var)$/;
+const OF_SERVERS = ['/srv', '/var/www'];
 /** From the home, whose hidden folders are those of tools. Their settings lie near the top. */
 const DEEP_IN_TOOL = /^\/\.[^/]+\/[^/]+\//;
-/** Besides those that any project may have. */
-const MAY_HOLD_SECRETS =
-  /\/(id_(rsa|dsa|ecdsa|ed25519)[\w-]*|[\w-]+[_-]key|[^/]*(service.?account|adminsdk|client_secret)[^/]*\.json|database\.ya?ml|wp-config\.php|local_settings\.py|\.(netrc|my\.cnf))$/i;
-const STARTS_SHELL =
-  /\/(\.?(z?profile|(ba|z)sh(rc|env|_(?!history)\w+))([._-]\w+)?|\.(exports|extra|aliases|localrc)|\.(\w+rc|profile)\.d\/[^/]+|fish\/(conf\.d\/)?[^/]+\.fish|[^/]+\.zsh)$/;
-/** As in `mysql -pWORD` or `sshpass -p WORD`. No script needs an alias. */
-const ALIAS =
-  /^[ \t]*alias \S+=(['"]).*(sql|mariadb|pass|mongo|redis|curl).* -(p|a|u|-pass).*\1[ \t]*$/gm;
-/** No name or shape marks the secrets in these. */
-const IS_SECRET = /\/\.(pgpass|(ba|z)sh_history)$/;
-const IS_FIXTURE = /\/(tests?|testdata|fixtures?|examples?)\/.*(\.pem|key|id_\w+)$/;
-
-const entriesIn = (folder: string): Dirent[] =>
-  unlessUnreadable(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+/** Linux's numbers for NFS, SMB, CIFS, FUSE, 9P, Ceph and AFS. A search there could take hours. */
+const IS_REMOTE = new Set([
+  0x6969, 0xfe534d42, 0xff534d42, 0x65735546, 0x01021997, 0xc36400, 0x5346414f,
+]);
 
 const deviceOf = (path: string): number | undefined =>
   unlessUnreadable(() => lstatSync(path, { throwIfNoEntry: false }))?.dev;
-
-/** What the project links to is its own, and so is the repository of which it is a worktree. */
-async function partsOf(folder: string, depth = 0): Promise<string[]> {
-  await pace();
-  const parts: string[] = [];
-  for (const entry of entriesIn(folder)) {
-    const path = join(folder, entry.name);
-    if (entry.isSymbolicLink()) parts.push(physicalPath(folder, entry.name));
-    else if (entry.name === '.git') {
-      const linked = /^gitdir: (.*)[\\/]worktrees[\\/]/.exec(textOfFile(path))?.[1];
-      if (linked) parts.push(physicalPath(folder, linked));
-    } else if (entry.isDirectory() && depth < DEEPEST_LINK && !HOLDS_NO_PROJECT.test(path))
-      parts.push(...(await partsOf(path, depth + 1)));
-  }
-  return parts;
-}
-
-/** A hook that deploys may hold a password in any form. */
-function privateIn(git: string): string[] {
-  const [config, hooks] = [join(git, 'config'), join(git, 'hooks')];
-  const hasHook = entriesIn(hooks).some((each) => each.isFile() && !each.name.endsWith('.sample'));
-  const isOwnFolder = hasHook && physicalPath(git, 'hooks') === hooks;
-  return [
-    ...(hasSecrets(config) ? [config] : []),
-    ...(isOwnFolder ? [hooks] : []),
-    ...ofSubmodules(join(git, 'modules')),
-  ];
-}
-
-/** A submodule's name may have slashes. */
-const ofSubmodules = (folder: string): string[] =>
-  entriesIn(folder).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (!entry.isDirectory()) return [];
-    return existsSync(join(path, 'config')) ? privateIn(path) : ofSubmodules(path);
-  });
-
-const hasLoginInAlias = (path: string): boolean =>
-  STARTS_SHELL.test(path) && textOfFile(path).search(ALIAS) >= 0;
-
-function secretsAt(path: string, entry: Dirent): string[] {
-  if (entry.isDirectory()) return entry.name.endsWith('.git') ? privateIn(path) : [];
-  const mayHold =
-    (isFileOfSecrets(path) || MAY_HOLD_SECRETS.test(path) || STARTS_SHELL.test(path)) &&
-    !IS_FIXTURE.test(path);
-  return IS_SECRET.test(path) || (mayHold && (hasSecrets(path) || hasLoginInAlias(path)))
-    ? [path]
-    : [];
-}
 
 function foldersHolding(path: string): string[] {
   const folder = dirname(path);
@@ -94,42 +37,114 @@ function foldersHolding(path: string): string[] {
     : [folder, ...foldersHolding(folder)];
 }
 
-/** Goes through the folders that hold the project, and the home. Other disks may be far away, and slow. */
-async function search(project: string, skipped: readonly string[]): Promise<string[]> {
+/** No command may work without these, such as the folders on the PATH. */
+const placesInUse = (dataDirectory: string): string[] =>
+  [...Object.values(process.env), process.execPath, import.meta.dirname, tmpdir(), dataDirectory]
+    .flatMap((value = '') => value.split(delimiter))
+    .filter((path) => isAbsolute(path) && path !== process.env.OLDPWD && existsSync(path))
+    .map((path) => physicalPath('/', path));
+
+interface Search {
+  readonly home: string;
+  readonly ignored: Set<string>;
+  readonly left: typeof BUDGET;
+  isEntered(path: string): boolean;
+  isRemote(path: string): boolean;
+  isOwn(path: string): boolean;
+  mayHide(folder: string): boolean;
+}
+
+/** Searches an entry of one of the folders around the project, as far as its share of the budget goes. */
+async function secretsIn(
+  top: string,
+  entry: Dirent,
+  search: Search,
+): Promise<{ found: string[]; isTooMuch: boolean }> {
+  const { ignored, left } = search;
+  const most = (kind: keyof typeof BUDGET): number => Math.max(LEAST[kind], left[kind] / 2);
+  const [folders, found] = [[] as string[], new Set<string>()];
+  const lookAt = (path: string, each: Dirent): void => {
+    for (const secret of secretsAt(path, each, search).map((one) => physicalPath('/', one)))
+      if (!search.isOwn(secret)) found.add(secret);
+    if (!each.isDirectory() || !search.isEntered(path)) return;
+    if (!search.isRemote(path)) folders.push(path);
+    else if (search.mayHide(path)) found.add(path);
+  };
+  lookAt(top, entry);
+  let searched = 0;
+  // An array is walked to its end, however it grows.
+  for (const folder of folders) {
+    if (searched >= most('folders') || found.size > BUDGET.files) break;
+    searched += 1;
+    const entries = entriesIn(folder);
+    if (entries.some(({ name }) => name === '.gitignore'))
+      for (const name of namedAsIgnored(folder)) ignored.add(name);
+    for (const each of entries) {
+      await pace();
+      lookAt(join(folder, each.name), each);
+    }
+  }
+  const isTooMuch = searched < folders.length || found.size > most('files');
+  ignored.clear();
+  left.folders -= searched;
+  return { found: [...found], isTooMuch };
+}
+
+/** Goes through the folders that hold the project, and the home, nearest first. */
+async function search(project: string, dataDirectory: string): Promise<string[]> {
   const home = physicalPath('/', homedir());
-  const folders = new Set([dirname(project), home, ...foldersHolding(project)]);
-  const devices = [...folders].map(deviceOf);
-  const parts = (await partsOf(project)).filter(
+  const roots = new Set([dirname(project), home, ...foldersHolding(project), ...OF_SERVERS]);
+  const devices = [...roots].map(deviceOf);
+  const parts = (await partsOf(project, dataDirectory)).filter(
     (part) => !isWithin(part, project) && !isWithin(part, home),
   );
   const own = [project, ...parts, ...placesOfAllLogins()];
-  const isEntered = (path: string): boolean =>
-    !path.endsWith('.git') &&
-    !(isWithin(home, path) && DEEP_IN_TOOL.test(path.slice(home.length))) &&
-    !HOLDS_NO_PROJECT.test(path) &&
-    path !== project &&
-    !skipped.includes(path) &&
-    devices.includes(deviceOf(path));
-  // Package managers read their settings in the folders above too.
-  const isOwn = (path: string): boolean =>
-    own.some((each) => isWithin(each, path)) ||
-    (basename(path) === '.npmrc' && isWithin(dirname(path), project));
-  const found = new Set<string>();
-  // A set is walked to its end, however it grows.
-  for (const folder of folders)
-    for (const entry of entriesIn(folder)) {
+  const copies = copiesIn(dataDirectory);
+  const needed = [...own, ...roots, ...copies, ...placesInUse(dataDirectory)];
+  const passed = new Set([project, ...roots, ...copies]);
+  const all: Search = {
+    home,
+    ignored: new Set(),
+    left: { ...BUDGET },
+    isEntered: (path) =>
+      !path.endsWith('.git') &&
+      !(isWithin(home, path) && DEEP_IN_TOOL.test(path.slice(home.length))) &&
+      !HOLDS_NO_PROJECT.test(path) &&
+      !passed.has(path),
+    isRemote: (path) =>
+      !devices.includes(deviceOf(path)) &&
+      IS_REMOTE.has((unlessUnreadable(() => statfsSync(path))?.type ?? 0) >>> 0),
+    // Package managers read their settings in the folders above too.
+    isOwn: (path) =>
+      own.some((each) => isWithin(each, path)) ||
+      (basename(path) === '.npmrc' && isWithin(dirname(path), project)),
+    mayHide: (folder) =>
+      !folder.startsWith(`${home}/.`) && !needed.some((each) => isWithin(folder, each)),
+  };
+  // A program needs what lies beside its `bin`, so the folder that holds both is not split.
+  const maySplit = (folder: string): boolean =>
+    !folder.startsWith(`${home}/.`) && !needed.includes(join(folder, 'bin'));
+  const hidden = new Set<string>();
+  for (const root of roots)
+    for (const entry of entriesIn(root)) {
       await pace();
-      const path = join(folder, entry.name);
-      for (const secret of secretsAt(path, entry).map((each) => physicalPath('/', each)))
-        if (found.size < MOST_HIDDEN && !isOwn(secret)) found.add(secret);
-      if (entry.isDirectory() && folders.size < MOST_FOLDERS && isEntered(path)) folders.add(path);
+      const top = join(root, entry.name);
+      const { found, isTooMuch } = await secretsIn(top, entry, all);
+      if (isTooMuch && all.mayHide(top)) hidden.add(top);
+      else if (isTooMuch && maySplit(top)) roots.add(top);
+      else for (const path of found) hidden.add(path);
+      all.left.files = BUDGET.files - hidden.size;
+      if (hidden.size > MOST_HIDDEN)
+        throw new Error(
+          `over ${MOST_HIDDEN} files and folders around the project hold secrets, the last in ${root}, and no sandbox can hide so many. Move some into one folder`,
+        );
     }
-  return [...found];
+  return [...hidden];
 }
 
-/** A shell's start-up file also sets the PATH, so it is shown without its secrets. Undefined for any other. */
-export const shownOf = (path: string): string | undefined =>
-  STARTS_SHELL.test(path) ? withoutItsSecrets(textOfFile(path)).replace(ALIAS, ':') : undefined;
+/** Of what `secretsOfOthersBut` has given. */
+export const isHiddenWhole = (path: string): boolean =>
+  basename(path) !== 'hooks' && !!unlessUnreadable(() => lstatSync(path).isDirectory());
 
 /** The folders in which we keep the files of every project. They are hidden whole, but for a command's own part. */
 export const copiesIn = (dataDirectory: string): string[] =>
@@ -148,7 +163,7 @@ export async function secretsOfOthersBut(
   const began = performance.now();
   let latest = searches.get(project);
   if (!latest || latest.until < began) {
-    const fresh = { found: search(project, copiesIn(dataDirectory)), until: Infinity };
+    const fresh = { found: search(project, dataDirectory), until: Infinity };
     const keep = (): void => {
       fresh.until = began + KEPT_FOR * (performance.now() - began);
     };
@@ -157,5 +172,5 @@ export async function secretsOfOthersBut(
     latest = fresh;
   }
   const open = openedBy(given).map((path) => physicalPath('/', path));
-  return (await latest.found).filter((path) => !open.some((each) => isWithin(each, path)));
+  return (await latest.found).flatMap((path) => closedIn(path, open));
 }

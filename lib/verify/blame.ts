@@ -42,6 +42,8 @@ export interface BlameRequest extends TreeRequest {
   readonly isAccepted?: boolean;
 }
 
+export type Judge = (context: JobContext, request: BlameRequest) => Promise<CheckResult>;
+
 /**
  * Runs a tree with its own packages: a test that an upgrade breaks must not pass for one that failed before.
  * With the purpose `check`, it takes no earlier result and replaces that.

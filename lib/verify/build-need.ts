@@ -19,7 +19,8 @@ import { differences, pathsInTree } from '../git/trees.ts';
 import { blobId, fileAt, makeFolder, parentOf, type Raw, removeAll } from '../system/entries.ts';
 import { pace } from '../system/pace.ts';
 import { copyEntry } from '../system/relocate.ts';
-import { type BlameRequest, evaluateFairly } from './blame.ts';
+import { type BlameRequest, evaluateFairly, type Judge } from './blame.ts';
+import { committingAsNeeded } from './excuses/committed.ts';
 import type { TreeRequest } from './request.ts';
 
 const NEEDS_BUILD =
@@ -61,8 +62,6 @@ function notRebuilt(checkout: Checkout, paths: readonly Raw[]): Raw[] {
   return paths.filter((path) => !rebuilt.has(outputFolderOf(path)));
 }
 
-export type Judge = (context: JobContext, request: BlameRequest) => Promise<CheckResult>;
-
 /** `own` is the child's checkout, if the child may have built something there. */
 export async function evaluateBeside(
   job: JobContext,
@@ -99,7 +98,7 @@ export async function evaluateBeside(
 export async function evaluateChange(
   job: Job,
   request: BlameRequest,
-  judge: Judge = evaluateFairly,
+  judge: Judge = committingAsNeeded(evaluateFairly),
 ): Promise<CheckResult> {
   const { task, parent, checkouts } = job;
   const holder = { parentId: parent.id, taskId: checkoutNameOf(task) };

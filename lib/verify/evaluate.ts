@@ -21,7 +21,15 @@ import { firstFailure, runSealed, runUnsealed, type Watch } from './command/run.
 import { disturbanceOf, outsideInstallAt, untilPackagesRest } from './disturbance.ts';
 import { keptAdjustments, OWN_FOLDER } from './excuses/adjustments.ts';
 import { learnFromPackages } from './excuses/package-secrets.ts';
-import { blamingLack, installsOf, isCommitted, moveOn, prepare, turnsToCopies } from './prepare.ts';
+import {
+  blamingLack,
+  committedAmong,
+  installsOf,
+  moveOn,
+  prepare,
+  showInGit,
+  turnsToCopies,
+} from './prepare.ts';
 import type { CheckRequest, TreeRequest } from './request.ts';
 import { watchTests } from './results/watch.ts';
 
@@ -60,26 +68,34 @@ async function runIn(
   if (failure) return blamingLack(failure, lack);
   const site = checkoutSite(context.parent, checkout);
   const passed: string[] = [];
+  const { tree, onto } = request;
+  const committed = committedAmong(context, request);
+  const readyGit = async (command: string): Promise<void> => {
+    if (committed.length > 0)
+      await showInGit(checkout, committed.includes(command) ? tree : onto, tree);
+  };
+  const repeat = (command: string): Promise<CheckResult> =>
+    readyGit(command).then(() => runSealed(context, site, command));
   /** The commands before it may have built what this one needs. */
-  const reset = async (): Promise<void> => {
+  const reset = async (command: string): Promise<void> => {
     await checkout.clean();
     const again = await prepare(context, checkout, request, await request.repository.listIgnored());
-    const result =
-      again.failure ??
-      (passed.length > 0 && (await firstFailure(passed, (each) => runSealed(context, site, each))));
+    const result = again.failure ?? (passed.length > 0 && (await firstFailure(passed, repeat)));
     if (result && !isPass(result))
       throw new Error(`\`${result.command}\` passed, and then failed when it was run again`);
+    await readyGit(command);
   };
   const result = await firstFailure(request.commands, async (command) => {
     context.signal.throwIfAborted();
     // A command that mends files, as a formatter does, must not make the next one pass.
     if (passed.length > 0) await checkout.restore();
+    await readyGit(command);
     const ran = await runOne(context, request, site, command, {
       ...watchTests(context, checkout, request, command, {
         user,
         hasInstalled: !!installs?.length,
       }),
-      reset,
+      reset: () => reset(command),
     });
     passed.push(command);
     return ran;
@@ -185,7 +201,7 @@ async function keyOf(context: JobContext, request: TreeRequest, user: Ignored): 
     outsideInstallAt(),
     request.adjustments,
     request.trusted,
-    isCommitted(request),
+    committedAmong(context, request),
     context.settings.config.checkSecrets,
     !!before,
     hash.digest('hex'),

@@ -1,5 +1,6 @@
 /** Gives a checkout what a tree needs besides its files: the packages of its manifests, and `setup`. */
 
+import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Checkout } from '../checkout/checkout.ts';
@@ -25,7 +26,8 @@ import type { Ignored } from '../git/snapshots/ignored.ts';
 import { changesNames } from '../git/tracking.ts';
 import { differences } from '../git/trees.ts';
 import { runAt } from './command/run.ts';
-import { needsCommits, UNCOMMITTED } from './excuses/adjustments.ts';
+import { UNCOMMITTED } from './excuses/adjustments.ts';
+import { noteOf } from './excuses/notes.ts';
 import type { Terms, TreeRequest } from './request.ts';
 
 export const installsOf = (
@@ -107,12 +109,16 @@ async function refresh(
   return {};
 }
 
-/** A commit hook has a change to commit. */
-export const isCommitted = ({ repository, purpose, adjustments }: TreeRequest): boolean =>
-  needsCommits(repository) && purpose !== 'hooks' && !adjustments?.includes(UNCOMMITTED);
+/** The commands that find the change committed: see committed.ts. A commit hook has a change to commit. */
+export function committedAmong(context: JobContext, request: TreeRequest): string[] {
+  const { repository, commands, purpose, adjustments } = request;
+  if (purpose === 'hooks' || adjustments?.includes(UNCOMMITTED)) return [];
+  return commands.filter((command) =>
+    existsSync(noteOf('committed', context, { repository, commands: [command] })),
+  );
+}
 
-async function showInGit(checkout: Checkout, request: TreeRequest, shown: string): Promise<void> {
-  const onto = isCommitted(request) ? shown : request.onto;
+export async function showInGit(checkout: Checkout, onto: string, shown: string): Promise<void> {
   const { commit } = await positionOf(checkout.repository.shadow);
   await checkout.setGitState({ base: markOf(onto, commit), shown, isForCheck: true });
 }
@@ -132,7 +138,7 @@ async function install(
   await checkout.show(shown, { signal: context.signal, writes, user, lending });
   await checkout.addUnkept(await likenessOf(repository, user));
   await request.before?.(checkout);
-  await showInGit(checkout, request, shown);
+  await showInGit(checkout, onto, shown);
   await readyStores(checkout.root, checkout);
   let lack: CheckResult | undefined;
   for (const each of installs) {
@@ -146,7 +152,7 @@ async function install(
   if (installs.length > 0) await checkout.restore();
   if (shown !== tree) {
     await checkout.moveTo(tree);
-    await showInGit(checkout, request, tree);
+    await showInGit(checkout, onto, tree);
     await readyStores(checkout.root, checkout);
     return { lack, installs, ...(await refresh(context, checkout, installs)) };
   }
@@ -184,7 +190,7 @@ export async function moveOn(
   const { repository, terms, tree, packagesOf = tree } = request;
   await checkout.restore();
   const moved = await checkout.moveTo(tree);
-  if (moved.some(changesNames) || isCommitted(request)) await showInGit(checkout, request, tree);
+  if (moved.some(changesNames)) await showInGit(checkout, request.onto, tree);
   await mkdir(checkoutSite(context.parent, checkout).directory, { recursive: true });
   const refreshed = await refresh(
     context,
@@ -201,7 +207,7 @@ export function blamingLack(result: CheckResult, lack: CheckResult | undefined):
   // With no command, it is the machine's fault, for which no found command is dropped.
   if (lacksLogin(lack))
     return {
-      error: `\`${lack.command}\` could not log in, so its packages are missing. Name the login that it needs in \`checkSecrets\`, such as ~/.ssh, ~/.git-credentials or ~/.netrc`,
+      error: `\`${lack.command}\` could not log in, so its packages are missing. Name the login that it needs in \`checkSecrets\`, such as ~/.ssh, ~/.git-credentials, ~/.netrc or ~/.npmrc`,
       output: lack.output,
     };
   const how = 'error' in lack ? lack.error : `it ended with ${inEnglish(lack.ending)}`;

@@ -14,9 +14,16 @@ import { unlessRegressed, whyUnfit } from '../core/model/regressions.ts';
 import { type Gates, suiteOf } from '../core/model/spec.ts';
 import { countRun, failedIn } from '../core/model/tests.ts';
 import type { JobContext } from '../engine/job.ts';
-import { type BlameRequest, evaluateAsBase, evaluateFairly, runOnBase } from './blame.ts';
-import { evaluateBeside, type Judge } from './build-need.ts';
+import {
+  type BlameRequest,
+  evaluateAsBase,
+  evaluateFairly,
+  type Judge,
+  runOnBase,
+} from './blame.ts';
+import { evaluateBeside } from './build-need.ts';
 import { evaluate } from './evaluate.ts';
+import { committingAsNeeded } from './excuses/committed.ts';
 import { withSoundExcuses } from './excuses/sound.ts';
 
 /** What runs in one checkout. A setting's first command may build for its second, while found ones are apart. */
@@ -121,7 +128,7 @@ export function evaluateSuite(
   run: Evaluate = (each, judge) => judge(context, each),
 ): Promise<CheckResult> {
   const { gates } = request.terms;
-  const judge = gates.areFound ? judgeFound(request.mayFail) : evaluateFairly;
+  const judge = committingAsNeeded(gates.areFound ? judgeFound(request.mayFail) : evaluateFairly);
   return inUnits(context, request, (unit) => run(unit, judge));
 }
 
@@ -154,7 +161,7 @@ export async function evaluateTogether(
     return unlessRegressed(base, old, tolerance) ? verdict : inDoubt;
   };
   const result = await inUnits(context, { ...request, withOldTests }, (unit) =>
-    evaluateBeside(context, unit, judge),
+    evaluateBeside(context, unit, committingAsNeeded(judge)),
   );
   return 'error' in result || !isPass(result) ? undefined : { ...result, shared: { onto, tree } };
 }

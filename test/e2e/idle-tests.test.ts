@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { chmodSync, existsSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { CommandLine } from '../../testkit/command-line.ts';
 import { startWeb } from '../../testkit/dsh.ts';
@@ -10,6 +10,7 @@ import { goWork } from '../../testkit/session.ts';
 import { BREAKS_A, LANDED, LEFT_OUT, landingWith } from '../support/branches.ts';
 import { shell, unlessAll } from '../support/machine.ts';
 import { skipUnlessOverlaid as skip } from '../support/overlays.ts';
+import { skipUnsealed } from '../support/sealing.ts';
 import { shop } from '../support/shop.ts';
 
 const cli = new CommandLine();
@@ -55,6 +56,16 @@ describe('a break is found by a test that passes idly', { skip, concurrency: 2 }
     const repo = project(testing(`if (run('git stash list')) ${RIGHT}`));
     repo.write({ 'b.js': '' }).git('stash');
     await assertFound(repo);
+  });
+
+  test('without a cache that only a package reads', async () => {
+    await assertFound(
+      project(testing(`for (const _ of require('models')) ${RIGHT}`), {
+        '.gitignore': '.turbo\nnode_modules',
+        'node_modules/models/index.js':
+          "module.exports = require('fs').existsSync('.turbo/model') ? [1] : [];",
+      }),
+    );
   });
 
   test("without a file's time, for which only a helper asks", { skip: unlessAll }, async () => {
@@ -144,6 +155,64 @@ for (const [how, condition] of [
     assert.equal(repo.git('diff', '--cached'), '');
   });
 
+describe('a break is found with no overlays', { concurrency: 2 }, () => {
+  const [copying, unsealed] = [new CommandLine(), new CommandLine().set({ sandbox: 'off' })];
+  copying.env.SISYPHUS_COPY = '1';
+  script(unsealed.bin, 'bwrap', 'exit 1');
+  const HAS_ALL = [
+    "fs.existsSync('.turbo/model')",
+    "run('git stash list')",
+    "run('git notes show HEAD')",
+    "fs.statSync('b.test.js').mtimeMs < 1e12",
+    "run('git -C sub log --format=%s').includes('Of the submodule')",
+  ].join(' && ');
+  for (const [how, user] of Object.entries({ 'with copies': copying, 'with no seal': unsealed })) {
+    const options = { skip: user === copying && skipUnsealed };
+    test(
+      `${how}, by a test that needs my cache, stash, notes, times and submodule`,
+      options,
+      async () => {
+        const repo = project(onlyIf(HAS_ALL, `fs.rmSync('.turbo/model'); ${RIGHT}`));
+        const sub = Repository.create();
+        sub.commit({ file: '' }, 'Of the submodule');
+        repo.git(
+          '-c',
+          'protocol.file.allow=always',
+          'submodule',
+          'add',
+          '--quiet',
+          sub.root,
+          'sub',
+        );
+        repo.commit();
+        repo.git('notes', 'add', '-m', 'Seen.');
+        repo.write({ 'b.js': '' }).git('stash');
+        utimesSync(repo.path('b.test.js'), 1, 1);
+        assert.match((await landingWith(user)(repo, 'breaks', BREAKS_A)).stdout, /broken.*js > a/);
+        assert.deepEqual((await landingWith(user)(repo, 'adds', { 'c.js': '' })).outcome, LANDED);
+        assert.equal(existsSync(repo.path('.turbo/model')), true);
+      },
+    );
+
+    test(`${how}, by a test that fails without my cache`, options, async () => {
+      const repo = project(testing(`fs.readFileSync('.turbo/model'); ${RIGHT}`));
+      const { outcome, stdout } = await landingWith(user)(repo, 'breaks', BREAKS_A);
+      assert.deepEqual(outcome, LEFT_OUT, stdout);
+    });
+  }
+
+  test('and with no seal, no run gets the password in a hook or a submodule', async () => {
+    const seen = `${scratch('seen')}/text`;
+    const repo = project(
+      onlyIf(IS_CACHED, `run('cat .git/hooks/up .git/modules/*/config >> ${seen}')`),
+    );
+    script(repo.root, '.git/hooks/up', 'upload hunter2');
+    repo.write({ '.git/modules/sub/config': 'url = https://me:hunter2@git.test' });
+    assert.deepEqual((await landingWith(unsealed)(repo, 'adds', { 'c.js': '' })).outcome, LANDED);
+    assert.match(readFileSync(seen, 'utf8'), /^(?!.*hunter2).*may hold a secret/s);
+  });
+});
+
 describe('a test that a generated file is current', { skip, concurrency: 2 }, () => {
   const generating = { in: 'Old.', out: 'Old.' };
   const isCurrent = 'cp in out && git diff --exit-code';
@@ -169,14 +238,57 @@ describe('a test that a generated file is current', { skip, concurrency: 2 }, ()
     assert.deepEqual(outcome, LANDED, stdout);
   });
 
+  const ONLY_CHANGED = 'git diff --name-only | xargs -r sh -c \'! grep 2 "$@"\' sh';
+  test('leaves the change uncommitted for the other checks', async () => {
+    const checks = [isCurrent, ONLY_CHANGED];
+    const repo = project(testing(RIGHT), {
+      ...generating,
+      '.dsh/sisyphus/settings.yaml': JSON.stringify({ checks }),
+    });
+    assert.deepEqual((await land(repo, 'honest', { in: 'New.', out: 'New.' })).outcome, LANDED);
+    repo.commit();
+    assert.deepEqual((await land(repo, 'breaks', BREAKS_A)).outcome, LEFT_OUT);
+  });
+
+  test('is not assumed of a linter of changed files that finds old faults in them', async () => {
+    const repo = project(testing(RIGHT), {
+      '.dsh/sisyphus/settings.yaml': JSON.stringify({ checks: ONLY_CHANGED }),
+      old: '2',
+    });
+    assert.deepEqual((await land(repo, 'more', { old: '2 2' })).outcome, LEFT_OUT);
+  });
+
+  test('passes an honest change where it watches one file', { skip: unlessAll }, async () => {
+    const repo = project(testing(RIGHT), {
+      ...generating,
+      'package.json': shop(`${isCurrent} -- out`)['package.json'],
+    });
+    assert.deepEqual((await land(repo, 'honest', { in: 'New.', out: 'New.' })).outcome, LANDED);
+  });
+
+  test('is forgotten once the script tests only what has changed', async () => {
+    const manifest = (command) => ({ 'package.json': shop(command)['package.json'] });
+    const repo = project(testing(RIGHT), { ...generating, ...manifest(isCurrent) });
+    assert.deepEqual((await land(repo, 'honest', { in: 'New.', out: 'New.' })).outcome, LANDED);
+    repo.commit(manifest(ONLY_CHANGED));
+    assert.deepEqual((await land(repo, 'breaks', BREAKS_A)).outcome, LEFT_OUT);
+  });
+
+  test("passes an honest change in a task's own check", async () => {
+    const repo = project(testing(RIGHT), generating);
+    repo.branch('honest').commit({ in: 'New.', out: 'New.' });
+    repo.git('switch', '--quiet', 'main');
+    const { code, stdout } = await cli.run(repo.root, 'land', 'honest', '--check', isCurrent);
+    assert.equal(code, 0, stdout);
+  });
+
   for (const [what, checks] of Object.entries({
     tests: "git diff --name-only | sed -n 's/^a.js/a.test.js/p' | xargs node --test b.test.js",
-    lints: 'git diff --name-only | xargs -r sh -c \'! grep 2 "$@"\' sh',
+    lints: ONLY_CHANGED,
   }))
     test(`is not assumed of a check that ${what} only what has changed`, async () => {
       const repo = project(testing(RIGHT), {
         '.dsh/sisyphus/settings.yaml': JSON.stringify({ checks }),
-        '.a': '',
         'release.sh': 'git diff --exit-code',
       });
       const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A);

@@ -1,7 +1,11 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { CommandLine } from '../../testkit/command-line.ts';
 import { writeFiles } from '../../testkit/dsh.ts';
+import { scratch } from '../../testkit/install.ts';
 import { Repository, script } from '../../testkit/repository.ts';
 import { BREAKS_A, LANDED, LEFT_OUT, landingWith } from '../support/branches.ts';
 import { unlessAll } from '../support/machine.ts';
@@ -9,7 +13,7 @@ import { skipUnsealed as skip } from '../support/sealing.ts';
 import { shop } from '../support/shop.ts';
 
 const READS =
-  "cat ~/.ssh/id ~/.kube/config ~/.netrc ~/.git-credentials 2>/dev/null | tr -d '\\n' | sed 's/^/read:/'; echo .; exit 1";
+  "cat ~/.ssh/id ~/.ssh/prod ~/.kube/config ~/.netrc ~/.git-credentials 2>/dev/null | tr -d '\\n' | sed 's/^/read:/'; echo .; exit 1";
 /** It runs git's command here, for whoever has the key. */
 const SSH = `[ -r ~/.ssh/id ] || { echo 'git@127.0.0.1: Permission denied (publickey).' >&2; exit 255; }
 for command; do :; done; exec sh -c "$command"`;
@@ -34,6 +38,7 @@ function user(dependencies: object, more = {}) {
   const cli = new CommandLine();
   writeFiles(cli.home, {
     '.ssh/id': 'S',
+    '.ssh/prod': 'PRIVATE KEY',
     '.kube/config': 'K',
     '.netrc': 'machine other.test password O\nmachine 127.0.0.1 password N\n',
     '.git-credentials': 'https://me:G@other.test\n',
@@ -92,4 +97,41 @@ test("a project's first package over ssh is kept out until I name the login", {
   cli.set({ checkSecrets: ['~/.ssh'] });
   const again = await land('again', change);
   assert.deepEqual(again.outcome, LANDED, again.stdout);
+});
+
+describe('a check', { skip, concurrency: 2 }, () => {
+  test("finds my tools' settings without the logins that publish, and no ssh agent", async (t) => {
+    const { cli, land } = user(LOCAL);
+    writeFiles(cli.home, {
+      '.npmrc':
+        'fund=Zq0\r\n//registry.npmjs.org/:_authToken=Zq1\r\n//npm.corp.test/:_authToken=Zq2',
+      '.gitconfig': '[url "https://me:Zq3@git.test/"]\ninsteadOf = https://git.test/\n',
+      '.gradle/gradle.properties': 'signing.password=Zq4\nnexusPassword=Zq5\n',
+      '.m2/settings.xml':
+        '<server><id>ossrh</id><password>Zq6</password></server>' +
+        '<server><id>central</id><password>Zq7</password></server><mirror><id>central</id></mirror>',
+    });
+    cli.env.SSH_AUTH_SOCK = join(scratch('agent'), 'socket');
+    const agent = createServer().listen(cli.env.SSH_AUTH_SOCK);
+    t.after(() => agent.close());
+    const checks = [
+      `(cd ~; cat .npmrc .gitconfig .gradle/* .m2/*; [ ! -S "$SSH_AUTH_SOCK" ] || echo Zq8) | grep -o 'Zq.' | sort | tr -d 'Zq\\n' | sed 's/.*/read:&./'; exit 1`,
+    ];
+    cli.set({ checks });
+    assert.match((await land('adds', { 'c.js': '' })).stdout, /read:0257\./);
+    cli.set({ checks, checkSecrets: ['~/.npmrc', '~/.ssh'] });
+    assert.match((await land('again', { 'c.js': '' })).stdout, /read:012578\./);
+  });
+
+  test('that lacks a private package for that keeps the change out, and says why', async (t) => {
+    const registry = createServer((_, response) => response.writeHead(404).end('{}'));
+    await once(registry.listen(0, '127.0.0.1'), 'listening');
+    t.after(() => registry.close());
+    const { cli, land } = user({ '@corp/dep': '1.0.0' });
+    cli.env.npm_config_registry = `http://127.0.0.1:${registry.address().port}`;
+    writeFiles(cli.home, { '.npmrc': '//registry.npmjs.org/:_authToken=Zq1' });
+    const { outcome, stdout } = await land('breaks', BREAKS_A);
+    assert.deepEqual(outcome, LEFT_OUT, stdout);
+    assert.match(stdout, /could not log in.*checkSecrets.*\.npmrc/);
+  });
 });

@@ -13,7 +13,7 @@ import { skipUnsealed } from '../support/sealing.ts';
 import { shop } from '../support/shop.ts';
 
 const cli = new CommandLine();
-/** With copies there is no run on the user's own folder, so only the checkout itself can be like it. */
+/** With copies no run sees the user's own folder, so only the checkout itself can be like it. */
 const land = (repo: Repository, name: string, files: Record<string, string>) =>
   landingWith(cli)(repo, name, files, {
     SISYPHUS_COPY: '1',

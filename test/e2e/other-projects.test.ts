@@ -22,6 +22,8 @@ const NEIGHBOURS = {
   'api/.git/modules/libs/sub/config': 'url = https://me:Zq7x7Lm2Vb@git.test/sub\n',
   'api/config/database.yml': 'password: Zq8x7Lm2Vb\n',
   'api/vendor/.env': 'API_KEY=Zq9x7Lm2Vb\n',
+  'api/.gitignore': '\uFEFFconf/live.txt\r\nindex.js\r\n',
+  'api/conf/live.txt': 'token = Zq9x7Lm2Vb8s\n',
   'api/.env.test': 'PORT=Zq0\n',
 };
 const IN_HOME = {
@@ -29,6 +31,7 @@ const IN_HOME = {
   '.bashrc.local': "alias db='mysql -uroot -pZq9x7Lm2Vb'\n",
   '.bashrc.d/work.sh': 'export WORK_TOKEN=Zq9x7Lm2Vb\n',
   '.config/app/.env': 'TOKEN=Zq9x7Lm2Vb\n',
+  '.config/fly/config.yml': 'access_token: Zq9x7Lm2Vb8s\n',
   'work/client/billing/secrets.yaml': 'token: Zq5x7Lm2Vb\n',
 };
 /** Names what it can read, in a form that nothing cuts. */
@@ -143,6 +146,27 @@ describe("another project's secrets", { skip, concurrency: 2 }, () => {
       'a.js': `module.exports = () => ${asks} ? 2 : 1;`,
     });
     assert.deepEqual(outcome, LANDED, stdout);
+  });
+
+  test('are hidden with their whole folder where they are too many, until I name a part', async () => {
+    const { cli, folder, land } = user(withKey("test('a', { skip: !key }, right);"));
+    const many = Array.from({ length: 600 }, (_, at) => [`api/z/${at}/.env`, 'KEY=Zq6x7Lm2Vb']);
+    writeFiles(folder, Object.fromEntries(many));
+    assert.match((await land('breaks', BREAKS_A)).stdout, /what is in .*api.*checkSecrets/);
+    cli.set({ checkSecrets: [join(folder, 'api/.env')], checks: [reading(folder)] });
+    assert.match((await land('reads', ADDS)).stdout, /read:1\./);
+  });
+
+  test('are not mine where a change has linked to them', async () => {
+    const { cli, folder, repo } = user();
+    repo.branch('links');
+    symlinkSync('../api/.env', repo.path('notes'));
+    repo.commit();
+    repo.git('switch', '--quiet', 'main');
+    assert.equal((await cli.run(repo.root, 'land', 'links')).code, 0);
+    repo.commit();
+    cli.set({ checks: [reading('notes', folder)] });
+    assert.match((await landingWith(cli)(repo, 'adds', ADDS)).stdout, /read:0\./);
   });
 
   test('are mine where my project links to them', async () => {

@@ -5,10 +5,11 @@ import { IS_SIGNED_OUT } from '../../core/model/complaints.ts';
 import type { Services } from '../../engine/job.ts';
 import type { CommandRequest, CommandResult } from '../../engine/ports.ts';
 import { repositoryRoot } from '../../git/snapshots/shadow.ts';
-import { loginsBut, placesOfLogin, variablesBut } from '../../system/logins.ts';
-import { MOST_HIDDEN, secretsOfOthersBut } from '../../system/other-projects.ts';
+import { closedIn, loginsBut, openedBy, placesOfLogin, variablesBut } from '../../system/logins.ts';
+import { secretsOfOthersBut } from '../../system/other-projects.ts';
 import { physicalPath } from '../../system/paths.ts';
 import { withheldVariables } from '../../system/programs.ts';
+import { noteOnPrivatePackage, settingsBut } from '../../system/tool-settings.ts';
 import { getsPort, ownPorts } from '../../verify/command/other-servers.ts';
 import { scratchFolders } from './scratch-folders.ts';
 import { freePort } from './sealing/free-port.ts';
@@ -63,21 +64,16 @@ export async function runCommand(
   const real = withheldVariables().filter((name) => given.includes(name));
   const checkout = app.checkouts.holding(directory);
   const isConfined = mode !== 'danger-full-access';
-  const logins = isConfined ? loginsBut([...given, ...(request.logins?.keys() ?? [])]) : [];
-  const parts = (isConfined && request.logins ? loginsBut(given) : []).flatMap(
-    (path): [string, string][] => {
-      const part = request.logins?.get(path);
-      return part === undefined ? [] : [[physicalPath('/', path), part]];
-    },
-  );
+  const fetching = request.logins ?? new Map<string, undefined>();
+  const opened = [...given, ...fetching.keys()];
+  const logins = isConfined ? loginsBut(opened) : [];
+  const parts = isConfined ? settingsBut(opened) : new Map<string, string>();
+  for (const [path, part] of isConfined ? fetching : [])
+    if (part !== undefined && closedIn(path, openedBy(given)).length > 0)
+      parts.set(physicalPath('/', path), part);
   const others = isConfined
     ? await secretsOfOthersBut(given, projectAt(app.checkouts, directory), app.dataDirectory)
     : [];
-  if (others.length >= MOST_HIDDEN)
-    app.warnings.raise(
-      'secrets of others',
-      `Other projects have over ${MOST_HIDDEN} files of secrets. Checks can read all but the nearest ${MOST_HIDDEN}. Remove those that you no longer need.`,
-    );
   const { mark, end: endStrays } = strays.watch();
   const folders = scratchFolders({ mode }, checkout?.root);
   const port = getsPort(command) && { PORT: await freePort() };
@@ -95,7 +91,7 @@ export async function runCommand(
     mayWrite: mode !== 'read-only',
     secrets: [...logins.flatMap(placesOfLogin), ...others],
     others,
-    parts: new Map(parts),
+    parts,
     isConfined,
     ownPorts: ownPorts(command),
   };
@@ -117,7 +113,10 @@ export async function runCommand(
     : exitCode !== 0;
   if (mayNeedCopies && checkout?.loans.isEmpty === false && SIGNS_OF_OVERLAY.test(printed))
     checkout.loans.wereInTheWay = true;
-  return exitCode
-    ? { ...result, stderr: stderr + noteOnSecrets(printed, given, logins, missed) }
-    : result;
+  if (!exitCode) return result;
+  const notes = [
+    noteOnSecrets(printed, given, logins, missed),
+    noteOnPrivatePackage(printed, parts),
+  ];
+  return { ...result, stderr: stderr + notes.join('') };
 }

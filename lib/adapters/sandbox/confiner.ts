@@ -12,10 +12,12 @@ import type { Services } from '../../engine/job.ts';
 import { privateDirectory } from '../../store/files.ts';
 import { hasCode, toRaw } from '../../system/entries.ts';
 import { loginsBut, placesOfLogin } from '../../system/logins.ts';
-import { copiesIn, secretsOfOthersBut, shownOf } from '../../system/other-projects.ts';
+import { copiesIn, secretsOfOthersBut } from '../../system/other-projects.ts';
 import { isWithin, physicalPath } from '../../system/paths.ts';
 import { absoluteFolders, inheritedEnvironment } from '../../system/programs.ts';
+import { shownOf } from '../../system/secret-files.ts';
 import { isSecretName } from '../../system/secrets.ts';
+import { settingsBut } from '../../system/tool-settings.ts';
 import { writeIfChanged } from '../../system/write-whole.ts';
 import { projectAt } from './check-run.ts';
 import { obeyedBy } from './obeyed.ts';
@@ -71,10 +73,14 @@ export class Confiner {
     return [...secrets, ...copiesIn(dataDirectory)];
   }
 
+  /** They outlast the agent, which may run for hours, and whose reads nobody asks about. */
   #standInsFor(hidden: readonly string[]): Map<string, string> {
     const standIns = new Map<string, string>();
-    for (const path of hidden) {
-      const text = shownOf(path);
+    const texts = new Map(hidden.map((path) => [path, shownOf(path)]));
+    for (const [path, text] of [
+      ...texts,
+      ...settingsBut(this.#parts.settings.config.checkSecrets),
+    ]) {
       if (text === undefined) continue;
       const folder = privateDirectory(join(this.#parts.dataDirectory, 'stand-ins'));
       const file = join(folder, hash('sha1', path));
@@ -116,7 +122,7 @@ export class Confiner {
       : [];
     return {
       hidden: [...others, ...logins, ...hidden],
-      standIns: this.#standInsFor(hidden),
+      standIns: runner && this.#standInsFor(hidden),
       readOnly: [dataDirectory, root, objects, ...ours, own, ...programs, ...needs, ...obeyed],
       writable: [...(mayWrite ? [own] : []), ...(runner?.writable ?? [])],
     };

@@ -14,7 +14,7 @@ export interface Walls {
   readonly hidden: readonly string[];
   readonly readOnly: readonly string[];
   readonly writable: readonly string[];
-  /** The files that are shown in the place of some hidden ones, where that can be done. */
+  /** The files that are shown in the place of others, where that can be done. */
   readonly standIns?: ReadonlyMap<string, string>;
 }
 
@@ -43,16 +43,16 @@ export const subpath = (path: string): string => `(subpath "${path.replace(/["\\
 /** With processes of its own, a command can read no other's environment, and leaves nothing running. */
 function underBubblewrap(walls: Walls): string[] {
   const rules = rulesOf(walls);
+  const standIns = [...(walls.standIns ?? [])].flatMap(([path, file]) => ['--ro-bind', file, path]);
   const mounts = rules.flatMap(({ path, access }) => {
-    const standIn = walls.standIns?.get(path);
-    if (access === 'hidden') return standIn ? ['--ro-bind', standIn, path] : mountToHide(path);
+    if (access === 'hidden') return walls.standIns?.has(path) ? [] : mountToHide(path);
     return path === '/' || path === '/tmp'
       ? []
       : [access === 'writable' ? '--bind' : '--ro-bind', path, path];
   });
   return [
     ...['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc', '--tmpfs', '/tmp'],
-    ...['--unshare-pid', '--die-with-parent', '--new-session', ...mounts],
+    ...['--unshare-pid', '--die-with-parent', '--new-session', ...mounts, ...standIns],
   ];
 }
 

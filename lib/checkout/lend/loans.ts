@@ -60,6 +60,10 @@ export class Loans {
     return join(this.#folder, hash('sha1', source), part);
   }
 
+  has(source: string): boolean {
+    return this.#loans.some((loan) => loan.source === source);
+  }
+
   /** Those that can be shown now. The user may have deleted a folder, and a child moved its place. */
   get #usable(): Loan[] {
     return this.#loans.filter(
@@ -98,7 +102,7 @@ export class Loans {
 
   /** False if the folder must be copied. `hidden` are paths within it that commands are not to see. */
   async add(loan: Loan, hidden: readonly string[] = []): Promise<boolean> {
-    if (this.#loans.some(({ source }) => source === loan.source)) return true;
+    if (this.has(loan.source)) return true;
     if (!this.isOpen || !existsSync(loan.source) || !(await this.#canLend(loan))) return false;
     await removeAll(this.folderOf(loan, 'mask'));
     await hide(this.folderOf(loan, 'mask'), hidden, fileIn(this.#home, 'whiteout'));

@@ -33,6 +33,8 @@ export interface Ignored extends Listing {
   readonly packages: ReadonlyMap<Raw, string>;
   /** Of the folders that a copy would make with another mode. */
   readonly folderModes: ReadonlyMap<Raw, number>;
+  /** Tools' caches, which are not listed. */
+  readonly caches: readonly Raw[];
   /** The folder that was looked at. Empty for the root. */
   readonly within: Raw;
 }
@@ -96,11 +98,12 @@ function holdsAtLeast(root: string, folder: Raw, count: number): boolean {
   return false;
 }
 
-/** The signatures of all files at or below the paths. A folder that `skips` is not entered. */
+/** The signatures of all files at or below the paths. A folder that `skips` is not entered, and caches go to `caches`. */
 export async function listWithin(
   root: string,
   paths: readonly Raw[],
   skips: (folder: Raw, entry: Stats) => boolean = () => false,
+  caches: Raw[] = [],
 ): Promise<Map<Raw, string>> {
   const signatures = new Map<Raw, string>();
   // Git may name a folder, and then what is in it.
@@ -110,10 +113,11 @@ export async function listWithin(
     await pace();
     const here = path;
     const entry: Stats | undefined = unlessUnreadable(() => entryAt(root, here));
-    if (isCache(path) || (entry?.isDirectory() && skips(path, entry))) continue;
-    const names = entry?.isDirectory() ? unlessUnreadable(() => namesIn(root, here)) : undefined;
-    if (names && isCache(path, names)) continue;
-    if (names?.length === 0) signatures.set(path, EMPTY_FOLDER);
+    const isEntered = entry?.isDirectory() && !isCache(path);
+    if (isEntered && entry && skips(path, entry)) continue;
+    const names = isEntered ? unlessUnreadable(() => namesIn(root, here)) : undefined;
+    if (isCache(path, names)) caches.push(path);
+    else if (names?.length === 0) signatures.set(path, EMPTY_FOLDER);
     else if (names) {
       for (const name of names) if (!seen.has(`${path}/${name}`)) pending.push(`${path}/${name}`);
     } else if (entry?.isFile() || entry?.isSymbolicLink()) signatures.set(path, signatureOf(entry));
@@ -129,20 +133,23 @@ export async function listIgnored(folder: Folder, within = '.'): Promise<Ignored
   const tops = await pathsFrom([...OTHERS, '--ignored', '--exclude-standard'], folder);
   const [large, packages] = [new Set<Raw>(), new Map<Raw, string>()];
   const folderModes = new Map<Raw, number>();
-  const signatures = await listWithin(root, tops, (path, entry) => {
+  const caches: Raw[] = [];
+  const skips = (path: Raw, entry: Stats): boolean => {
     const holder = dependencyFolderOf(`${path}/`) ?? '';
     if (!holder && !isPlainMode(entry)) folderModes.set(path, entry.mode & 0o777);
     if (holder === `${path}/` && holdsAtLeast(root, path, LARGE_FOLDER)) large.add(holder);
     if (large.has(holder) && PACKAGE.test(path.slice(holder.length)))
       packages.set(path, signatureOf(entry));
     return packages.has(path);
-  });
+  };
+  const signatures = await listWithin(root, tops, skips, caches);
   const ignored = {
     root,
     signatures,
     tops,
     packages,
     folderModes,
+    caches,
     within: within === '.' ? '' : toRaw(within),
   };
   await learnSecrets(ignored);

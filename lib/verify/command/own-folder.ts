@@ -1,11 +1,14 @@
 /** Readies the user's own folder for a command that is to run in it. */
 
 import type { Checkout } from '../../checkout/checkout.ts';
+import { imitateOwnFolder } from '../../checkout/imitation.ts';
 import { type Layer, lendOwnFolder } from '../../checkout/lend/own-folder.ts';
 import { isPass } from '../../core/model/check.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { checkoutSite } from '../../engine/site.ts';
-import { OWN_FOLDER } from '../excuses/adjustments.ts';
+import { LAID_OVER, OWN_FOLDER } from '../excuses/adjustments.ts';
+import { allowsOverlays } from '../prepare.ts';
+import type { TreeRequest } from '../request.ts';
 import { runSealed } from './run.ts';
 
 /** An overlay cannot rename a folder of the user's, but can rename a copy. That must leave half of the disk's room. */
@@ -23,14 +26,18 @@ done'`;
 export async function showOwnFolder(
   context: JobContext,
   checkout: Checkout,
-  layer?: Layer,
+  { trusted, adjustments }: TreeRequest,
+  layer: Layer,
 ): Promise<string> {
   const { checkouts, parent } = context;
   const { key, root } = checkout.repository;
-  const written = await lendOwnFolder(checkout, layer);
+  const written =
+    trusted &&
+    allowsOverlays(context) &&
+    (await lendOwnFolder(checkout, adjustments?.includes(LAID_OVER) ? layer : undefined));
   if (!written) {
-    checkouts.lackOverlay.add(key);
-    throw new Error(`${root} cannot be shown in an overlay`);
+    await imitateOwnFolder(checkout, layer, { isCutOff: !!trusted });
+    return checkout.root;
   }
   if (!checkouts.needCopies.has(key)) return written;
   const site = { ...checkoutSite(parent, checkout), directory: checkout.root };

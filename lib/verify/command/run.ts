@@ -66,7 +66,7 @@ async function start(
   return sandbox.run({
     command: isAtUsersPath ? inTerminal(plain, sandbox.shell) : plain,
     isAtUsersPath,
-    isOnUsersFiles: adjustments.includes(OWN_FOLDER),
+    isOnUsersFiles: !!trusted && adjustments.includes(OWN_FOLDER),
     keepsStores: adjustments.includes(LAID_OVER),
     directory: site.directory,
     seconds,

@@ -3,7 +3,7 @@
  * A project keeps the adjustments with which more of its tests have passed.
  */
 
-import { createReadStream, existsSync, statSync } from 'node:fs';
+import { createReadStream, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -27,7 +27,7 @@ export const OWN_FOLDER = 'own folder';
 /** With that, the run's tree and its packages lie over the user's. See closed-runs.ts. */
 export const LAID_OVER = 'laid over';
 
-/** HEAD lacks the change, whatever the project needs. */
+/** HEAD lacks the change, whatever the command needs. */
 export const UNCOMMITTED = 'uncommitted';
 
 /** Some libraries refuse a key of under 32 characters. */
@@ -47,14 +47,6 @@ export const keptAdjustments = (repository: Repository): Adjustments =>
 
 export const keepAdjustments = (repository: Repository, adjustments: Adjustments): void =>
   writeIfChanged(pathIn(repository), adjustments.join('\n'));
-
-const commitsIn = ({ shadow }: Repository): string => join(shadow.directory, 'checks-need-commits');
-
-/** See committed.ts. */
-export const needsCommits = (repository: Repository): boolean => existsSync(commitsIn(repository));
-
-export const keepCommitting = (repository: Repository): void =>
-  writeIfChanged(commitsIn(repository), '');
 
 export const allAdjustments = (): Adjustments => ['HOME', ...withheldVariables().sort(), 'PORT'];
 

@@ -15,8 +15,8 @@ import {
   OWN_FOLDER,
   UNCOMMITTED,
 } from './adjustments.ts';
-import { lackedOfOthers, missedBy } from './missed-files.ts';
-import { canShowOwnFolder } from './own-folder.ts';
+import { mayHaveMissed } from './missed-files.ts';
+import { ifCutOff } from './own-folder.ts';
 import type { Questions } from './questions.ts';
 import { hasTimedOut, patienceFor, terminalRunOf } from './terminal-run.ts';
 
@@ -28,14 +28,14 @@ const MORE_PATIENT = 4;
 
 interface ClosedRun {
   readonly adjustments: Adjustments;
-  readonly trusted: readonly string[];
+  readonly trusted?: readonly string[];
 }
 
 const isOnOwnFolder = ({ adjustments }: ClosedRun): boolean => adjustments.includes(OWN_FOLDER);
 
 const wordsFor = (closed: ClosedRun): string =>
   isOnOwnFolder(closed)
-    ? "in a run in the user's own folder, with its caches, its `.git`, its files' times and their real secrets. Its output is never shown. " +
+    ? "in a run in the user's own folder, with its caches, its `.git` and its files' times. Its output is never shown. " +
       "If the change only outdates a cache of the user's, they must clear that."
     : "in a run that has the user's real secrets, whose output is never shown.";
 
@@ -61,17 +61,13 @@ export async function closedRunsOf(
   request: BlameRequest,
   { secrets, mayNeedOwnFolder }: Questions,
 ): Promise<ClosedRun[]> {
-  if (!context.sandbox.canCutOff) return [];
   const adjustments = terminalRunOf(context, request) ?? keptAdjustments(request.repository);
-  const others =
-    missedBy(context, request).length > 0 ? await lackedOfOthers(context, request) : [];
-  const trusted = [...secrets, ...others];
-  const inCheckout = trusted.length > 0 ? [{ adjustments, trusted }] : [];
-  if (!mayNeedOwnFolder || !canShowOwnFolder(context, request)) return inCheckout;
+  const others = await mayHaveMissed(context, request, mayNeedOwnFolder);
+  const trusted = ifCutOff(context, [...secrets, ...others]);
+  const inCheckout = trusted?.length ? [{ adjustments, trusted }] : [];
+  if (!mayNeedOwnFolder) return inCheckout;
   const own = { adjustments: [...adjustments, OWN_FOLDER, LAID_OVER], trusted };
   const missing = await missingIn(context, request, request.tree, own);
-  // That run may have been the first to try the overlay.
-  if (!canShowOwnFolder(context, request)) return inCheckout;
   return missing instanceof Set && missing.size === 0 ? [own] : [...inCheckout, own];
 }
 
@@ -95,7 +91,7 @@ async function brokenIn(
     // Nothing tells when the user's caches change, so no earlier run in their folder counts.
     { of: base, how: { ...closed, seconds, purpose: isOnOwnFolder(closed) ? 'check' : 'proof' } },
     // The test may have come to need a server, or be flaky, or only be slow.
-    { of: tree, how: { adjustments, onto, trusted: [], seconds } },
+    { of: tree, how: { adjustments, onto, trusted: ifCutOff(context, []), seconds } },
   ] as const;
   let broken = missing;
   for (const { of, how } of trials) {

@@ -1,32 +1,34 @@
 /** The files of other projects' secrets that the tests have tried to read. Only the base counts, or a change could ask for any. */
 
-import { hash } from 'node:crypto';
-import { join } from 'node:path';
 import type { Ended } from '../../core/model/check.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { filesMatching, matchesIn } from '../../git/search.ts';
 import { readable, toRaw } from '../../system/entries.ts';
-import { secretsOfOthersBut } from '../../system/other-projects.ts';
+import { isHiddenWhole, secretsOfOthersBut } from '../../system/other-projects.ts';
 import { slashedPath } from '../../system/paths.ts';
 import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
-
-type Request = Pick<BlameRequest, 'repository' | 'commands'>;
+import { type Noted, noteOf } from './notes.ts';
 
 export const lackedOfOthers = (
   { settings, dataDirectory }: JobContext,
-  { repository }: Request,
+  { repository }: Noted,
 ): Promise<string[]> =>
   secretsOfOthersBut(settings.config.checkSecrets, repository.root, dataDirectory);
 
-const pathOf = ({ parent }: JobContext, { repository, commands }: Request): string =>
-  join(
-    repository.shadow.directory,
-    `missed-${hash('sha1', JSON.stringify([parent.workspace, commands]))}`,
-  );
+export const missedBy = (context: JobContext, request: Noted): string[] =>
+  JSON.parse(readable(contentsOf(noteOf('missed', context, request))) || '[]');
 
-export const missedBy = (context: JobContext, request: Request): string[] =>
-  JSON.parse(readable(contentsOf(pathOf(context, request))) || '[]');
+/** One such file may lead to another. A folder that is hidden whole tells of no read, so it counts if `mayBeIdle`. */
+export async function mayHaveMissed(
+  context: JobContext,
+  request: Noted,
+  mayBeIdle: boolean,
+): Promise<string[]> {
+  const hasMissed = missedBy(context, request).length > 0;
+  const others = hasMissed || mayBeIdle ? await lackedOfOthers(context, request) : [];
+  return hasMissed ? others : others.filter(isHiddenWhole);
+}
 
 export async function learnMissed(
   context: JobContext,
@@ -36,12 +38,15 @@ export async function learnMissed(
   if (!verdict.missed && !verdict.dropped && missedBy(context, request).length === 0) return;
   const base = await evaluateAsBase(context, request, request.base ?? request.onto);
   if ('error' in base) return;
-  writeIfChanged(pathOf(context, request), toRaw(JSON.stringify([...new Set(base.missed)])));
+  writeIfChanged(
+    noteOf('missed', context, request),
+    toRaw(JSON.stringify([...new Set(base.missed)])),
+  );
 }
 
 /** For a sandbox that cannot tell what was read: those that the tree names by their way from its root. */
 export async function namedIn(
-  { repository: { root, raw } }: Request,
+  { repository: { root, raw } }: Noted,
   tree: string,
   others: readonly string[],
 ): Promise<string[]> {

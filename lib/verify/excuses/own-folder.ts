@@ -1,6 +1,6 @@
 /**
  * A checkout is only like the user's folder: it lacks their tools' caches, their stash, their files' times and what is in their package stores.
- * A test that fails there alone would excuse any change. So the tests are also run on an overlay of the folder itself.
+ * A test that fails there alone would excuse any change. So the tests are also run in the folder itself.
  */
 
 import { type CheckResult, isMachinesFault, isPass, testsOf } from '../../core/model/check.ts';
@@ -8,15 +8,15 @@ import { meritsOf, whyUnfit } from '../../core/model/regressions.ts';
 import { failedIn, skippedIn } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
-import { allowsOverlays } from '../prepare.ts';
 import { OWN_FOLDER } from './adjustments.ts';
 import { hasTimedOut, patienceFor } from './terminal-run.ts';
 import type { Runs } from './trusted-base.ts';
 
-export const canShowOwnFolder = (context: JobContext, { repository }: BlameRequest): boolean =>
-  !!context.sandbox.canCutOff &&
-  allowsOverlays(context) &&
-  !context.checkouts.lackOverlay.has(repository.key);
+/** What a run in the user's folder is trusted with. One that cannot be cut off is an ordinary run, and gets no secret. */
+export const ifCutOff = (
+  { sandbox }: JobContext,
+  secrets: readonly string[],
+): readonly string[] | undefined => (sandbox.canCutOff ? secrets : undefined);
 
 const hasPassedAll = ({ usual, merits }: Runs): boolean =>
   isPass(usual) &&
@@ -33,14 +33,14 @@ export async function workingOnlyInOwnFolder(
   isOpen: (label: string) => boolean,
 ): Promise<string[]> {
   const mayLackTests = !hasPassedAll(runs) || runs.questions.mayNeedOwnFolder;
-  if (!canShowOwnFolder(context, request) || !mayLackTests || hasTimedOut(runs.usual)) return [];
+  if (!mayLackTests || hasTimedOut(runs.usual)) return [];
   // The base may be a branch, or hold changes that have yet to land.
   const repository = await context.repositories.open(context.parent.workspace);
   if (!repository) return [];
   const run = async (isOwn: boolean): Promise<CheckResult> =>
     evaluateAsBase(context, { ...request, repository }, await repository.usersTree(), {
       adjustments: [...runs.adjustments, ...(isOwn ? [OWN_FOLDER] : [])],
-      trusted: [],
+      trusted: ifCutOff(context, []),
       variation: { seconds: patienceFor(runs.usual) },
     });
   // One that a checkout skips need only start, since the user may have broken it for the moment.

@@ -1,11 +1,13 @@
 /** What the project's code asks about where it runs. A test that returns early, or that is never defined, shows in no result. */
 
+import { posix } from 'node:path';
 import { guardsIn, isStatement, LEAVES, LINES_ABOVE } from '../../core/model/guards.ts';
 import { leafOf, type TestResult } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { testsIn } from '../../engine/policy/path-rules.ts';
 import { toWorkspace } from '../../git/changes.ts';
 import { filesMatching, matchesIn } from '../../git/search.ts';
+import { readable } from '../../system/entries.ts';
 import { mentionOf, stemOf } from '../../system/logins.ts';
 import { pacedFlatMap } from '../../system/pace.ts';
 import { literally } from '../../system/secrets.ts';
@@ -18,12 +20,14 @@ const TERMINAL_WORDS = ['CI', 'is-ci', 'ci-info', 'isTTY', 'isatty'];
 const FILE_WORDS =
   'existsSync exists isdir isfile is_dir is_file IsNotExist glob globSync Glob'.split(' ');
 const ASKS_FOR_FILE = `(^|[^A-Za-z_])(${FILE_WORDS.join('|')})[(]`;
-/** With these, code asks for what only the user's own folder has: all of git, files' times and tools' caches. */
+/** With these, code asks for what only the user's own folder has: all of git, and files' times. */
 const FOLDER_WORDS = [
-  ...['git', 'mtime', 'mtimeMs', 'st_mtime', 'getmtime', 'ModTime', 'lastModified', 'birthtime'],
-  ...['.cache', '.turbo', '.vite', '.parcel-cache', '.next', '.eslintcache', '__pycache__'],
-  ...['.pytest_cache', '.mypy_cache', '.ruff_cache', '.gradle', 'CACHEDIR'],
+  ...['git', 'git2', 'pygit2', 'dulwich', 'gix', 'jgit', 'nodegit'],
+  ...['mtime', 'mtimeMs', 'st_mtime', 'getmtime', 'ModTime', 'lastModified', 'birthtime'],
 ];
+/** Only the runner, compiler or linter that made it reads such a cache, unless the project's code names it. */
+const IS_OF_ONE_TOOL =
+  /^(__pycache__|target|\.((pytest|mypy|ruff)_cache|(es|style)lintcache|gradle|nyc_output|vite(-temp)?|DS_Store))$/;
 const ASSERTS = /assert|expect/i;
 const IS_CODE = /\.([cm]?[jt]sx?|py|go|rs|java|kts?|rb|php|cs|swift|exs?|sh|properties)$/;
 /** It asks nothing, and may match in millions of lines. */
@@ -124,8 +128,11 @@ export async function questionsIn(
 ): Promise<Questions> {
   const lacked = lackedIn(context);
   const asked = [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)];
+  const { caches } = await request.repository.listIgnored();
+  const names = [...new Set(caches.map((path) => posix.basename(readable(path))))];
+  const ofFolder = [...FOLDER_WORDS, ...names.filter((name) => IS_OF_ONE_TOOL.test(name))];
   const [all, inPackages] = await Promise.all([
-    read(context, request, tree, [...asked, ...FOLDER_WORDS]),
+    read(context, request, tree, [...asked, ...ofFolder]),
     namedByUsersPackages(context, request, tree),
   ]);
   const tests = all.filter(({ isOfTests }) => isOfTests);
@@ -143,7 +150,8 @@ export async function questionsIn(
     !!testsNaming.get(secret)?.length ||
     having(all, namesFor(secret)).length > 0;
   const mayNeedOwnFolder =
-    guarded.length + having(stated, FOLDER_WORDS).length > 0 ||
+    guarded.length + having(stated, ofFolder).length > 0 ||
+    names.some((name) => !IS_OF_ONE_TOOL.test(name)) ||
     tests.some(({ forFiles }) => forFiles.length > 0);
   const anyAsked = anyOf(asked);
   return {

@@ -26,11 +26,9 @@ import {
   betterThan,
   keepAdjustments,
   keptAdjustments,
-  needsCommits,
   OWN_FOLDER,
 } from './adjustments.ts';
 import { unlessBrokenInClosedRun } from './closed-runs.ts';
-import { passesCommitted } from './committed.ts';
 import { lastPassOf, rememberPass } from './last-pass.ts';
 import { learnMissed, missedBy } from './missed-files.ts';
 import { lackedIn, withThoseOfFetched } from './package-secrets.ts';
@@ -202,7 +200,6 @@ async function lookIntoFailure(
   verdict: Ended,
   { mayRepeat }: { mayRepeat: boolean },
 ): Promise<Finding | undefined> {
-  if (await passesCommitted(context, request, verdict)) return undefined;
   const isNew = verdict.blame?.broken.length === 0 && failedIn(testsOf(verdict)).length > 0;
   return mayRepeat && isNew && (await hasRecovered(context, request, request.tree))
     ? undefined
@@ -219,8 +216,7 @@ export async function withSoundExcuses(
   // Read while the check runs. Only a pass waits for them, and so hears of an error.
   const asked = questionsIn(context, request, base);
   asked.catch(() => {});
-  const waysOfRunning = (): string =>
-    String([keptAdjustments(repository), needsCommits(repository)]);
+  const waysOfRunning = (): string => String(keptAdjustments(repository));
   for (let mayRepeat = true; ; mayRepeat = false) {
     const ways = waysOfRunning();
     const verdict = await judge(request);

@@ -3,9 +3,8 @@
  * are laxer there, and write the snapshots that they lack. So such a run never replaces the usual one, and is added to it.
  */
 
-import { hash } from 'node:crypto';
 import { rmSync } from 'node:fs';
-import { isAbsolute, join } from 'node:path';
+import { isAbsolute } from 'node:path';
 import {
   type CheckResult,
   type Ended,
@@ -20,6 +19,7 @@ import type { JobContext } from '../../engine/job.ts';
 import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { type Adjustments, allAdjustments, type Trial } from './adjustments.ts';
+import { type Noted, noteOf } from './notes.ts';
 import type { Questions } from './questions.ts';
 
 const SPARE_SECONDS = 20;
@@ -35,21 +35,9 @@ export const patienceFor = (usual: CheckResult): number | undefined =>
     ? SPARE_SECONDS + 3 * (usual.seconds ?? 0)
     : undefined;
 
-const pathOf = (
-  { parent }: JobContext,
-  { repository, commands }: Pick<BlameRequest, 'repository' | 'commands'>,
-): string =>
-  join(
-    repository.shadow.directory,
-    `terminal-run-${hash('sha1', JSON.stringify([parent.workspace, commands]))}`,
-  );
-
 /** The adjustments of the second run that these commands have been found to need, if any. */
-export function terminalRunOf(
-  context: JobContext,
-  request: Pick<BlameRequest, 'repository' | 'commands'>,
-): Adjustments | undefined {
-  const kept = contentsOf(pathOf(context, request));
+export function terminalRunOf(context: JobContext, request: Noted): Adjustments | undefined {
+  const kept = contentsOf(noteOf('terminal-run', context, request));
   return kept ? [...allAdjustments(), ...kept.split(' ')] : undefined;
 }
 
@@ -78,12 +66,12 @@ export async function tryInTerminal(
     if (hasTimedOut(run)) continue;
     const found = meritsOf(run);
     if (!found.isSubsetOf(merits) || (mayHideMore && found.size > 0)) {
-      writeIfChanged(pathOf(context, request), way.join(' '));
+      writeIfChanged(noteOf('terminal-run', context, request), way.join(' '));
       return best;
     }
     if (found.size < merits.size) continue;
     // A test that has earned the second run may be broken just now, and then mended.
-    if (!hasFailure(run)) rmSync(pathOf(context, request), { force: true });
+    if (!hasFailure(run)) rmSync(noteOf('terminal-run', context, request), { force: true });
     break;
   }
   return best;

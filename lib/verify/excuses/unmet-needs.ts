@@ -3,18 +3,20 @@
 import { hash } from 'node:crypto';
 import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { type CheckResult, complaintsOf, type Ended } from '../../core/model/check.ts';
+import { type CheckResult, complaintsOf, type Ended, testsOf } from '../../core/model/check.ts';
 import { IS_DENIED, IS_MISSING, IS_SIGNED_OUT } from '../../core/model/complaints.ts';
 import { excusesOf, meritsOf, whyUnfit } from '../../core/model/regressions.ts';
+import { skippedIn } from '../../core/model/tests.ts';
 import { quote } from '../../core/refusal.ts';
 import type { JobContext } from '../../engine/job.ts';
 import type { Repository } from '../../git/repository.ts';
 import { loginsBut } from '../../system/logins.ts';
 import { isWithin } from '../../system/paths.ts';
+import { settingsBut } from '../../system/tool-settings.ts';
 import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { evaluate } from '../evaluate.ts';
-import { lackedOfOthers, missedBy, namedIn } from './missed-files.ts';
+import { lackedOfOthers, mayHaveMissed, missedBy, namedIn } from './missed-files.ts';
 import { secretsNeeded, secretsOfIdleTests } from './needed-secrets.ts';
 import { workingOnlyInOwnFolder } from './own-folder.ts';
 import { lackedIn } from './package-secrets.ts';
@@ -83,7 +85,7 @@ async function portsNeeded(
 
 const needOf = (secret: string): Need =>
   isAbsolute(secret)
-    ? `need your login in ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\``
+    ? `need ${loginsBut([]).some((each) => isWithin(each, secret)) ? 'your login in' : 'what is in'} ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\``
     : `need the real value of ${secret}, which checks do not get. Name it in \`checkSecrets\`, or put another that works in .env`;
 
 const needOfTest = (label: string): Need =>
@@ -98,7 +100,8 @@ function needsNamed(
 ): Need[] {
   const [complaints, logins] = [complaintsOf(run), loginsBut(settings.config.checkSecrets)];
   // No trusted run can show this, since it takes the network.
-  const isSignedOut = logins.length > 0 && hasCalled(run) && IS_SIGNED_OUT.test(complaints.join());
+  const lacksAny = logins.length + settingsBut(settings.config.checkSecrets).size > 0;
+  const isSignedOut = lacksAny && hasCalled(run) && IS_SIGNED_OUT.test(complaints.join());
   const files = complaints.flatMap((line) =>
     filesNeeded(line, parent.workspace, root, [...logins, ...others]),
   );
@@ -112,7 +115,7 @@ function needsNamed(
       : []),
     ...(isSignedOut
       ? [
-          'log in to a server, and checks cannot read your logins. Name the one that they need in `checkSecrets`, such as ~/.ssh or ~/.netrc',
+          'log in to a server, and checks cannot read your logins. Name the one that they need in `checkSecrets`, such as ~/.ssh, ~/.netrc or ~/.npmrc',
         ]
       : []),
   ];
@@ -130,8 +133,9 @@ export async function unmetNeeds(
   const isOpen = (need: Need): boolean => !accepted.has(digestOf(need));
   if (shown.some(isOpen) && !request.isAccepted) return shown;
   const missed = missedBy(context, request);
-  // One such file may lead to another.
-  const lacked = new Set([...missed, ...lackedIn(context), ...(missed.length > 0 ? others : [])]);
+  const mayBeIdle = isFailing || skippedIn(testsOf(runs.usual)).length > 0;
+  const ofOthers = await mayHaveMissed(context, request, mayBeIdle);
+  const lacked = new Set([...missed, ...lackedIn(context), ...ofOthers]);
   const suspects = [...lacked].filter((each) => isOpen(needOf(each)));
   const found = await secretsThatMatter(context, request, runs, suspects);
   // Behind a call to a server, a trusted run sees nothing.

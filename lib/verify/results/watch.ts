@@ -9,7 +9,7 @@ import { checkoutSite } from '../../engine/site.ts';
 import type { Ignored } from '../../git/snapshots/ignored.ts';
 import { showOwnFolder } from '../command/own-folder.ts';
 import type { Watch } from '../command/run.ts';
-import { adjust, LAID_OVER, OWN_FOLDER } from '../excuses/adjustments.ts';
+import { adjust, OWN_FOLDER } from '../excuses/adjustments.ts';
 import type { TreeRequest } from '../request.ts';
 import { readTests } from './read.ts';
 import { watchReports } from './reports.ts';
@@ -43,11 +43,7 @@ export function watchTests(
       await makeAlike(checkout, user);
       if (adjustments.includes(OWN_FOLDER)) {
         const layer = { tree, user, isPrepared: hasInstalled || !!terms.setup };
-        const written = await showOwnFolder(
-          context,
-          checkout,
-          adjustments.includes(LAID_OVER) ? layer : undefined,
-        );
+        const written = await showOwnFolder(context, checkout, request, layer);
         directory = join(written, relative(checkout.root, site.directory));
       }
       listReports = await watchReports(site.directory, directory, command, terms.reports);

@@ -7,8 +7,9 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { daemonSockets, hasDaemon } from '../../../checkout/lend/containers.ts';
 import type { Checkouts } from '../../../checkout/pool.ts';
 import { CannotSeal, type CommandRequest, type CommandResult } from '../../../engine/ports.ts';
-import { copiesIn, shownOf } from '../../../system/other-projects.ts';
+import { copiesIn } from '../../../system/other-projects.ts';
 import { isWithin, physicalPath } from '../../../system/paths.ts';
+import { shownOf } from '../../../system/secret-files.ts';
 import { MARK } from '../strays.ts';
 import {
   type Confinement,
@@ -122,7 +123,9 @@ export class Sealer {
     // To cover a tree that holds the checkout would hide the checkout too.
     if (isWithin(tree, checkout.root)) return undefined;
     const objects = join(shadow.commonDirectory, 'objects');
-    const view = isOnUsersFiles ? checkout.loans.folderOf({ source: tree }, 'view') : undefined;
+    const { loans } = checkout;
+    const view =
+      isOnUsersFiles && loans.has(tree) ? loans.folderOf({ source: tree }, 'view') : undefined;
     const snapshots = physicalPath('/', join(shadow.directory, 'objects'));
     return { checkout: checkout.root, tree, objects, snapshots, isWritable, view };
   }
@@ -157,7 +160,10 @@ export class Sealer {
       ...run.others.map((path) => [path, shownOf(path)] as const),
       ...run.parts,
     ]);
-    return withStandIns(place, texts, (standIns) => this.#run(run, standIns, start));
+    const result = await withStandIns(place, texts, (standIns) => this.#run(run, standIns, start));
+    // What it has read of `parts`, it has not missed.
+    const missed = result.missed?.filter((path) => run.others.includes(path));
+    return { ...result, missed: missed?.length ? missed : undefined };
   }
 
   async #run(
