@@ -2054,7 +2054,10 @@ var filesIn = (folder) => entriesIn(folder).flatMap(
 async function keysFor(config, host) {
   try {
     const args = ["-G", "-F", config, "--", host];
-    const { stdout } = await promisify(execFile)(programPath("ssh"), args, { timeout: ASKING_MS });
+    const { stdout } = await promisify(execFile)(programPath("ssh"), args, {
+      timeout: ASKING_MS,
+      windowsHide: true
+    });
     return stdout.match(/^identityfile .*/gm)?.join(" ") ?? "";
   } catch {
     return "";

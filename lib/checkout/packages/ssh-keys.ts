@@ -24,7 +24,10 @@ const filesIn = (folder: string): string[] =>
 async function keysFor(config: string, host: string): Promise<string> {
   try {
     const args = ['-G', '-F', config, '--', host];
-    const { stdout } = await promisify(execFile)(programPath('ssh'), args, { timeout: ASKING_MS });
+    const { stdout } = await promisify(execFile)(programPath('ssh'), args, {
+      timeout: ASKING_MS,
+      windowsHide: true,
+    });
     return stdout.match(/^identityfile .*/gm)?.join(' ') ?? '';
   } catch {
     // The install's own ssh fails alike, and says why.
