@@ -234,7 +234,6 @@ import {
   isCache,
   isCheckedOut,
   isFileOfSecrets,
-  isFileOfSettings,
   isFinalCheckDue,
   isHidden,
   isInFolder,
@@ -1282,7 +1281,12 @@ var OTHER_LOGINS = {
 var LOGINS = [TO_FETCH.git, TO_FETCH.registry, OTHER_LOGINS];
 var SETTINGS = { "~": [".aws/config"], "DOCKER_CONFIG ~/.docker": ["config.json"] };
 var OF_TOOLS = {
-  npm: { "~": [".npmrc", ".yarnrc.yml", ".bunfig.toml"], NPM_CONFIG_USERCONFIG: [""] },
+  npm: {
+    "~": [".npmrc", ".yarnrc", ".yarnrc.yml", ".bunfig.toml"],
+    "XDG_CONFIG_HOME ~/.config": ["pnpm/rc", "pnpm/auth.ini"],
+    NPM_CONFIG_USERCONFIG: [""]
+  },
+  poetry: { "XDG_CONFIG_HOME ~/.config": ["pypoetry/auth.toml"] },
   git: { "~": [".gitconfig"], "XDG_CONFIG_HOME ~/.config": ["git/config"] },
   maven: { "~": [".m2/settings.xml"] },
   gradle: { "GRADLE_USER_HOME ~/.gradle": ["gradle.properties"] }
@@ -2038,6 +2042,58 @@ function mayUseContainers(project, commands) {
 import { basename as basename3, join as join11, posix } from "node:path";
 import picomatch from "picomatch";
 
+// lib/system/tool-settings.ts
+import { dirname as dirname2 } from "node:path";
+var OF_NPMJS = /"?\/\/registry\.(npmjs\.org|yarnpkg\.com)\/?:_(?!.*\$\{).*|\bnpm_[A-Za-z\d]{36}|^(?<!npmRegistryServer[\s\S]*)npmAuthToken:(?!.*\$\{|[\s\S]*npmRegistryServer).*/gm;
+var FETCHES_FROM_NPMJS = /^\s*@\S+:registry\s*=.*registry\.npmjs\.org/m;
+var SENT_BY_GIT = /(?<=https?:\/\/)([^\s/@:]*:[^\s/@]+|[^\s/@:]{20,})@|^[ \t]*extraheader[ \t]*=(.*\\\r?\n)*.*/gim;
+var OF_GIT = /(?<=(token|pass(word)?|secret|api-?key) {0,9}= {0,9}\\?["']?)[^\s"'\\;$`]+/gi;
+var INCLUDED = /^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]*[^"\s])/gim;
+var OF_GRADLE = /^([\uFEFF \t]*[^\s=:]*(sign|sonatype|ossrh|central|publish|gpg|(store|key)_?pass)[^\s=:]*(?<=(password|passphrase|key|secret|token))[ \t]*[=:])(.*\\\r?\n)*.*/gim;
+var OF_POETRY = /(?<=\[pypi-token\][^[]{0,2000}= *")[^"\n]+/g;
+var SERVER = /<server>[\s\S]*?<\/server>/g;
+var PASSPHRASE = /(?<=<gpg\.passphrase>)[^<]+/g;
+var SOURCE = /<(mirror|repository|pluginRepository)>[\s\S]*?<\/\1>/g;
+function withoutPublishingServers(text4) {
+  const own = (text4.match(SOURCE) ?? []).filter((each) => !/maven\.(apache\.)?org/.test(each));
+  const publishes = (server) => {
+    const id2 = /<id>(ossrh|central|sonatype|gpg)[^<]*<\/id>/i.exec(server)?.[0];
+    return !!id2 && !own.some((source) => source.includes(id2));
+  };
+  return text4.replace(SERVER, (server) => publishes(server) ? "" : server);
+}
+var CUTS = [
+  ["npm", (text4) => FETCHES_FROM_NPMJS.test(text4) ? text4 : text4.replace(OF_NPMJS, "")],
+  ["git", (text4) => text4.replace(SENT_BY_GIT, "").replace(OF_GIT, "withheld")],
+  ["gradle", (text4) => text4.replace(OF_GRADLE, "$1withheld")],
+  ["poetry", (text4) => text4.replace(OF_POETRY, "withheld")],
+  ["maven", (text4) => withoutPublishingServers(text4).replace(PASSPHRASE, "withheld")]
+];
+function allSettingsOf(tool) {
+  const paths = new Set(settingsOf(tool));
+  for (const path of tool === "git" ? paths : [])
+    for (const [, included = ""] of textOfFile(path).matchAll(INCLUDED))
+      paths.add(physicalPath(dirname2(path), withHome(included)));
+  return [...paths];
+}
+function settingsBut(given) {
+  const physical = (path) => physicalPath("/", path);
+  const [open3, shown2] = [openedBy(given).map(physical), /* @__PURE__ */ new Map()];
+  for (const [tool, cut] of CUTS)
+    for (const path of allSettingsOf(tool).map(physical)) {
+      const text4 = open3.some((each) => isWithin(each, path)) ? "" : textOfFile(path);
+      if (cut(text4) !== text4) shown2.set(path, cut(text4));
+    }
+  return shown2;
+}
+var LACKS_SCOPED = /^(?=.{0,200}(npm|yarn|YN0035))(?=.{0,400}(404|not found)).{0,400}@[\w.-]+(\/|%2f)/im;
+function noteOnPrivatePackage(printed, shown2) {
+  const lacked = settingsOf("npm").filter((path) => shown2.has(physicalPath("/", path)));
+  return lacked.length > 0 && LACKS_SCOPED.test(printed) ? `
+That package may be private. Checks lack the login in ${lacked.join(", ")}, which can also publish. The user can name that file in \`checkSecrets\`.
+` : "";
+}
+
 // lib/checkout/packages/ssh-keys.ts
 import { execFile } from "node:child_process";
 import { existsSync as existsSync3 } from "node:fs";
@@ -2144,8 +2200,8 @@ async function read2(repository2, workspace) {
     else if (!forge || hosts.all.some((host) => host.includes(forge)))
       logins.set(path, partFor(path, hosts.all));
   }
-  for (const path of isNamed("git") ? settingsOf("git") : [])
-    if (hosts.all.some((host) => textOfFile(path).includes(host.replace("*", ""))))
+  for (const path of isNamed("git") ? allSettingsOf("git") : [])
+    if (["helper", ...hosts.all].some((word3) => textOfFile(path).includes(word3.replace("*", ""))))
       logins.set(path, void 0);
   return logins;
 }
@@ -2861,6 +2917,7 @@ function watchTests(context, checkout, request2, command, { user, hasInstalled }
   const { tree, terms, isLenient, variation, seconds, trusted, adjustments = [] } = request2;
   const site = checkoutSite(context.parent, checkout);
   let listReports = async () => [];
+  const trace = join22(checkout.root, ".git", "trace");
   let began = 0;
   let { directory } = site;
   return {
@@ -2878,9 +2935,12 @@ function watchTests(context, checkout, request2, command, { user, hasInstalled }
       listReports = await watchReports(site.directory, directory, command, terms.reports);
       began = context.clock.now();
       const probes2 = await context.probes.install(checkout, { isLenient, focus: variation?.focus });
-      return { ...await adjust(checkout, adjustments), ...probes2 };
+      const traced = variation?.onGitTrace && { GIT_TRACE: trace };
+      if (traced && makeFolder(checkout.root, ".git")) await removeAll(trace);
+      return { ...await adjust(checkout, adjustments), ...probes2, ...traced };
     },
     async end(ended, stdout) {
+      variation?.onGitTrace?.(textOfFile(trace));
       const output = ended.output.replace(PROBES_NOISE, "");
       const result = { ...ended, output, seconds: (context.clock.now() - began) / 1e3 };
       if (ended.exitCode === null) return result;
@@ -3207,7 +3267,7 @@ async function evaluateFairly(context, request2) {
 
 // lib/checkout/change/built.ts
 import { readFileSync as readFileSync4, rmSync as rmSync2, statSync as statSync4, utimesSync, writeFileSync as writeFileSync3 } from "node:fs";
-import { dirname as dirname2, join as join24 } from "node:path";
+import { dirname as dirname3, join as join24 } from "node:path";
 var OUTPUT = /(^|\/)(?<!(^|\/)src\/)(dist|_?build|cmake-build-[^/]+|out|\.?output|target|bin|obj|esm|cjs|gen|_*generated_*|\.next|\.nuxt|\.svelte-kit)\/|\.(o|a|so|dylib|dll|exe|pyd|class|jar|wasm|node|map|tsbuildinfo)$/;
 var COMPILED = /(\.([cm]?js|css|o|so|dylib|dll|exe|pyd|class|wasm|node)|(^|\/)[^./]+)$/;
 var COMPILED_FOLDERS = ["dist", "build", "out", "lib", "esm", "cjs"];
@@ -3256,7 +3316,7 @@ function mayHaveBeenRead(checkoutRoot, paths) {
   };
   if (paths.length === 0) return false;
   if (paths.some(wasRead)) return true;
-  const probe2 = join24(dirname2(checkoutRoot), "probe");
+  const probe2 = join24(dirname3(checkoutRoot), "probe");
   writeFileSync3(probe2, "-");
   utimesSync(probe2, 0, 0);
   readFileSync4(probe2);
@@ -3267,6 +3327,7 @@ function mayHaveBeenRead(checkoutRoot, paths) {
 
 // lib/verify/excuses/committed.ts
 import { rmSync as rmSync3 } from "node:fs";
+import { posix as posix4 } from "node:path";
 
 // lib/verify/proof/check-definition.ts
 import { posix as posix3 } from "node:path";
@@ -3396,37 +3457,62 @@ var CheckDefinition = class {
 
 // lib/verify/excuses/committed.ts
 var ASKS_GIT = "git.{1,12}(diff|status)|is_dirty";
-var PICKS_CHANGED = "--(name-(only|status)|diff-filter|changed|only-?[Cc]hanged|since|new-from|affected)|(status|ls-files).*[|] *(awk|cut|sed|xargs)";
-var EMPTY_FILE = "sisyphus-empty-file";
 var IS_NO_CODE = /^\.git|\.md$/;
+var READS_CHANGES = /(?<=built-in: git )(diff|status|ls-files(?=.* (-[a-z]*m|--modified)\b)).*/g;
+var PICKS_FILES = /^ls-files|--(name-(only|status)|diff-filter|check|unified)\b| -U0/;
+var EMPTY_FILE = "sisyphus-empty-file";
+var DOES_BOTH = "it fails on any uncommitted edit, but also picks out what has changed, which a commit would hide from it. Make those two commands of `checks`";
 var noteOn = (context, { repository: repository2 }, command) => noteOf("committed", context, { repository: repository2, commands: [command] });
-async function isIn({ repository: repository2, onto, base = onto }, command, pattern) {
-  if (command.match(pattern)) return true;
-  const files = await filesMatching(repository2.raw, ["-IE"], [pattern], base);
+async function mayAskGit({ repository: repository2, onto, base = onto }, command) {
+  if (command.match(ASKS_GIT)) return true;
+  const files = await filesMatching(repository2.raw, ["-IE"], [ASKS_GIT], base);
   return files.some((path) => !IS_NO_CODE.test(path));
 }
+async function harmlessEdit({ repository: { raw }, tree, onto, base = onto }, calls) {
+  const changed = await differences(raw, base, tree);
+  const mayList = calls.some((call) => call.startsWith("status") || PICKS_FILES.test(call));
+  const old = changed.filter(({ before }) => before.mode.startsWith("100"));
+  const folders = /* @__PURE__ */ new Set(["", ...mayList ? old.map(({ path }) => parentOf(path)) : []]);
+  const id2 = await storeBlob(raw, Buffer.of());
+  const added = [...folders].map((each) => ({
+    mode: "100644",
+    id: id2,
+    path: posix4.join(each, EMPTY_FILE)
+  }));
+  const flipped = (mayList ? [] : old).map(({ path, before }) => ({
+    path,
+    id: before.id,
+    mode: before.mode === "100644" ? "100755" : "100644"
+  }));
+  return {
+    files: await withEntries(raw, base, added),
+    head: await withEntries(raw, base, flipped)
+  };
+}
 async function tryCommitted(context, request2, verdict) {
-  const { repository: repository2, tree, onto, base = onto } = request2;
-  const { command = "", blame, exitCode } = verdict;
+  const { tree, onto, base = onto } = request2;
+  const { command = "", blame, exitCode, output } = verdict;
   const commands = request2.commands.slice(0, request2.commands.indexOf(command) + 1);
   const own = testsOf(verdict, [command]);
   const broken = blame?.broken.filter((label) => own.has(label)) ?? [];
-  if (commands.length === 0 || broken.length === 0 && exitCode === null) return;
-  if (!await isIn(request2, command, ASKS_GIT)) return;
+  if (commands.length === 0 || broken.length === 0 && exitCode === null) return void 0;
+  if (!await mayAskGit(request2, command)) return void 0;
   const how = { commands, variation: {}, isLenient: broken.length > 0 };
   const passes = (run5) => broken.length > 0 ? meritsOf(run5).isSupersetOf(new Set(broken)) : isPass(run5);
-  if (!passes(await evaluateAsBase(context, request2, tree, how))) return;
-  const added = {
-    mode: "100644",
-    id: await storeBlob(repository2.raw, Buffer.of()),
-    path: EMPTY_FILE
+  let calls = [];
+  const onGitTrace = (trace) => {
+    calls = [...new Set(trace.match(READS_CHANGES))];
   };
-  const old = await withEntries(repository2.raw, base, [added]);
-  const head2 = await isIn(request2, command, PICKS_CHANGED) ? base : tree;
-  const dirty = await evaluateAsBase(context, request2, old, { ...how, onto: head2 });
-  if ("error" in dirty || dirty.command !== command || passes(dirty)) return;
-  if (passes(await evaluateAsBase(context, request2, old, how)))
-    writeIfChanged(noteOn(context, request2, command), base);
+  if (!passes(await evaluateAsBase(context, request2, tree, { ...how, variation: { onGitTrace } })))
+    return void 0;
+  const { files, head: head2 } = await harmlessEdit(request2, calls);
+  const edited2 = await evaluateAsBase(context, request2, files, { ...how, onto: head2 });
+  if ("error" in edited2 || edited2.command !== command || passes(edited2)) return void 0;
+  if (!passes(await evaluateAsBase(context, request2, files, how))) return void 0;
+  if (calls.length > 1 && calls.some((call) => PICKS_FILES.test(call)))
+    return { command, output, error: DOES_BOTH };
+  writeIfChanged(noteOn(context, request2, command), base);
+  return void 0;
 }
 async function forgetOutdated(context, request2) {
   const { repository: repository2, onto, base = onto } = request2;
@@ -3447,8 +3533,8 @@ var committingAsNeeded = (judge3) => async (context, request2) => {
     const { command = "" } = verdict;
     if (before.includes(command) || repeats === request2.commands.length) return verdict;
     const isNoted = () => committedAmong(context, request2).includes(command);
-    if (!isNoted()) await tryCommitted(context, request2, verdict);
-    if (!isNoted()) return verdict;
+    const refusal = isNoted() ? void 0 : await tryCommitted(context, request2, verdict);
+    if (!isNoted()) return refusal ?? verdict;
   }
 };
 
@@ -3521,18 +3607,18 @@ import { hash as hash7 } from "node:crypto";
 // lib/system/other-projects.ts
 import { existsSync as existsSync10, lstatSync, statfsSync as statfsSync2 } from "node:fs";
 import { homedir as homedir6, tmpdir } from "node:os";
-import { basename as basename6, delimiter as delimiter4, dirname as dirname4, isAbsolute as isAbsolute2, join as join27 } from "node:path";
+import { basename as basename6, delimiter as delimiter4, dirname as dirname6, isAbsolute as isAbsolute2, join as join27 } from "node:path";
 
 // lib/system/project-parts.ts
 import { hash as hash5 } from "node:crypto";
 import { existsSync as existsSync8, mkdirSync as mkdirSync3, writeFileSync as writeFileSync4 } from "node:fs";
-import { dirname as dirname3, join as join25 } from "node:path";
+import { dirname as dirname4, join as join25 } from "node:path";
 var DEEPEST_LINK = 2;
 var HOLDS_NO_PROJECT = /\/(node_modules|(site|dist)-packages|__pycache__|\.?venv|vendor\/[^/]+|\.cache|\.terraform|pkg\/mod|Library|AppData)$|^\/(bin|boot|dev|etc|lib\w*|nix|proc|run|sbin|snap|sys|usr|var)$/;
 var noteOn2 = (dataDirectory, link) => join25(dataDirectory, "landed-links", hash5("sha1", link));
 function noteLandedLink(dataDirectory, link) {
   const note = noteOn2(dataDirectory, link);
-  mkdirSync3(dirname3(note), { recursive: true, mode: 448 });
+  mkdirSync3(dirname4(note), { recursive: true, mode: 448 });
   writeFileSync4(note, "");
 }
 async function partsOf2(folder, dataDirectory, depth = 0) {
@@ -3553,14 +3639,16 @@ async function partsOf2(folder, dataDirectory, depth = 0) {
 
 // lib/system/secret-files.ts
 import { existsSync as existsSync9 } from "node:fs";
-import { basename as basename5, join as join26 } from "node:path";
+import { basename as basename5, dirname as dirname5, join as join26 } from "node:path";
 var MAY_HOLD_SECRETS = /\/(id_(rsa|dsa|ecdsa|ed25519)[\w-]*|[\w-]+[_-]key|[^/]*(service.?account|adminsdk|client_secret)[^/]*\.json|database\.ya?ml|wp-config\.php|local_settings\.py|\.(netrc|my\.cnf))$/i;
 var STARTS_SHELL2 = /\/(\.?(z?profile|(ba|z)sh(rc|env|_(?!history)\w+))([._-]\w+)?|\.(exports|extra|aliases|localrc)|\.(\w+rc|profile)\.d\/[^/]+|fish\/(conf\.d\/)?[^/]+\.fish|[^/]+\.zsh)$/;
 var ALIAS = /^[ \t]*alias \S+=(['"]).*(sql|mariadb|pass|mongo|redis|curl).* -(p|a|u|-pass).*\1[ \t]*$/gm;
 var IS_SECRET = /\/\.(pgpass|(ba|z)sh_history)$/;
 var IS_FIXTURE = /\/(tests?|testdata|fixtures?|examples?)\/.*(\.pem|key|id_\w+)$/;
 var IS_BUILT = /\.([cm]?[jt]s|map|css|html|lock|log)$|-lock\./;
-var IS_OF_FETCHING = /^\/\.(config\/)?(git|p?npm|yarn|bun|pip|uv|pypoetry|pdm|conda|mamba|cargo|go|composer|bundle|gem|nuget|m2|gradle|sbt|ivy2|coursier|hex|conan2?)(rc|config)?\b/i;
+var SOUNDS_PRIVATE = /priv|key|secret|cred|cert|auth|token|conf|settings|local\b/i;
+var IS_OF_TOOL = /\.(json|ya?ml|toml|ini|conf|cfg)$|(rc|config|auth|token)$|^\/\.(config\/)?[^/]+$/;
+var IS_OF_FETCHING = /^\/\.(config\/|local\/share\/)?(git|p?npm|yarn|bun|pip|uv|pypoetry|pdm|conda|mamba|cargo|go|composer|bundle|gem|nuget|m2|gradle|sbt|ivy2|coursier|hex|conan2?)(rc|config)?\b/i;
 function privateIn(git2) {
   const [config, hooks] = [join26(git2, "config"), join26(git2, "hooks")];
   const hasHook = entriesIn(hooks).some((each) => each.isFile() && !each.name.endsWith(".sample"));
@@ -3577,14 +3665,14 @@ var ofSubmodules = (folder) => entriesIn(folder).flatMap((entry) => {
   return existsSync9(join26(path, "config")) ? privateIn(path) : ofSubmodules(path);
 });
 var hasLoginInAlias = (path) => STARTS_SHELL2.test(path) && textOfFile(path).search(ALIAS) >= 0;
-var namedAsIgnored = (folder) => (textOfFile(join26(folder, ".gitignore")).match(/(?<=^\uFEFF?)[\w./-]+(?=\s*$)/gm) ?? []).map(
-  (line) => line.includes("/") ? join26(folder, line) : line
-);
+var namedAsIgnored = (folder) => (textOfFile(join26(folder, ".gitignore")).match(/(?<=^\uFEFF?(\*\*\/)?)[\w./-]*\w(?=\/?\s*$)/gm) ?? []).map((line) => line.includes("/") ? join26(folder, line) : line);
 function isPrivate(path, { home, ignored: ignored2 }) {
-  if (ignored2.has(path) || ignored2.has(basename5(path)))
-    return isFileOfSettings(path) ? !path.includes("-lock.") : !IS_BUILT.test(path);
+  const isIgnored2 = (each) => ignored2.has(each) || ignored2.has(basename5(each));
+  const isTelling = (each) => SOUNDS_PRIVATE.test(basename5(each));
+  if (isIgnored2(dirname5(path)) && isTelling(dirname5(path))) return true;
+  if (isIgnored2(path)) return isTelling(path) || !IS_BUILT.test(path);
   const inHome = path.startsWith(`${home}/.`) ? path.slice(home.length) : "";
-  const isSetting = /\.(json|ya?ml|toml|ini|conf|cfg)$|(rc|config|auth|token)$/.test(inHome);
+  const isSetting = IS_OF_TOOL.test(inHome);
   return isSetting && !IS_OF_FETCHING.test(inHome) && basename5(path) !== "package.json";
 }
 function secretsAt(path, entry, surroundings) {
@@ -3601,7 +3689,7 @@ var LEAST = { folders: 200, files: 1 };
 var MOST_HIDDEN = 2e3;
 var KEPT_FOR = 20;
 var OF_SERVERS = ["/srv", "/var/www"];
-var DEEP_IN_TOOL = /^\/\.[^/]+\/[^/]+\//;
+var DEEP_IN_TOOL = /^\/\.(?!config\/|local\/share\/)[^/]+\/[^/]+\/|^\/\.(config|local\/share)(\/[^/]+){2}\//;
 var IS_REMOTE = /* @__PURE__ */ new Set([
   26985,
   4266872130,
@@ -3612,9 +3700,10 @@ var IS_REMOTE = /* @__PURE__ */ new Set([
   1397113167
 ]);
 var deviceOf = (path) => unlessUnreadable(() => lstatSync(path, { throwIfNoEntry: false }))?.dev;
+var isOfTool = (path, home) => path.startsWith(`${home}/.`);
 function foldersHolding(path) {
-  const folder = dirname4(path);
-  return dirname4(folder) === folder || HOLDS_NO_PROJECT.test(folder) ? [] : [folder, ...foldersHolding(folder)];
+  const folder = dirname6(path);
+  return dirname6(folder) === folder || HOLDS_NO_PROJECT.test(folder) ? [] : [folder, ...foldersHolding(folder)];
 }
 var placesInUse = (dataDirectory) => [...Object.values(process.env), process.execPath, import.meta.dirname, tmpdir(), dataDirectory].flatMap((value = "") => value.split(delimiter4)).filter((path) => isAbsolute2(path) && path !== process.env.OLDPWD && existsSync10(path)).map((path) => physicalPath("/", path));
 async function secretsIn(top, entry, search2) {
@@ -3624,7 +3713,8 @@ async function secretsIn(top, entry, search2) {
   const lookAt = (path, each) => {
     for (const secret of secretsAt(path, each, search2).map((one) => physicalPath("/", one)))
       if (!search2.isOwn(secret)) found.add(secret);
-    if (!each.isDirectory() || !search2.isEntered(path)) return;
+    const isFolder = each.isDirectory() || each.isSymbolicLink() && isOfTool(path, search2.home);
+    if (!isFolder || !search2.isEntered(path)) return;
     if (!search2.isRemote(path)) folders.push(path);
     else if (search2.mayHide(path)) found.add(path);
   };
@@ -3648,7 +3738,7 @@ async function secretsIn(top, entry, search2) {
 }
 async function search(project, dataDirectory) {
   const home = physicalPath("/", homedir6());
-  const roots = /* @__PURE__ */ new Set([dirname4(project), home, ...foldersHolding(project), ...OF_SERVERS]);
+  const roots = /* @__PURE__ */ new Set([dirname6(project), home, ...foldersHolding(project), ...OF_SERVERS]);
   const devices = [...roots].map(deviceOf);
   const parts = (await partsOf2(project, dataDirectory)).filter(
     (part) => !isWithin(part, project) && !isWithin(part, home)
@@ -3664,10 +3754,10 @@ async function search(project, dataDirectory) {
     isEntered: (path) => !path.endsWith(".git") && !(isWithin(home, path) && DEEP_IN_TOOL.test(path.slice(home.length))) && !HOLDS_NO_PROJECT.test(path) && !passed.has(path),
     isRemote: (path) => !devices.includes(deviceOf(path)) && IS_REMOTE.has((unlessUnreadable(() => statfsSync2(path))?.type ?? 0) >>> 0),
     // Package managers read their settings in the folders above too.
-    isOwn: (path) => own.some((each) => isWithin(each, path)) || basename6(path) === ".npmrc" && isWithin(dirname4(path), project),
-    mayHide: (folder) => !folder.startsWith(`${home}/.`) && !needed.some((each) => isWithin(folder, each))
+    isOwn: (path) => own.some((each) => isWithin(each, path)) || basename6(path) === ".npmrc" && isWithin(dirname6(path), project),
+    mayHide: (folder) => !isOfTool(folder, home) && !needed.some((each) => isWithin(folder, each))
   };
-  const maySplit = (folder) => !folder.startsWith(`${home}/.`) && !needed.includes(join27(folder, "bin"));
+  const maySplit = (folder) => !isOfTool(folder, home) && !needed.includes(join27(folder, "bin"));
   const hidden = /* @__PURE__ */ new Set();
   for (const root of roots)
     for (const entry of entriesIn(root)) {
@@ -3897,7 +3987,7 @@ async function unlessBrokenInClosedRun(context, request2, verdict, questions) {
 }
 
 // lib/verify/excuses/questions.ts
-import { posix as posix5 } from "node:path";
+import { posix as posix6 } from "node:path";
 
 // lib/core/model/guards.ts
 var LEAVES = "(^|[^A-Za-z_.])return( ?(None|undefined|Ok\\(\\(\\)\\)|(done|t\\.(end|pass|diagnostic|comment)|console\\.[a-z]+)\\(.*\\)))? *([;,}#]|//|\r?$)|return (if|unless) |[eE]xit( 0|\\(0?\\))";
@@ -3926,7 +4016,7 @@ function guardsIn(source) {
 }
 
 // lib/engine/policy/path-rules.ts
-import { posix as posix4, relative as relative5, sep as sep2 } from "node:path";
+import { posix as posix5, relative as relative5, sep as sep2 } from "node:path";
 function inWorkspace(globs, workspace, root) {
   const plain2 = (path) => path.replaceAll("\\", "/").toLowerCase();
   const fromRoot = globs.map(
@@ -3935,12 +4025,12 @@ function inWorkspace(globs, workspace, root) {
   const matches = matcherOf(fromRoot, { ignoresCase: true });
   const segments = relative5(root, workspace).split(sep2).filter(Boolean);
   const prefixes = ["", ...segments.map((_, index) => `${segments.slice(index).join("/")}/`)];
-  return (file) => prefixes.some((prefix) => matches(posix4.normalize(prefix + file)));
+  return (file) => prefixes.some((prefix) => matches(posix5.normalize(prefix + file)));
 }
 function protectedIn(task, workspace, root = workspace) {
   const globs = (task.protected ?? []).map((glob) => glob.replace(/(?<=.)\/$/, ""));
   const matches = inWorkspace([`**/${PROJECT_FOLDER}`, ...globs], workspace, root);
-  return (file) => matches(file) || posix4.basename(file).toLowerCase() === posix4.dirname(PROJECT_FOLDER);
+  return (file) => matches(file) || posix5.basename(file).toLowerCase() === posix5.dirname(PROJECT_FOLDER);
 }
 var testsIn = ({ tests }, workspace, root) => tests ? inWorkspace(tests, workspace, root) : matcherOf(USUAL_TESTS);
 
@@ -4003,7 +4093,7 @@ async function questionsIn(context, request2, tree) {
   const lacked = lackedIn(context);
   const asked = [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor2)];
   const { caches } = await request2.repository.listIgnored();
-  const names = [...new Set(caches.map((path) => posix5.basename(readable(path))))];
+  const names = [...new Set(caches.map((path) => posix6.basename(readable(path))))];
   const ofFolder = [...FOLDER_WORDS, ...names.filter((name2) => IS_OF_ONE_TOOL.test(name2))];
   const [all2, inPackages] = await Promise.all([
     read3(context, request2, tree, [...asked, ...ofFolder]),
@@ -4047,44 +4137,7 @@ async function isAnyWrittenIn({ repository: repository2 }, tree, files, tests) {
 // lib/verify/excuses/unmet-needs.ts
 import { hash as hash6 } from "node:crypto";
 import { accessSync, constants as constants2, existsSync as existsSync11 } from "node:fs";
-import { dirname as dirname5, isAbsolute as isAbsolute4, join as join28, resolve as resolve4 } from "node:path";
-
-// lib/system/tool-settings.ts
-var OF_NPMJS = /^[ \t]*\/\/registry\.(npmjs\.org|yarnpkg\.com)\/?:_.*|\bnpm_[A-Za-z\d]{36}/gm;
-var FETCHES_FROM_NPMJS = /^\s*@\S+:registry\s*=.*registry\.npmjs\.org/m;
-var OF_GIT = /(?<=https?:\/\/)([^\s/@:]*:[^\s/@]+|[^\s/@:]{20,})@|^[ \t]*([\w-]*token|\w*pass(word)?|extraheader|helper(?=.*password=))[ \t]*=.*/gim;
-var OF_GRADLE = /(?<=^[ \t]*(signing|sonatype|ossrh|mavenCentral|gradle\.publish)[\w.]{0,40}(password|passphrase|key|secret|token)[ \t]*[=:]).*(\\\r?\n.*)*/gim;
-var SERVER = /<server>[\s\S]*?<\/server>/g;
-var PASSPHRASE = /(?<=<gpg\.passphrase>)[^<]+/g;
-function withoutPublishingServers(text4) {
-  const publishes = (server) => {
-    const id2 = /<id>(ossrh|central|sonatype|gpg)[^<]*<\/id>/i.exec(server)?.[0];
-    return !!id2 && text4.indexOf(id2) === text4.lastIndexOf(id2);
-  };
-  return text4.replace(SERVER, (server) => publishes(server) ? "" : server);
-}
-var CUTS = [
-  ["npm", (text4) => FETCHES_FROM_NPMJS.test(text4) ? text4 : text4.replace(OF_NPMJS, "")],
-  ["git", (text4) => text4.replace(OF_GIT, "")],
-  ["gradle", (text4) => text4.replace(OF_GRADLE, "withheld")],
-  ["maven", (text4) => withoutPublishingServers(text4).replace(PASSPHRASE, "withheld")]
-];
-function settingsBut(given) {
-  const shown2 = /* @__PURE__ */ new Map();
-  for (const [tool, cut] of CUTS)
-    for (const path of settingsOf(tool).flatMap((each) => closedIn(each, openedBy(given)))) {
-      const text4 = textOfFile(path);
-      if (cut(text4) !== text4) shown2.set(physicalPath("/", path), cut(text4));
-    }
-  return shown2;
-}
-var LACKS_SCOPED = /^(?=.{0,200}(npm|yarn|YN0035))(?=.{0,400}(404|not found)).{0,400}@[\w.-]+(\/|%2f)/im;
-function noteOnPrivatePackage(printed, shown2) {
-  const lacked = settingsOf("npm").filter((path) => shown2.has(physicalPath("/", path)));
-  return lacked.length > 0 && LACKS_SCOPED.test(printed) ? `
-That package may be private. Checks lack the login in ${lacked.join(", ")}, which can also publish. The user can name that file in \`checkSecrets\`.
-` : "";
-}
+import { dirname as dirname7, isAbsolute as isAbsolute4, join as join28, resolve as resolve4 } from "node:path";
 
 // lib/verify/excuses/needed-secrets.ts
 var IS_NO_CODE2 = /\.md$|^\.git(hub|ea|lab)/i;
@@ -4244,7 +4297,7 @@ function isWritable(path) {
     return false;
   }
 }
-var nearestExisting = (path) => existsSync11(path) ? path : nearestExisting(dirname5(path));
+var nearestExisting = (path) => existsSync11(path) ? path : nearestExisting(dirname7(path));
 function filesNeeded(complaint, workspace, root, logins) {
   const paths = (complaint.match(NAMED_PATH) ?? []).map((path) => resolve4(workspace, path)).filter((path) => !isWithin(root, path));
   const lacking = IS_DENIED.test(complaint) ? paths.map(nearestExisting).filter((path) => !isWithin("/tmp", path) && isWritable(path)) : paths.filter(() => IS_MISSING.test(complaint) && paths.every(existsSync11));
@@ -4576,7 +4629,7 @@ import { stripVTControlCharacters as stripVTControlCharacters4 } from "node:util
 import { spawn } from "node:child_process";
 import { hash as hash9 } from "node:crypto";
 import { existsSync as existsSync16, mkdirSync as mkdirSync6 } from "node:fs";
-import { dirname as dirname7, join as join31 } from "node:path";
+import { dirname as dirname9, join as join31 } from "node:path";
 
 // lib/store/files.ts
 import { chmodSync as chmodSync2, closeSync, existsSync as existsSync12, mkdirSync as mkdirSync4, openSync } from "node:fs";
@@ -4790,7 +4843,7 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
 
 // lib/adapters/sandbox/obeyed.ts
 import { existsSync as existsSync14, renameSync } from "node:fs";
-import { basename as basename7, dirname as dirname6, join as join30 } from "node:path";
+import { basename as basename7, dirname as dirname8, join as join30 } from "node:path";
 var OBEYED = [
   ...["settings.json", "settings.local.json", "settings.yaml", "config.toml", ".env"],
   ...["opencode.json", "opencode.jsonc", "cordis.patch.yml", "hooks.json"],
@@ -4820,7 +4873,7 @@ var Unprotected = class {
   }
   #list() {
     return Promise.all(
-      this.#paths.map((path) => listWithin(dirname6(path), [toRaw(basename7(path))]))
+      this.#paths.map((path) => listWithin(dirname8(path), [toRaw(basename7(path))]))
     );
   }
   /** Call before its model is asked. Up to then, it has written only what it ships with. */
@@ -4833,7 +4886,7 @@ var Unprotected = class {
     if (!before) return [];
     const ending = `.off-${Date.now()}`;
     return (await this.#list()).flatMap((now, index) => {
-      const folder = dirname6(this.#paths[index] ?? "");
+      const folder = dirname8(this.#paths[index] ?? "");
       return [...now].flatMap(([file, signature]) => {
         const isNew = signature !== EMPTY_FOLDER && signature !== before[index]?.get(file);
         if (!isNew || IS_HARMLESS.test(file)) return [];
@@ -4967,11 +5020,11 @@ var Confiner = class {
     ]);
     const obeyed = runner ? [...obeyedBy(runner), ...runner.readOnly ?? []] : [];
     const logins = runner ? loginsBut(runner.writable).flatMap(placesOfLogin) : [];
-    const programs = [...absoluteFolders(process.env.PATH), dirname7(physicalPath("/", program))].filter(
+    const programs = [...absoluteFolders(process.env.PATH), dirname9(physicalPath("/", program))].filter(
       (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
-    ).map((folder) => isWithin("/tmp", folder) ? dirname7(folder) : folder);
+    ).map((folder) => isWithin("/tmp", folder) ? dirname9(folder) : folder);
     const objects = checkout?.repository.shadow.commonDirectory ?? join31(root, ".git");
-    const ours = checkout ? [dirname7(own), join31(checkout.repository.shadow.directory, "objects")] : [];
+    const ours = checkout ? [dirname9(own), join31(checkout.repository.shadow.directory, "objects")] : [];
     return {
       hidden: [...others, ...logins, ...hidden],
       standIns: runner && this.#standInsFor(hidden),
@@ -5982,7 +6035,7 @@ async function admitGiven(call, { base, check: check2, branch: branch2, ...given
 
 // lib/plans/report.ts
 import { mkdirSync as mkdirSync7 } from "node:fs";
-import { dirname as dirname8 } from "node:path";
+import { dirname as dirname10 } from "node:path";
 
 // lib/app/views/finished-tasks.ts
 var PAGE = 200;
@@ -6125,14 +6178,14 @@ var unknownAsNull = (key, value) => key === "usage" && isRecord(value) && value.
   ])
 ) : value;
 function writeRunReport(path, report) {
-  mkdirSync7(dirname8(path), { recursive: true });
+  mkdirSync7(dirname10(path), { recursive: true });
   writeWhole(path, `${JSON.stringify(report, unknownAsNull, 2)}
 `, { mode: 438 });
 }
 
 // lib/plans/users-run.ts
 import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync8, statSync as statSync8 } from "node:fs";
-import { dirname as dirname10, resolve as resolve6 } from "node:path";
+import { dirname as dirname12, resolve as resolve6 } from "node:path";
 
 // lib/core/text/commit.ts
 var WIDTH = { subject: 72, body: 72, trailer: 99 };
@@ -6220,7 +6273,7 @@ import { join as join35 } from "node:path";
 
 // lib/checkout/commit-hooks.ts
 import { existsSync as existsSync17, statSync as statSync7 } from "node:fs";
-import { dirname as dirname9, join as join34, parse, relative as relative6 } from "node:path";
+import { dirname as dirname11, join as join34, parse, relative as relative6 } from "node:path";
 var COMMENT = /(^|\s)#.*/g;
 var WORD = /(?<=\/)[\w.*-]+|[\w.-]+/g;
 var isFile = (path) => existsSync17(path) && statSync7(path).isFile();
@@ -6254,7 +6307,7 @@ async function addCommitHook(checkout, folder, event, program) {
     const [file, path] = [join34(folder, part), toRaw(`hooks/${part}`)];
     const target = physicalPath("/", file);
     const place2 = target === file ? void 0 : placeOf2(checkout, folder, target);
-    const here = dirname9(join34(checkout.root, ".git/hooks", part));
+    const here = dirname11(join34(checkout.root, ".git/hooks", part));
     if (place2)
       return [
         { path, target: toRaw(isWithin(checkout.root, place2) ? relative6(here, place2) : place2) }
@@ -6573,8 +6626,8 @@ async function requireOutputs(call, request2) {
   const { workspace } = call.parent;
   const path = reportPathOf(workspace, request2);
   try {
-    if (path) mkdirSync8(dirname10(path), { recursive: true });
-    if (path) accessSync3(dirname10(path), constants4.W_OK);
+    if (path) mkdirSync8(dirname12(path), { recursive: true });
+    if (path) accessSync3(dirname12(path), constants4.W_OK);
     if (path && statSync8(path, { throwIfNoEntry: false })?.isDirectory())
       throw new Error("it is a folder");
   } catch (error) {
@@ -6636,7 +6689,7 @@ async function finishRun(app2, parentId, plan, request2) {
 import { hash as hash11 } from "node:crypto";
 import { existsSync as existsSync18 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
-import { dirname as dirname11, join as join36 } from "node:path";
+import { dirname as dirname13, join as join36 } from "node:path";
 import { z as z9 } from "zod";
 
 // lib/core/evolve-attempt.ts
@@ -7914,7 +7967,7 @@ async function zstd() {
     );
   }
 }
-var directoryOf = (db) => join36(dirname11(db.path), "archive");
+var directoryOf = (db) => join36(dirname13(db.path), "archive");
 async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
@@ -8121,7 +8174,7 @@ function progressOfAll({ boards }) {
 }
 
 // lib/adapters/cli/verdict.ts
-import { posix as posix6 } from "node:path";
+import { posix as posix7 } from "node:path";
 
 // lib/forge/limits.ts
 var FORGE_LIMITS = {
@@ -8373,7 +8426,7 @@ var escaped = (text4, special) => text4.replace(special, encodeURIComponent);
 function annotations(judged2, folder) {
   const { tests, mutants, suspicions = [], newFailures = [], outcome } = judged2;
   const line = (level, message, place2) => {
-    const where = place2 && `,file=${escaped(posix6.join(folder, place2.path), /[%\r\n:,]/g)}${place2.line ? `,line=${place2.line}` : ""}`;
+    const where = place2 && `,file=${escaped(posix7.join(folder, place2.path), /[%\r\n:,]/g)}${place2.line ? `,line=${place2.line}` : ""}`;
     return `::${level} title=sisyphus prove${where ?? ""}::${escaped(message, /[%\r\n]/g)}`;
   };
   return [
@@ -9330,7 +9383,7 @@ var ForgeClient = class {
 // lib/forge/clone.ts
 import { mkdirSync as mkdirSync9 } from "node:fs";
 import { rm as rm4 } from "node:fs/promises";
-import { dirname as dirname12 } from "node:path";
+import { dirname as dirname14 } from "node:path";
 var RULES = /^\.dsh(\/|$)|(^|\/)docs\/rules\/review(\/|$)/i;
 var LANDED_BRANCH = "dsh-sisyphus-landed";
 var isUnreachable = (message) => /^git \w+ failed: [\s\S]*(unable to access|RPC failed|early EOF|hung up|took over)/.test(
@@ -9349,11 +9402,11 @@ function reaching({ url, authorization, signal }, cwd) {
 async function cloneInto(folder, remote, usersClone) {
   const clone = async (...borrowing) => {
     await rm4(folder, { recursive: true, force: true });
-    mkdirSync9(dirname12(folder), { recursive: true });
+    mkdirSync9(dirname14(folder), { recursive: true });
     const args = ["clone", "--quiet", "--no-checkout", "--template=", "--origin=origin"];
     await git(
       [...args, "--config=commit.gpgsign=false", ...borrowing, "--", remote.url, folder],
-      reaching(remote, dirname12(folder))
+      reaching(remote, dirname14(folder))
     );
   };
   try {
@@ -12241,7 +12294,7 @@ var untilTurnEnds = async (job) => {
 };
 
 // lib/engine/policy/reach.ts
-import { posix as posix7 } from "node:path";
+import { posix as posix8 } from "node:path";
 var CHANGES_NOTHING = /^(|\[|\}|fi|done|cd|pwd|ls|tree|cat|head|tail|wc|nl|e?grep|rg|find|sort|cut|tr|diff|cmp|stat|file|du|which|type|echo|printf|true|false|test|sleep|date|jq|export|set|mkdir|get-\w+|select-\w+|start-sleep)$/;
 var ONLY_CHECKS = /^(pytest|jest|vitest|mocha|tape?|tsc|tsd|eslint|standard|mypy|flake8|pylint|ruff check|(prettier|black|ruff format) .*--check|biome (ci|check|lint)|cargo (test|check|clippy|build)|go (test|vet)|node --test|\S+ --?v(ersion)?$|python[\d.]* -m (pytest|unittest|mypy))(\s|$)/;
 var CHANGES_ARGUMENTS = /^(tee|mv|rm|rmdir|touch|chmod|truncate)$/;
@@ -12276,7 +12329,7 @@ function reachOf(script, shell2, scriptOf = () => void 0, depth = 0) {
     const inner = folder === "." && depth < MOST_NESTED ? scriptRunBy(words, scriptOf) : void 0;
     const reach = inner === void 0 ? void 0 : reachOf(inner, "posix", scriptOf, depth + 1);
     const named2 = reach?.paths ?? namedBy(words);
-    const from = (path) => posix7.isAbsolute(path) ? path : posix7.join(folder, path);
+    const from = (path) => posix8.isAbsolute(path) ? path : posix8.join(folder, path);
     isUnbounded ||= !named2 || !!reach?.isUnbounded;
     paths.push(...(named2 ?? []).map(from));
     if (words[0] === "cd") folder = from(words[1] ?? "~");
@@ -13210,7 +13263,7 @@ import { cp, mkdir as mkdir2, mkdtemp as mkdtemp2, readFile as readFile4, realpa
 import { createServer as createServer3 } from "node:http";
 import { createRequire } from "node:module";
 import { homedir as homedir7 } from "node:os";
-import { dirname as dirname13, join as join46 } from "node:path";
+import { dirname as dirname15, join as join46 } from "node:path";
 import { json as json2 } from "node:stream/consumers";
 import { promisify as promisify4 } from "node:util";
 
@@ -13377,7 +13430,7 @@ async function placePlugin(packageRoot2, home) {
     await cp(join46(packageRoot2, name2), join46(copy, name2), { recursive: true, dereference: true });
   for (const name2 of Object.keys(dependencies)) {
     const link = join46(copy, "node_modules", name2);
-    await mkdir2(dirname13(link), { recursive: true });
+    await mkdir2(dirname15(link), { recursive: true });
     const places = createRequire(await realpath(manifest)).resolve.paths(name2) ?? [];
     const found = places.map((each) => join46(each, name2)).find((each) => existsSync26(each));
     if (found) await symlink(found, link, "junction");
@@ -15537,7 +15590,7 @@ async function forgetLesson(app2, parentId, id2) {
 
 // lib/app/project-settings.ts
 import { mkdirSync as mkdirSync10 } from "node:fs";
-import { dirname as dirname14, isAbsolute as isAbsolute6, join as join47 } from "node:path";
+import { dirname as dirname16, isAbsolute as isAbsolute6, join as join47 } from "node:path";
 function loadProject(given) {
   if (!isAbsolute6(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
@@ -15562,7 +15615,7 @@ function saveProject(workspace, input) {
       "bad_config",
       `Not saved: ${path} leads through a link. Edit that file yourself.`
     );
-  mkdirSync10(dirname14(path), { recursive: true });
+  mkdirSync10(dirname16(path), { recursive: true });
   writeSettingsFile(path, settings, 438);
   return loadProject(workspace);
 }
@@ -16042,12 +16095,12 @@ var ownSandbox = (surroundings, confiner, settings) => ({
 // lib/adapters/sandbox/sealing/sealer.ts
 import { existsSync as existsSync30 } from "node:fs";
 import { readFile as readFile6 } from "node:fs/promises";
-import { dirname as dirname17, join as join51 } from "node:path";
+import { dirname as dirname19, join as join51 } from "node:path";
 import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
 import { existsSync as existsSync28, readdirSync as readdirSync6 } from "node:fs";
-import { basename as basename11, dirname as dirname15, join as join48, relative as relative7 } from "node:path";
+import { basename as basename11, dirname as dirname17, join as join48, relative as relative7 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -16068,7 +16121,7 @@ function mountsFor({ checkout, tree, objects, isWritable: isWritable2, view }) {
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
   return [isWritable2 ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
 }
-var ownPartsOf = (copies, cover) => cover && copies.length > 0 ? [dirname15(cover.checkout), cover.snapshots] : [];
+var ownPartsOf = (copies, cover) => cover && copies.length > 0 ? [dirname17(cover.checkout), cover.snapshots] : [];
 function mountsOver(copies, options, cover) {
   if (!cover || copies.length === 0) return copies.flatMap((path) => mountToHide(path));
   const bind = options.includes("--dev-bind") ? "--bind" : "--ro-bind";
@@ -16109,7 +16162,7 @@ function grantableIn(folder) {
     throw error;
   }
 }
-var wayTo3 = (path) => dirname15(path) === path ? [] : [...wayTo3(dirname15(path)), dirname15(path)];
+var wayTo3 = (path) => dirname17(path) === path ? [] : [...wayTo3(dirname17(path)), dirname17(path)];
 function allBut(paths) {
   const ways = new Set(paths.flatMap(wayTo3));
   return [...ways].flatMap(grantableIn).filter((each) => !ways.has(each) && !paths.some((path) => isWithin(path, each)));
@@ -16374,7 +16427,7 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename12, dirname as dirname16, join as join50, resolve as resolve10 } from "node:path";
+import { basename as basename12, dirname as dirname18, join as join50, resolve as resolve10 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
@@ -16385,7 +16438,7 @@ function workTreesOf({ root, commonDirectory }) {
     (name2) => resolve10(linked, name2, readable(contentsOf(join50(linked, name2, "gitdir"))).trim())
   );
   const others = [commonDirectory, ...gitFiles].filter((path) => basename12(path) === ".git");
-  return [root, ...others.map((path) => dirname16(path))];
+  return [root, ...others.map((path) => dirname18(path))];
 }
 async function shareHistory(ours, theirs) {
   const input = await git(["rev-list", "--all", `--max-count=${MOST_COMMITS}`], { cwd: theirs });
@@ -16440,8 +16493,8 @@ async function withFreshGrants(start3) {
     }
   }
 }
-var privateToGit = ({ tree, objects }) => ["config", "hooks"].map((name2) => physicalPath(dirname17(objects), name2)).filter(
-  (path) => isWithin(dirname17(objects), path) && !isWithin(tree, path) && existsSync30(path)
+var privateToGit = ({ tree, objects }) => ["config", "hooks"].map((name2) => physicalPath(dirname19(objects), name2)).filter(
+  (path) => isWithin(dirname19(objects), path) && !isWithin(tree, path) && existsSync30(path)
 );
 var Sealer = class {
   #checkouts;
@@ -16686,7 +16739,7 @@ var Notifier = class {
 // lib/import/my-go/importer.ts
 import { existsSync as existsSync33 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname19, join as join56 } from "node:path";
+import { dirname as dirname21, join as join56 } from "node:path";
 
 // lib/import/my-go/bindings.ts
 import { mkdirSync as mkdirSync11, writeFileSync as writeFileSync8 } from "node:fs";
@@ -16770,7 +16823,7 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname18, join as join55 } from "node:path";
+import { dirname as dirname20, join as join55 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
@@ -17013,7 +17066,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text4, problems);
-  const board = join55(dirname18(path), "board");
+  const board = join55(dirname20(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -17059,7 +17112,7 @@ async function once8({ dataDirectory, warnings }, name2, run5) {
   const report = !existsSync33(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
-  privateDirectory(dirname19(path));
+  privateDirectory(dirname21(path));
   try {
     await writeFile5(path, [summary2, ...problems, ""].join("\n"), { flag: "wx", mode: 384 });
   } catch (error) {
@@ -17244,7 +17297,7 @@ async function withUsersPath({ root, repository: { raw, root: usersRoot } }, [ba
 }
 
 // lib/work/conflicts.ts
-import { posix as posix8 } from "node:path";
+import { posix as posix9 } from "node:path";
 var MOST = { lookedBack: 100, files: 20 };
 async function relocked(job, repository2, tree, { base, ours, theirs }, path) {
   const { raw } = repository2;
@@ -17257,7 +17310,7 @@ async function relocked(job, repository2, tree, { base, ours, theirs }, path) {
     if (!isPass(
       await runInstall(job, checkout, {
         command: relockOf(path) ?? "",
-        folder: posix8.dirname(path)
+        folder: posix9.dirname(path)
       })
     ))
       return void 0;
@@ -17277,7 +17330,7 @@ async function withNewLocks(job, repository2, sides, merged2) {
   const manifests = (await filesBetween(repository2, repository2.root, [sides.base, sides.theirs])).filter(isSource);
   let result = merged2;
   for (const path of locks) {
-    const isAskedFor = manifests.some((file) => isInFolder(posix8.parse(path).dir, file));
+    const isAskedFor = manifests.some((file) => isInFolder(posix9.parse(path).dir, file));
     const tree = isAskedFor && await relocked(job, repository2, result.tree, sides, path);
     if (tree)
       result = {
@@ -17557,7 +17610,7 @@ import { join as join62 } from "node:path";
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
 import { appendFileSync as appendFileSync2, existsSync as existsSync37, readFileSync as readFileSync14, truncateSync } from "node:fs";
-import { basename as basename14, dirname as dirname20, join as join58 } from "node:path";
+import { basename as basename14, dirname as dirname22, join as join58 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -17637,8 +17690,8 @@ async function writeJournal(journal) {
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
   writeWhole(join58(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
-  const landings = dirname20(folder);
-  await flush(dirname20(landings), [`${basename14(landings)}/${basename14(folder)}`]);
+  const landings = dirname22(folder);
+  await flush(dirname22(landings), [`${basename14(landings)}/${basename14(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
@@ -18624,7 +18677,7 @@ var NOTHING3 = { bytes: 0, isWanted: false };
 // lib/checkout/lend/loans.ts
 import { hash as hash19 } from "node:crypto";
 import { existsSync as existsSync43, mkdirSync as mkdirSync14, statSync as statSync11 } from "node:fs";
-import { dirname as dirname21, join as join64 } from "node:path";
+import { dirname as dirname23, join as join64 } from "node:path";
 import { z as z24 } from "zod";
 var loanSchema = z24.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
@@ -18688,7 +18741,7 @@ var Loans = class {
     );
   }
   #canLend(loan) {
-    const key = JSON.stringify([loan.source, dirname21(this.#home)]);
+    const key = JSON.stringify([loan.source, dirname23(this.#home)]);
     const answer = probes.get(key) ?? canOverlay(loan.source, this.#folder, !("isAside" in loan));
     probes.set(key, answer);
     return answer;
@@ -18738,10 +18791,10 @@ var Loans = class {
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename15, dirname as dirname22, join as join65 } from "node:path";
+import { basename as basename15, dirname as dirname24, join as join65 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join65(real(dirname22(step)), basename15(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join65(real(dirname24(step)), basename15(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -19351,13 +19404,13 @@ var Checkouts = class {
 // lib/checkout/pool-folder.ts
 import { hash as hash21 } from "node:crypto";
 import { renameSync as renameSync5, symlinkSync as symlinkSync2, writeFileSync as writeFileSync14 } from "node:fs";
-import { dirname as dirname23, join as join69, sep as sep5 } from "node:path";
+import { dirname as dirname25, join as join69, sep as sep5 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
   const shared = privateDirectory(join69(above, VISIBLE_FOLDER));
   writeFileSync14(join69(shared, ".gitignore"), "*\n");
   const visible = join69(shared, hash21("sha256", own).slice(0, 8));
-  privateDirectory(dirname23(own));
+  privateDirectory(dirname25(own));
   if (entryAt(own, "")?.isDirectory()) renameSync5(own, visible);
   try {
     symlinkSync2(privateDirectory(visible), own, "junction");
@@ -19624,9 +19677,9 @@ import mitt from "mitt";
 
 // lib/core/evolve-labels.ts
 var unlessEmpty = (items) => items.length > 0 ? items : void 0;
-function setting(ids2, id2, isIn2) {
-  if (!!ids2?.includes(id2) === isIn2) return ids2;
-  return isIn2 ? [...ids2 ?? [], id2] : unlessEmpty((ids2 ?? []).filter((other) => other !== id2));
+function setting(ids2, id2, isIn) {
+  if (!!ids2?.includes(id2) === isIn) return ids2;
+  return isIn ? [...ids2 ?? [], id2] : unlessEmpty((ids2 ?? []).filter((other) => other !== id2));
 }
 var withBroken = (head2, id2, isBroken, isSuperseded = false) => ({
   ...head2,
@@ -22565,11 +22618,11 @@ var conductReview = async (job) => {
 
 // lib/store/open.ts
 import { existsSync as existsSync50, statSync as statSync13 } from "node:fs";
-import { dirname as dirname25 } from "node:path";
+import { dirname as dirname27 } from "node:path";
 
 // lib/store/damage/file.ts
 import { existsSync as existsSync48, readdirSync as readdirSync9, renameSync as renameSync7, rmSync as rmSync6, statSync as statSync12 } from "node:fs";
-import { basename as basename18, dirname as dirname24, join as join75 } from "node:path";
+import { basename as basename18, dirname as dirname26, join as join75 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -22592,7 +22645,7 @@ function damageIn(sqlite, path) {
   }
 }
 var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync48(join75(dirname24(path), "hosts"));
+var wasInUse = (path) => existsSync48(join75(dirname26(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
@@ -22625,9 +22678,9 @@ function keepAside(path, damage, warnings) {
   warnOfKept(aside, `The ledger was damaged (${damage})`, warnings);
 }
 function recallDamage(path, warnings) {
-  const kept2 = readdirSync9(dirname24(path)).filter((name2) => name2.startsWith(basename18(path) + ASIDE));
+  const kept2 = readdirSync9(dirname26(path)).filter((name2) => name2.startsWith(basename18(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join75(dirname24(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join75(dirname26(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -22795,7 +22848,7 @@ function migrate(db, sqlite) {
   if (from > 0) sqlite.exec("PRAGMA journal_size_limit = 4194304");
 }
 function openDatabase(path, warnings) {
-  privateDirectory(dirname25(path));
+  privateDirectory(dirname27(path));
   let turn;
   let sqlite;
   try {
@@ -22911,7 +22964,7 @@ function endCheck(draft, ref, result, on = {}) {
 }
 
 // lib/verify/proof/trees.ts
-import { posix as posix9 } from "node:path";
+import { posix as posix10 } from "node:path";
 
 // lib/verify/syntax/source.ts
 import { createRequire as createRequire2 } from "node:module";
@@ -23174,7 +23227,7 @@ var TEST_STARTS = [
 var TEST = new RegExp(`^[ \\t]*(${TEST_STARTS.replace("[](]", "[\\](]")})`, "m");
 var EXAMPLE = /^[ \t]*>>> .*(\n.*\S.*)*|^[ \t]*\/\/[/!] ```[\s\S]*?^[ \t]*\/\/[/!] ```/gm;
 var TEST_OR_EXAMPLE = `^[[:space:]]*(${TEST_STARTS}|>>> |//[/!] \`\`\`)`;
-var SOURCE = /\.(rs|py|[cm]?[jt]sx?|java|kt|cs|go|rb|zig)$/;
+var SOURCE2 = /\.(rs|py|[cm]?[jt]sx?|java|kt|cs|go|rb|zig)$/;
 var textOf7 = async (raw, { mode, id: id2 }) => mode === ABSENT ? "" : (await git(["cat-file", "blob", id2], raw)).toString();
 function inlineTestsOf(source) {
   const text4 = source.replaceAll("\r\n", "\n");
@@ -23209,7 +23262,7 @@ function altersInlineTests({ before, after, old, source }) {
   return after !== "" && isAltered(codeOf(old, before), codeOf(source, after));
 }
 async function withChangedInlineTests(raw, trees, changed) {
-  const sources = changed.filter(({ path }) => SOURCE.test(path));
+  const sources = changed.filter(({ path }) => SOURCE2.test(path));
   if (sources.length === 0) return void 0;
   const paths = sources.length <= MOST_SEARCHED ? sources.map(({ path }) => readable(path)) : [];
   const search2 = ["grep", "-l", "-z", "-I", "-E", "-e", TEST_OR_EXAMPLE, ...trees, "--", ...paths];
@@ -23234,7 +23287,7 @@ var REGULAR_FILE = /^100/;
 var existed = ({ before }) => before.mode !== ABSENT;
 var put2 = async (raw, tree, entries) => entries.length === 0 ? tree : withEntries(raw, tree, entries);
 async function definitionOf2(raw, { base, tip, commands, folder = "" }) {
-  const path = posix9.join(folder, "package.json");
+  const path = posix10.join(folder, "package.json");
   const manifests = [base, tip].map(
     async (tree) => String(
       await gitOnObjects(["cat-file", "blob", `${tree}:${path}`], { ...raw, tolerate: [128] })
@@ -23276,9 +23329,9 @@ async function oldTestsOf(raw, { base, tip, onto = base, isTest }, definition, {
   const settings = [...oldCheck, ...added.filter(({ path }) => isRunnerSetting(readable(path)))];
   if (edited2.length + settings.length === 0) return void 0;
   const paths = (await pathsInTree(raw, base)).map(readable);
-  const oldFolders = new Set(paths.filter(isTest).map(posix9.dirname));
+  const oldFolders = new Set(paths.filter(isTest).map(posix10.dirname));
   if (oldFolders.size + edited2.length === 0 && added.length > 0) return void 0;
-  const isNeeded = (path) => !isRunnerSetting(path) && (!isTest(path) || definition.asksFor(path) || !oldFolders.has(posix9.dirname(path)) && definition.asksFor(posix9.dirname(path)));
+  const isNeeded = (path) => !isRunnerSetting(path) && (!isTest(path) || definition.asksFor(path) || !oldFolders.has(posix10.dirname(path)) && definition.asksFor(posix10.dirname(path)));
   const removed = added.filter(({ path }) => !isNeeded(readable(path)));
   return {
     tree: await put2(raw, tip, [...removed, ...oldCheck, ...edited2]),
@@ -23819,7 +23872,7 @@ async function proveByName(job, comparison) {
 }
 
 // lib/verify/proof/loosened.ts
-import { posix as posix10 } from "node:path";
+import { posix as posix11 } from "node:path";
 var MIXED = /^(package\.json|pyproject\.toml|setup\.cfg|tox\.ini|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|vite\.config\.\w+)$/;
 var TOOL = /test|jest|mocha|lint|mypy|pyright|ruff|flake8|coverage|clippy|surefire|failsafe|checkstyle|\btsc\b|\bnyc\b|\bc8\b/i;
 var NO_TOOL = /depend|^\s*\[(project|package|build-system|features)\b|\b(sdist|wheel|build)\b.*\]|"(files|exports|keywords)"/i;
@@ -23827,7 +23880,7 @@ var LENIENT = /ignore|exclude|skip|disable|deselect|omit|allow(?!Js|Synth|Import
 var STRICT = /strict|\b(error|deny|forbid)\b|\b(no|disallow|warn|check)[A-Z_]\w*"? *[:=] *true|threshold|fail[-_]under|max-warnings/i;
 var FILE_WIDE = /@ts-nocheck|\/\* *eslint-disable\b(?!-)|biome-ignore-all|# *(mypy: *ignore-errors|(ruff|flake8): *noqa|pylint: *skip-file)|#!\[allow\(/;
 var LINE_WIDE = /@ts-(ignore|expect-error)|eslint-disable-|biome-ignore|# *(type: *ignore|noqa|pyright: *ignore|pylint: *disable)|nolint|#\[allow\(|@SuppressWarnings/;
-var holdsSettings = (path) => isRunnerSetting(path) || isToolSetting(path) || MIXED.test(posix10.basename(path));
+var holdsSettings = (path) => isRunnerSetting(path) || isToolSetting(path) || MIXED.test(posix11.basename(path));
 function linesOf2(text4) {
   const open3 = [];
   return text4.split(/\r?\n/).flatMap((line, index) => {
@@ -23846,7 +23899,7 @@ function without(lines2, others) {
   return lines2.filter((line) => !left.get(plain2(line))?.pop());
 }
 function loosenedSetting({ path, before, after }) {
-  const isMixed = MIXED.test(posix10.basename(path));
+  const isMixed = MIXED.test(posix11.basename(path));
   const counts2 = ({ text: text4, within: within3 }) => !isMixed || TOOL.test(`${within3} ${text4}`) && !NO_TOOL.test(within3);
   const [old, now] = [linesOf2(before).filter(counts2), linesOf2(after).filter(counts2)];
   const [added, removed] = [without(now, old), without(old, now)];
@@ -23874,7 +23927,7 @@ function loosenedAt(file) {
 }
 
 // lib/verify/proof/survey.ts
-import { posix as posix11 } from "node:path";
+import { posix as posix12 } from "node:path";
 
 // lib/verify/syntax/special-cases.ts
 var LITERAL = new RegExp([STRING, NUMBER2, BOOLEAN].map(({ source }) => source).join("|"));
@@ -24015,7 +24068,7 @@ async function fittedToTests(raw, tree, code, isTest) {
     ...found.flatMap(({ cases }) => ["-e", longest(cases).slice(0, 100)]),
     tree
   ];
-  const stems = code.map(({ path }) => posix11.parse(path).name.toLowerCase());
+  const stems = code.map(({ path }) => posix12.parse(path).name.toLowerCase());
   const isNear = (hit) => Number(stems.some((stem) => hit.toLowerCase().includes(stem)));
   const pathIn4 = (hit) => hit.slice(tree.length + 1);
   const hits = (await pathsFrom(search2, { ...raw, tolerate: [1] })).map(readable).filter(

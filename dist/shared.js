@@ -8914,12 +8914,14 @@ var MANAGERS = [
   { name: "bun", locks: ["bun.lock", "bun.lockb"], options: "--no-save" },
   NPM
 ];
+var NPM_STATE = "node_modules/.package-lock.json";
 var PNPM_STATE = "node_modules/.modules.yaml";
 var PNPM_STORE = "pnpm/store";
 var PLUG_AND_PLAY = ".pnp.cjs";
 var ZIP_LOCATION = /(?<="packageLocation": ?")[^"]+?\.zip(?=\/)/g;
 var STATES = [
-  ...[".package-lock.json", ".yarn-integrity", ".yarn-state.yml", ".pnpm/lock.yaml"].map(
+  NPM_STATE,
+  ...[".yarn-integrity", ".yarn-state.yml", ".pnpm/lock.yaml"].map(
     (name2) => `node_modules/${name2}`
   ),
   PNPM_STATE,
@@ -8947,9 +8949,11 @@ function readManifest2(text4) {
 var managerOf2 = ({ manager, files, path }) => MANAGERS.find(({ name: name2 }) => name2 === manager) ?? MANAGERS.find(({ locks }) => locks.some((lock) => files.includes(lock))) ?? MANAGERS.find(({ name: name2 }) => files.includes(`${name2}-workspace.yaml`)) ?? // Git may ignore the lock file.
 MANAGERS.find(({ locks }) => locks.some((lock) => existsSync24(join32(path, lock)))) ?? NPM;
 var REMOVE = `node -e "for (const path of process.argv.slice(1)) fs.rmSync(path, { recursive: true, force: true })"`;
+var RENEW = `node -e "fs.utimes(process.argv[1], new Date(), new Date(), () => {})"`;
 function install(project) {
   const { name: name2, options } = managerOf2(project);
-  const command2 = `${name2} install ${options}`;
+  const isRecorded = name2 === "npm" && existsSync24(join32(project.path, NPM_STATE));
+  const command2 = `${isRecorded ? `${RENEW} ${NPM_STATE} && ` : ""}${name2} install ${options}`;
   const copies = copiedPackages(project);
   return copies.length > 0 ? `${REMOVE} node_modules/.yarn-integrity ${copies.map(word).join(" ")} && ${command2}` : command2;
 }
@@ -9076,6 +9080,7 @@ var MANAGERS_ENVIRONMENTS = [
 ];
 var VENVS = [".venv", "venv", "env"];
 var VENV_IN_COMMAND = /(?<![\w.-])(\.?venv)[\\/](bin|Scripts)[\\/]/;
+var FROM_ADDRESS = /^(\w.*?:\/\/.*?)( --hash.*)?$/;
 var IS_WINDOWS2 = process.platform === "win32";
 var FOR_TESTS = /^requirements\.txt$|(?<![a-z])(base|dev(elopment)?|test(s|ing)?)(?![a-z])/;
 var normalised = (name2) => name2.toLowerCase().replace(/[-_.]+/g, "-");
@@ -9177,9 +9182,12 @@ function pipInstall(project, difference, named2) {
     })
   );
   if (isNew && wanted.some(({ file }) => file === PYPROJECT)) words.push("-e .");
+  const moved = (wantsAll ? wanted : []).flatMap(({ text: text4 }) => FROM_ADDRESS.exec(text4)?.[1] ?? []);
+  const install2 = pipIn(project, venv, "install");
   return inTurn2(
     isNew && `${SYSTEM_PYTHON} -m venv ${venv}`,
-    words.length > 0 && [pipIn(project, venv, "install"), ...unique(words)].join(" ")
+    moved.length > 0 && [install2, "--no-deps --force-reinstall", ...moved.map(word)].join(" "),
+    words.length > 0 && [install2, ...unique(words)].join(" ")
   );
 }
 function pipInCheckout(project, difference, named2) {
@@ -12744,7 +12752,6 @@ export {
   blobId,
   namesAt,
   isFileOfSecrets,
-  isFileOfSettings,
   learnVariables,
   hasSecrets,
   hasRandomSecret,

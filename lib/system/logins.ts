@@ -49,7 +49,12 @@ const SETTINGS = { '~': ['.aws/config'], 'DOCKER_CONFIG ~/.docker': ['config.jso
 
 /** Test commands fetch packages with these, so they are shown without the logins that publish. */
 const OF_TOOLS = {
-  npm: { '~': ['.npmrc', '.yarnrc.yml', '.bunfig.toml'], NPM_CONFIG_USERCONFIG: [''] },
+  npm: {
+    '~': ['.npmrc', '.yarnrc', '.yarnrc.yml', '.bunfig.toml'],
+    'XDG_CONFIG_HOME ~/.config': ['pnpm/rc', 'pnpm/auth.ini'],
+    NPM_CONFIG_USERCONFIG: [''],
+  },
+  poetry: { 'XDG_CONFIG_HOME ~/.config': ['pypoetry/auth.toml'] },
   git: { '~': ['.gitconfig'], 'XDG_CONFIG_HOME ~/.config': ['git/config'] },
   maven: { '~': ['.m2/settings.xml'] },
   gradle: { 'GRADLE_USER_HOME ~/.gradle': ['gradle.properties'] },

@@ -21,7 +21,8 @@ const KEPT_FOR = 20;
 
 const OF_SERVERS = ['/srv', '/var/www'];
 /** From the home, whose hidden folders are those of tools. Their settings lie near the top. */
-const DEEP_IN_TOOL = /^\/\.[^/]+\/[^/]+\//;
+const DEEP_IN_TOOL =
+  /^\/\.(?!config\/|local\/share\/)[^/]+\/[^/]+\/|^\/\.(config|local\/share)(\/[^/]+){2}\//;
 /** Linux's numbers for NFS, SMB, CIFS, FUSE, 9P, Ceph and AFS. A search there could take hours. */
 const IS_REMOTE = new Set([
   0x6969, 0xfe534d42, 0xff534d42, 0x65735546, 0x01021997, 0xc36400, 0x5346414f,
@@ -29,6 +30,8 @@ const IS_REMOTE = new Set([
 
 const deviceOf = (path: string): number | undefined =>
   unlessUnreadable(() => lstatSync(path, { throwIfNoEntry: false }))?.dev;
+
+const isOfTool = (path: string, home: string): boolean => path.startsWith(`${home}/.`);
 
 function foldersHolding(path: string): string[] {
   const folder = dirname(path);
@@ -66,7 +69,9 @@ async function secretsIn(
   const lookAt = (path: string, each: Dirent): void => {
     for (const secret of secretsAt(path, each, search).map((one) => physicalPath('/', one)))
       if (!search.isOwn(secret)) found.add(secret);
-    if (!each.isDirectory() || !search.isEntered(path)) return;
+    // A manager of dotfiles links whole folders.
+    const isFolder = each.isDirectory() || (each.isSymbolicLink() && isOfTool(path, search.home));
+    if (!isFolder || !search.isEntered(path)) return;
     if (!search.isRemote(path)) folders.push(path);
     else if (search.mayHide(path)) found.add(path);
   };
@@ -118,12 +123,11 @@ async function search(project: string, dataDirectory: string): Promise<string[]>
     isOwn: (path) =>
       own.some((each) => isWithin(each, path)) ||
       (basename(path) === '.npmrc' && isWithin(dirname(path), project)),
-    mayHide: (folder) =>
-      !folder.startsWith(`${home}/.`) && !needed.some((each) => isWithin(folder, each)),
+    mayHide: (folder) => !isOfTool(folder, home) && !needed.some((each) => isWithin(folder, each)),
   };
   // A program needs what lies beside its `bin`, so the folder that holds both is not split.
   const maySplit = (folder: string): boolean =>
-    !folder.startsWith(`${home}/.`) && !needed.includes(join(folder, 'bin'));
+    !isOfTool(folder, home) && !needed.includes(join(folder, 'bin'));
   const hidden = new Set<string>();
   for (const root of roots)
     for (const entry of entriesIn(root)) {

@@ -1,13 +1,12 @@
 /** Tells which files outside a project hold secrets, and what may be shown of them. */
 
 import { type Dirent, existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { entriesIn, textOfFile } from './entries.ts';
 import {
   hasRandomSecret,
   hasSecrets,
   isFileOfSecrets,
-  isFileOfSettings,
   withoutItsSecrets,
 } from './known-secrets.ts';
 import { physicalPath } from './paths.ts';
@@ -26,9 +25,13 @@ const IS_FIXTURE = /\/(tests?|testdata|fixtures?|examples?)\/.*(\.pem|key|id_\w+
 
 /** A linked package is built into such files. */
 const IS_BUILT = /\.([cm]?[jt]s|map|css|html|lock|log)$|-lock\./;
+const SOUNDS_PRIVATE = /priv|key|secret|cred|cert|auth|token|conf|settings|local\b/i;
+/** From the home. */
+const IS_OF_TOOL =
+  /\.(json|ya?ml|toml|ini|conf|cfg)$|(rc|config|auth|token)$|^\/\.(config\/)?[^/]+$/;
 /** Packages are fetched with what these hold. */
 const IS_OF_FETCHING =
-  /^\/\.(config\/)?(git|p?npm|yarn|bun|pip|uv|pypoetry|pdm|conda|mamba|cargo|go|composer|bundle|gem|nuget|m2|gradle|sbt|ivy2|coursier|hex|conan2?)(rc|config)?\b/i;
+  /^\/\.(config\/|local\/share\/)?(git|p?npm|yarn|bun|pip|uv|pypoetry|pdm|conda|mamba|cargo|go|composer|bundle|gem|nuget|m2|gradle|sbt|ivy2|coursier|hex|conan2?)(rc|config)?\b/i;
 
 /** A hook that deploys may hold a password in any form. */
 function privateIn(git: string): string[] {
@@ -55,9 +58,10 @@ const hasLoginInAlias = (path: string): boolean =>
 
 /** The paths that a `.gitignore` in `folder` names outright, and as bare names those that count at any depth. */
 export const namedAsIgnored = (folder: string): string[] =>
-  (textOfFile(join(folder, '.gitignore')).match(/(?<=^\uFEFF?)[\w./-]+(?=\s*$)/gm) ?? []).map(
-    (line) => (line.includes('/') ? join(folder, line) : line),
-  );
+  (
+    textOfFile(join(folder, '.gitignore')).match(/(?<=^\uFEFF?(\*\*\/)?)[\w./-]*\w(?=\/?\s*$)/gm) ??
+    []
+  ).map((line) => (line.includes('/') ? join(folder, line) : line));
 
 export interface Surroundings {
   readonly home: string;
@@ -67,10 +71,12 @@ export interface Surroundings {
 
 /** Under any name, users keep secrets in what they have git ignore, and tools in their settings. */
 function isPrivate(path: string, { home, ignored }: Surroundings): boolean {
-  if (ignored.has(path) || ignored.has(basename(path)))
-    return isFileOfSettings(path) ? !path.includes('-lock.') : !IS_BUILT.test(path);
+  const isIgnored = (each: string): boolean => ignored.has(each) || ignored.has(basename(each));
+  const isTelling = (each: string): boolean => SOUNDS_PRIVATE.test(basename(each));
+  if (isIgnored(dirname(path)) && isTelling(dirname(path))) return true;
+  if (isIgnored(path)) return isTelling(path) || !IS_BUILT.test(path);
   const inHome = path.startsWith(`${home}/.`) ? path.slice(home.length) : '';
-  const isSetting = /\.(json|ya?ml|toml|ini|conf|cfg)$|(rc|config|auth|token)$/.test(inHome);
+  const isSetting = IS_OF_TOOL.test(inHome);
   return isSetting && !IS_OF_FETCHING.test(inHome) && basename(path) !== 'package.json';
 }
 

@@ -1,42 +1,62 @@
 /** Tools cannot work without their settings, which may also hold a login that publishes or pushes. Commands find them without that. */
 
+import { dirname } from 'node:path';
 import { textOfFile } from './entries.ts';
-import { closedIn, openedBy, settingsOf, type Tool } from './logins.ts';
-import { physicalPath } from './paths.ts';
+import { openedBy, settingsOf, type Tool } from './logins.ts';
+import { isWithin, physicalPath, withHome } from './paths.ts';
 
-const OF_NPMJS = /^[ \t]*\/\/registry\.(npmjs\.org|yarnpkg\.com)\/?:_.*|\bnpm_[A-Za-z\d]{36}/gm;
+const OF_NPMJS =
+  /"?\/\/registry\.(npmjs\.org|yarnpkg\.com)\/?:_(?!.*\$\{).*|\bnpm_[A-Za-z\d]{36}|^(?<!npmRegistryServer[\s\S]*)npmAuthToken:(?!.*\$\{|[\s\S]*npmRegistryServer).*/gm;
 /** As `npm login --scope` leaves it, for private packages. */
 const FETCHES_FROM_NPMJS = /^\s*@\S+:registry\s*=.*registry\.npmjs\.org/m;
-const OF_GIT =
-  /(?<=https?:\/\/)([^\s/@:]*:[^\s/@]+|[^\s/@:]{20,})@|^[ \t]*([\w-]*token|\w*pass(word)?|extraheader|helper(?=.*password=))[ \t]*=.*/gim;
+/** A login in an address, or a header. A wrong one would fail even a public fetch, so these go whole. */
+const SENT_BY_GIT =
+  /(?<=https?:\/\/)([^\s/@:]*:[^\s/@]+|[^\s/@:]{20,})@|^[ \t]*extraheader[ \t]*=(.*\\\r?\n)*.*/gim;
+/** A helper may also name a command or a variable that has the password. */
+const OF_GIT = /(?<=(token|pass(word)?|secret|api-?key) {0,9}= {0,9}\\?["']?)[^\s"'\\;$`]+/gi;
+const INCLUDED = /^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]*[^"\s])/gim;
 const OF_GRADLE =
-  /(?<=^[ \t]*(signing|sonatype|ossrh|mavenCentral|gradle\.publish)[\w.]{0,40}(password|passphrase|key|secret|token)[ \t]*[=:]).*(\\\r?\n.*)*/gim;
+  /^([\uFEFF \t]*[^\s=:]*(sign|sonatype|ossrh|central|publish|gpg|(store|key)_?pass)[^\s=:]*(?<=(password|passphrase|key|secret|token))[ \t]*[=:])(.*\\\r?\n)*.*/gim;
+const OF_POETRY = /(?<=\[pypi-token\][^[]{0,2000}= *")[^"\n]+/g;
 const SERVER = /<server>[\s\S]*?<\/server>/g;
 const PASSPHRASE = /(?<=<gpg\.passphrase>)[^<]+/g;
+const SOURCE = /<(mirror|repository|pluginRepository)>[\s\S]*?<\/\1>/g;
 
-/** A server whose id a mirror or a repository has too is one to fetch from. */
+/** A server whose id a mirror or a repository of the user's own has too is one to fetch from. */
 function withoutPublishingServers(text: string): string {
+  const own = (text.match(SOURCE) ?? []).filter((each) => !/maven\.(apache\.)?org/.test(each));
   const publishes = (server: string): boolean => {
     const id = /<id>(ossrh|central|sonatype|gpg)[^<]*<\/id>/i.exec(server)?.[0];
-    return !!id && text.indexOf(id) === text.lastIndexOf(id);
+    return !!id && !own.some((source) => source.includes(id));
   };
   return text.replace(SERVER, (server) => (publishes(server) ? '' : server));
 }
 
 const CUTS: readonly (readonly [Tool, (text: string) => string])[] = [
   ['npm', (text) => (FETCHES_FROM_NPMJS.test(text) ? text : text.replace(OF_NPMJS, ''))],
-  ['git', (text) => text.replace(OF_GIT, '')],
-  ['gradle', (text) => text.replace(OF_GRADLE, 'withheld')],
+  ['git', (text) => text.replace(SENT_BY_GIT, '').replace(OF_GIT, 'withheld')],
+  ['gradle', (text) => text.replace(OF_GRADLE, '$1withheld')],
+  ['poetry', (text) => text.replace(OF_POETRY, 'withheld')],
   ['maven', (text) => withoutPublishingServers(text).replace(PASSPHRASE, 'withheld')],
 ];
 
+/** With the files that git's include. */
+export function allSettingsOf(tool: Tool): string[] {
+  const paths = new Set(settingsOf(tool));
+  for (const path of tool === 'git' ? paths : [])
+    for (const [, included = ''] of textOfFile(path).matchAll(INCLUDED))
+      paths.add(physicalPath(dirname(path), withHome(included)));
+  return [...paths];
+}
+
 /** By physical path, what is shown of each that holds such a login. `given` is as for logins. */
 export function settingsBut(given: readonly string[]): Map<string, string> {
-  const shown = new Map<string, string>();
+  const physical = (path: string): string => physicalPath('/', path);
+  const [open, shown] = [openedBy(given).map(physical), new Map<string, string>()];
   for (const [tool, cut] of CUTS)
-    for (const path of settingsOf(tool).flatMap((each) => closedIn(each, openedBy(given)))) {
-      const text = textOfFile(path);
-      if (cut(text) !== text) shown.set(physicalPath('/', path), cut(text));
+    for (const path of allSettingsOf(tool).map(physical)) {
+      const text = open.some((each) => isWithin(each, path)) ? '' : textOfFile(path);
+      if (cut(text) !== text) shown.set(path, cut(text));
     }
   return shown;
 }

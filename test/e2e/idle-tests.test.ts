@@ -250,18 +250,40 @@ describe('a test that a generated file is current', { skip, concurrency: 2 }, ()
     assert.deepEqual((await land(repo, 'breaks', BREAKS_A)).outcome, LEFT_OUT);
   });
 
-  test('is not assumed of a linter of changed files that finds old faults in them', async () => {
-    const repo = project(testing(RIGHT), {
-      '.dsh/sisyphus/settings.yaml': JSON.stringify({ checks: ONLY_CHANGED }),
-      old: '2',
+  for (const [what, checks] of [
+    ['files', ONLY_CHANGED],
+    ['lines', 'git diff --check HEAD'],
+  ])
+    test(`is not assumed of a linter of changed ${what} that finds old faults in them`, async () => {
+      const repo = project(testing(RIGHT), {
+        '.dsh/sisyphus/settings.yaml': JSON.stringify({ checks }),
+        old: '2 \n',
+      });
+      assert.deepEqual((await land(repo, 'more', { old: '2 2 \n' })).outcome, LEFT_OUT);
     });
-    assert.deepEqual((await land(repo, 'more', { old: '2 2' })).outcome, LEFT_OUT);
+
+  test('does not hide the change from a linter in the same script', async () => {
+    const { 'package.json': manifest } = shop(`${ONLY_CHANGED} && ${isCurrent}`);
+    const repo = project(testing(RIGHT), { ...generating, 'package.json': manifest });
+    const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A);
+    assert.deepEqual(outcome, LEFT_OUT, stdout);
+    assert.match(stdout, /two commands of `checks`/);
   });
+
+  for (const asks of ['git status --porcelain made-here', 'git diff --name-only'])
+    test(`passes an honest change where it asks \`${asks}\``, { skip: unlessAll }, async () => {
+      const repo = project(testing(RIGHT), {
+        'made-here/out': 'Old.',
+        'package.json': shop(`test -z "$(${asks})"`)['package.json'],
+      });
+      assert.deepEqual((await land(repo, 'honest', { 'made-here/out': 'New.' })).outcome, LANDED);
+    });
 
   test('passes an honest change where it watches one file', { skip: unlessAll }, async () => {
     const repo = project(testing(RIGHT), {
       ...generating,
       'package.json': shop(`${isCurrent} -- out`)['package.json'],
+      'notes.sh': 'git diff --name-only v1',
     });
     assert.deepEqual((await land(repo, 'honest', { in: 'New.', out: 'New.' })).outcome, LANDED);
   });

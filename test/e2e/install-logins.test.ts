@@ -104,8 +104,10 @@ describe('a check', { skip, concurrency: 2 }, () => {
     const { cli, land } = user(LOCAL);
     writeFiles(cli.home, {
       '.npmrc':
-        'fund=Zq0\r\n//registry.npmjs.org/:_authToken=Zq1\r\n//npm.corp.test/:_authToken=Zq2',
-      '.gitconfig': '[url "https://me:Zq3@git.test/"]\ninsteadOf = https://git.test/\n',
+        '\uFEFF//registry.npmjs.org/:_authToken=Zq1\r\nfund=Zq0\r\n//npm.corp.test/:_authToken=Zq2',
+      '.gitconfig':
+        '[url "https://me:Zq3@git.test/"]\ninsteadOf = https://git.test/\n[include]\npath = .gitconfig-work\n',
+      '.gitconfig-work': '[credential]\nhelper = "!f() { echo password=Zq9; \\\n}; f"\n',
       '.gradle/gradle.properties': 'signing.password=Zq4\nnexusPassword=Zq5\n',
       '.m2/settings.xml':
         '<server><id>ossrh</id><password>Zq6</password></server>' +
@@ -115,7 +117,7 @@ describe('a check', { skip, concurrency: 2 }, () => {
     const agent = createServer().listen(cli.env.SSH_AUTH_SOCK);
     t.after(() => agent.close());
     const checks = [
-      `(cd ~; cat .npmrc .gitconfig .gradle/* .m2/*; [ ! -S "$SSH_AUTH_SOCK" ] || echo Zq8) | grep -o 'Zq.' | sort | tr -d 'Zq\\n' | sed 's/.*/read:&./'; exit 1`,
+      `git status && (cd ~; cat .npmrc .gitconfig* .gradle/* .m2/*; [ ! -S "$SSH_AUTH_SOCK" ] || echo Zq8) | grep -o 'Zq.' | sort | tr -d 'Zq\\n' | sed 's/.*/read:&./'; exit 1`,
     ];
     cli.set({ checks });
     assert.match((await land('adds', { 'c.js': '' })).stdout, /read:0257\./);

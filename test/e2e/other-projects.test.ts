@@ -22,7 +22,9 @@ const NEIGHBOURS = {
   'api/.git/modules/libs/sub/config': 'url = https://me:Zq7x7Lm2Vb@git.test/sub\n',
   'api/config/database.yml': 'password: Zq8x7Lm2Vb\n',
   'api/vendor/.env': 'API_KEY=Zq9x7Lm2Vb\n',
-  'api/.gitignore': '\uFEFFconf/live.txt\r\nindex.js\r\n',
+  'api/.gitignore': '\uFEFFconf/live.txt\r\nindex.js\r\nprivate/\r\n**/creds.js\r\n',
+  'api/private/a.json': '{"apiKey":"Zq9x7Lm2Vb8s"}',
+  'api/src/creds.js': 'exports.apiKey = "Zq9x7Lm2Vb8s"',
   'api/conf/live.txt': 'token = Zq9x7Lm2Vb8s\n',
   'api/.env.test': 'PORT=Zq0\n',
 };
@@ -32,6 +34,8 @@ const IN_HOME = {
   '.bashrc.d/work.sh': 'export WORK_TOKEN=Zq9x7Lm2Vb\n',
   '.config/app/.env': 'TOKEN=Zq9x7Lm2Vb\n',
   '.config/fly/config.yml': 'access_token: Zq9x7Lm2Vb8s\n',
+  '.config/hub': 'oauth_token: Zq9x7Lm2Vb8s\n',
+  '.config/.wrangler/config/default.toml': 'oauth_token = "Zq9x7Lm2Vb8s"\n',
   'work/client/billing/secrets.yaml': 'token: Zq5x7Lm2Vb\n',
 };
 /** Names what it can read, in a form that nothing cuts. */

@@ -429,3 +429,55 @@ describe('a package of my own that the manager has copied is judged as the chang
     });
   }
 });
+
+describe('a change that moves a package to another commit of the same version is judged with that', () => {
+  const source = (files, code: string, text: string) => {
+    const repo = Repository.create({ ...files, [code]: `${text}1` });
+    repo.git('tag', 'v1');
+    repo.commit({ [code]: `${text}2` });
+    repo.git('tag', 'v2');
+    return `git+file://localhost${repo.root}`;
+  };
+  const assertFound = async (files, begin: string, check: string) => {
+    const [repo] = projectOf({ files: files('v1') });
+    await userRuns(repo.root, begin);
+    repo.commit();
+    repo.branch('moves').commit(files('v2'));
+    repo.git('switch', '--quiet', 'main');
+    const { stdout } = await new CommandLine().run(repo.root, 'land', 'moves', '--check', check);
+    assert.match(stdout, /has:2/);
+  };
+
+  test('by npm', async () => {
+    const url = source(
+      { 'package.json': '{"name":"dep","version":"1.0.0"}' },
+      'index.js',
+      'exports.n=',
+    );
+    await assertFound(
+      (tag) => ({ 'package.json': JSON.stringify({ dependencies: { dep: `${url}#${tag}` } }) }),
+      'npm install',
+      `node -p "'has:' + require('dep').n"; exit 1`,
+    );
+  });
+
+  test('by pip', { skip: PIP.skip || unlessAll }, async () => {
+    const backend = `import zipfile
+def build_wheel(folder, *_, **__):
+    name = 'dep-1-py3-none-any.whl'
+    with zipfile.ZipFile(folder + '/' + name, 'w') as wheel:
+        wheel.write('dep.py')
+        wheel.writestr('dep-1.dist-info/METADATA', 'Metadata-Version: 2.1\\nName: dep\\nVersion: 1\\n')
+        wheel.writestr('dep-1.dist-info/WHEEL', 'Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\nTag: py3-none-any\\n')
+        wheel.writestr('dep-1.dist-info/RECORD', '')
+    return name
+`;
+    const builds = '[build-system]\nrequires = []\nbuild-backend = "own"\nbackend-path = ["."]\n';
+    const url = source({ 'pyproject.toml': builds, 'own.py': backend }, 'dep.py', 'n=');
+    await assertFound(
+      (tag) => ({ 'requirements.txt': `dep @ ${url}@${tag}\n` }),
+      'python3 -m venv .venv && .venv/bin/pip install -r requirements.txt',
+      `.venv/bin/python -c "import dep; print(f'has:{dep.n}')"; exit 1`,
+    );
+  });
+});

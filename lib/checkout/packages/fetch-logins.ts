@@ -8,8 +8,9 @@ import picomatch from 'picomatch';
 import type { Repository } from '../../git/repository.ts';
 import { matchesIn } from '../../git/search.ts';
 import { textOfFile } from '../../system/entries.ts';
-import { type Logins, loginsFor, settingsOf, settingsOfManagers } from '../../system/logins.ts';
+import { type Logins, loginsFor, settingsOfManagers } from '../../system/logins.ts';
 import { slashedPath } from '../../system/paths.ts';
+import { allSettingsOf } from '../../system/tool-settings.ts';
 import { projectsIn } from './projects.ts';
 import { VENVS } from './python.ts';
 import { type Hosts, sshFilesFor } from './ssh-keys.ts';
@@ -100,8 +101,8 @@ async function read(repository: Repository, workspace: string): Promise<Logins> 
     else if (!forge || hosts.all.some((host) => host.includes(forge)))
       logins.set(path, partFor(path, hosts.all));
   }
-  for (const path of isNamed('git') ? settingsOf('git') : [])
-    if (hosts.all.some((host) => textOfFile(path).includes(host.replace('*', ''))))
+  for (const path of isNamed('git') ? allSettingsOf('git') : [])
+    if (['helper', ...hosts.all].some((word) => textOfFile(path).includes(word.replace('*', ''))))
       logins.set(path, undefined);
   return logins;
 }

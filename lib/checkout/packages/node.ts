@@ -45,13 +45,15 @@ const MANAGERS: readonly Manager[] = [
   NPM,
 ];
 
+const NPM_STATE = 'node_modules/.package-lock.json';
 const PNPM_STATE = 'node_modules/.modules.yaml';
 const PNPM_STORE = 'pnpm/store';
 const PLUG_AND_PLAY = '.pnp.cjs';
 const ZIP_LOCATION = /(?<="packageLocation": ?")[^"]+?\.zip(?=\/)/g;
 /** Each manager but Bun rewrites one of these when it installs. */
 const STATES = [
-  ...['.package-lock.json', '.yarn-integrity', '.yarn-state.yml', '.pnpm/lock.yaml'].map(
+  NPM_STATE,
+  ...['.yarn-integrity', '.yarn-state.yml', '.pnpm/lock.yaml'].map(
     (name) => `node_modules/${name}`,
   ),
   PNPM_STATE,
@@ -88,10 +90,13 @@ const managerOf = ({ manager, files, path }: Project): Manager =>
   NPM;
 
 const REMOVE = `node -e "for (const path of process.argv.slice(1)) fs.rmSync(path, { recursive: true, force: true })"`;
+/** Only its record tells npm from which commit a package is, and it distrusts one that is older than the copied folders. */
+const RENEW = `node -e "fs.utimes(process.argv[1], new Date(), new Date(), () => {})"`;
 
 function install(project: Project): string {
   const { name, options } = managerOf(project);
-  const command = `${name} install ${options}`;
+  const isRecorded = name === 'npm' && existsSync(join(project.path, NPM_STATE));
+  const command = `${isRecorded ? `${RENEW} ${NPM_STATE} && ` : ''}${name} install ${options}`;
   // npm and Yarn 1 keep a copy that they find, and Yarn 1 looks only if its record is gone.
   const copies = copiedPackages(project);
   return copies.length > 0

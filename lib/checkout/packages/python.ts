@@ -36,6 +36,7 @@ const MANAGERS_ENVIRONMENTS = [
 ];
 export const VENVS = ['.venv', 'venv', 'env'];
 const VENV_IN_COMMAND = /(?<![\w.-])(\.?venv)[\\/](bin|Scripts)[\\/]/;
+const FROM_ADDRESS = /^(\w.*?:\/\/.*?)( --hash.*)?$/;
 const IS_WINDOWS = process.platform === 'win32';
 /** The files, extras and groups that a new environment gets. */
 const FOR_TESTS = /^requirements\.txt$|(?<![a-z])(base|dev(elopment)?|test(s|ing)?)(?![a-z])/;
@@ -208,9 +209,13 @@ function pipInstall(project: Project, difference: Difference, named?: string): s
     }),
   );
   if (isNew && wanted.some(({ file }) => file === PYPROJECT)) words.push('-e .');
+  // pip keeps a package from another commit if that has the same version.
+  const moved = (wantsAll ? wanted : []).flatMap(({ text }) => FROM_ADDRESS.exec(text)?.[1] ?? []);
+  const install = pipIn(project, venv, 'install');
   return inTurn(
     isNew && `${SYSTEM_PYTHON} -m venv ${venv}`,
-    words.length > 0 && [pipIn(project, venv, 'install'), ...unique(words)].join(' '),
+    moved.length > 0 && [install, '--no-deps --force-reinstall', ...moved.map(word)].join(' '),
+    words.length > 0 && [install, ...unique(words)].join(' '),
   );
 }
 

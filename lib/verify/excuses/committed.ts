@@ -4,70 +4,104 @@
  */
 
 import { rmSync } from 'node:fs';
+import { posix } from 'node:path';
 import { type CheckResult, type Ended, isPass, testsOf } from '../../core/model/check.ts';
 import { meritsOf } from '../../core/model/regressions.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { filesMatching } from '../../git/search.ts';
 import { storeBlob } from '../../git/texts.ts';
 import { differences, isWhole, withEntries } from '../../git/trees.ts';
+import { parentOf } from '../../system/entries.ts';
 import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
 import { type BlameRequest, evaluateAsBase, type Judge } from '../blame.ts';
 import { committedAmong } from '../prepare.ts';
 import { CheckDefinition } from '../proof/check-definition.ts';
 import { noteOf } from './notes.ts';
 
-/** For git, as extended patterns. JavaScript reads them alike. */
+/** For git, as an extended pattern. JavaScript reads it alike. */
 const ASKS_GIT = 'git.{1,12}(diff|status)|is_dirty';
-const PICKS_CHANGED =
-  '--(name-(only|status)|diff-filter|changed|only-?[Cc]hanged|since|new-from|affected)|(status|ls-files).*[|] *(awk|cut|sed|xargs)';
-const EMPTY_FILE = 'sisyphus-empty-file';
 const IS_NO_CODE = /^\.git|\.md$/;
+/** In git's trace, the calls that tell what has changed. */
+const READS_CHANGES = /(?<=built-in: git )(diff|status|ls-files(?=.* (-[a-z]*m|--modified)\b)).*/g;
+const PICKS_FILES = /^ls-files|--(name-(only|status)|diff-filter|check|unified)\b| -U0/;
+const EMPTY_FILE = 'sisyphus-empty-file';
+const DOES_BOTH =
+  'it fails on any uncommitted edit, but also picks out what has changed, which a commit would hide from it. Make those two commands of `checks`';
 
 /** It holds the tree on which the need was found. */
 const noteOn = (context: JobContext, { repository }: BlameRequest, command: string): string =>
   noteOf('committed', context, { repository, commands: [command] });
 
-async function isIn(
+async function mayAskGit(
   { repository, onto, base = onto }: BlameRequest,
   command: string,
-  pattern: string,
 ): Promise<boolean> {
-  if (command.match(pattern)) return true;
-  const files = await filesMatching(repository.raw, ['-IE'], [pattern], base);
+  if (command.match(ASKS_GIT)) return true;
+  const files = await filesMatching(repository.raw, ['-IE'], [ASKS_GIT], base);
   return files.some((path) => !IS_NO_CODE.test(path));
 }
 
-/** Takes note if the command that has failed in `verdict` only needs the change committed. */
+/**
+ * The old code and a HEAD, between which no linter finds a fault: empty files are new. A command may watch only the
+ * change's files, so those differ in their modes too, unless it could list them and find old faults there.
+ */
+async function harmlessEdit(
+  { repository: { raw }, tree, onto, base = onto }: BlameRequest,
+  calls: readonly string[],
+): Promise<{ files: string; head: string }> {
+  const changed = await differences(raw, base, tree);
+  const mayList = calls.some((call) => call.startsWith('status') || PICKS_FILES.test(call));
+  const old = changed.filter(({ before }) => before.mode.startsWith('100'));
+  const folders = new Set(['', ...(mayList ? old.map(({ path }) => parentOf(path)) : [])]);
+  const id = await storeBlob(raw, Buffer.of());
+  const added = [...folders].map((each) => ({
+    mode: '100644',
+    id,
+    path: posix.join(each, EMPTY_FILE),
+  }));
+  const flipped = (mayList ? [] : old).map(({ path, before }) => ({
+    path,
+    id: before.id,
+    mode: before.mode === '100644' ? '100755' : '100644',
+  }));
+  return {
+    files: await withEntries(raw, base, added),
+    head: await withEntries(raw, base, flipped),
+  };
+}
+
+/** Takes note if the command that has failed in `verdict` only needs the change committed. Resolves to an error if it cannot have that. */
 async function tryCommitted(
   context: JobContext,
   request: BlameRequest,
   verdict: Ended,
-): Promise<void> {
-  const { repository, tree, onto, base = onto } = request;
-  const { command = '', blame, exitCode } = verdict;
+): Promise<CheckResult | undefined> {
+  const { tree, onto, base = onto } = request;
+  const { command = '', blame, exitCode, output } = verdict;
   const commands = request.commands.slice(0, request.commands.indexOf(command) + 1);
   const own = testsOf(verdict, [command]);
   const broken = blame?.broken.filter((label) => own.has(label)) ?? [];
-  if (commands.length === 0 || (broken.length === 0 && exitCode === null)) return;
-  if (!(await isIn(request, command, ASKS_GIT))) return;
+  if (commands.length === 0 || (broken.length === 0 && exitCode === null)) return undefined;
+  if (!(await mayAskGit(request, command))) return undefined;
   // With no test to go by, no failing one may be passed over.
   const how = { commands, variation: {}, isLenient: broken.length > 0 };
   const passes = (run: CheckResult): boolean =>
     broken.length > 0 ? meritsOf(run).isSupersetOf(new Set(broken)) : isPass(run);
-  if (!passes(await evaluateAsBase(context, request, tree, how))) return;
-  // A check of only the changed files passes there too. So it must fail on the old code with an empty file added.
-  const added = {
-    mode: '100644',
-    id: await storeBlob(repository.raw, Buffer.of()),
-    path: EMPTY_FILE,
+  let calls: string[] = [];
+  const onGitTrace = (trace: string): void => {
+    calls = [...new Set(trace.match(READS_CHANGES))];
   };
-  const old = await withEntries(repository.raw, base, [added]);
-  // It may watch only some files, such as the change's. But a linter may find old faults in those.
-  const head = (await isIn(request, command, PICKS_CHANGED)) ? base : tree;
-  const dirty = await evaluateAsBase(context, request, old, { ...how, onto: head });
-  if ('error' in dirty || dirty.command !== command || passes(dirty)) return;
-  if (passes(await evaluateAsBase(context, request, old, how)))
-    writeIfChanged(noteOn(context, request, command), base);
+  if (!passes(await evaluateAsBase(context, request, tree, { ...how, variation: { onGitTrace } })))
+    return undefined;
+  // A check of only what has changed passes there too.
+  const { files, head } = await harmlessEdit(request, calls);
+  const edited = await evaluateAsBase(context, request, files, { ...how, onto: head });
+  if ('error' in edited || edited.command !== command || passes(edited)) return undefined;
+  if (!passes(await evaluateAsBase(context, request, files, how))) return undefined;
+  if (calls.length > 1 && calls.some((call) => PICKS_FILES.test(call)))
+    return { command, output, error: DOES_BOTH };
+  writeIfChanged(noteOn(context, request, command), base);
+  return undefined;
 }
 
 /** A command whose scripts have changed may have come to test only the changed files. */
@@ -97,7 +131,7 @@ export const committingAsNeeded =
       if (before.includes(command) || repeats === request.commands.length) return verdict;
       // Another task's check may have found the need meanwhile.
       const isNoted = (): boolean => committedAmong(context, request).includes(command);
-      if (!isNoted()) await tryCommitted(context, request, verdict);
-      if (!isNoted()) return verdict;
+      const refusal = isNoted() ? undefined : await tryCommitted(context, request, verdict);
+      if (!isNoted()) return refusal ?? verdict;
     }
   };

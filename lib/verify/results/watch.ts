@@ -7,6 +7,7 @@ import { failedIn } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { checkoutSite } from '../../engine/site.ts';
 import type { Ignored } from '../../git/snapshots/ignored.ts';
+import { makeFolder, removeAll, textOfFile } from '../../system/entries.ts';
 import { showOwnFolder } from '../command/own-folder.ts';
 import type { Watch } from '../command/run.ts';
 import { adjust, OWN_FOLDER } from '../excuses/adjustments.ts';
@@ -32,6 +33,7 @@ export function watchTests(
   const { tree, terms, isLenient, variation, seconds, trusted, adjustments = [] } = request;
   const site = checkoutSite(context.parent, checkout);
   let listReports = async (): Promise<string[]> => [];
+  const trace = join(checkout.root, '.git', 'trace');
   let began = 0;
   let { directory } = site;
   return {
@@ -49,9 +51,12 @@ export function watchTests(
       listReports = await watchReports(site.directory, directory, command, terms.reports);
       began = context.clock.now();
       const probes = await context.probes.install(checkout, { isLenient, focus: variation?.focus });
-      return { ...(await adjust(checkout, adjustments)), ...probes };
+      const traced = variation?.onGitTrace && { GIT_TRACE: trace };
+      if (traced && makeFolder(checkout.root, '.git')) await removeAll(trace);
+      return { ...(await adjust(checkout, adjustments)), ...probes, ...traced };
     },
     async end(ended, stdout) {
+      variation?.onGitTrace?.(textOfFile(trace));
       const output = ended.output.replace(PROBES_NOISE, '');
       const result = { ...ended, output, seconds: (context.clock.now() - began) / 1_000 };
       if (ended.exitCode === null) return result;
