@@ -438,11 +438,13 @@ describe('a change that moves a package to another commit of the same version is
     repo.git('tag', 'v2');
     return `git+file://localhost${repo.root}`;
   };
-  const assertFound = async (files, begin: string, check: string) => {
+  const assertFound = async (files, begin: string, check: string, relock = ':') => {
     const [repo] = projectOf({ files: files('v1') });
     await userRuns(repo.root, begin);
     repo.commit();
-    repo.branch('moves').commit(files('v2'));
+    repo.branch('moves').write(files('v2'));
+    await userRuns(repo.root, relock);
+    repo.commit();
     repo.git('switch', '--quiet', 'main');
     const { stdout } = await new CommandLine().run(repo.root, 'land', 'moves', '--check', check);
     assert.match(stdout, /has:2/);
@@ -458,6 +460,7 @@ describe('a change that moves a package to another commit of the same version is
       (tag) => ({ 'package.json': JSON.stringify({ dependencies: { dep: `${url}#${tag}` } }) }),
       'npm install',
       `node -p "'has:' + require('dep').n"; exit 1`,
+      'mkdir aside && cp package.json aside && (cd aside && npm install) && mv aside/package-lock.json . && rm -r aside',
     );
   });
 
