@@ -1472,6 +1472,7 @@ import { parseEnv } from "node:util";
 var OWN_FOLDER = "own folder";
 var LAID_OVER = "laid over";
 var UNCOMMITTED = "uncommitted";
+var HELD_AS = ["staged", "on a branch"];
 var STAND_IN = "stand-in-for-a-secret-that-checks-do-not-get";
 var MOST_LEFT_OUT = 8;
 var MAKERS_PREFIX = /^(sk-(ant-|proj-)?|[prs]k_(live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|AKIA|AIza)/;
@@ -2261,9 +2262,9 @@ function committedAmong(context, request2) {
     (command) => existsSync4(noteOf("committed", context, { repository: repository2, commands: [command] }))
   );
 }
-async function showInGit(checkout, onto, shown2) {
+async function showInGit(checkout, onto, shown2, heldAs) {
   const { commit } = await positionOf(checkout.repository.shadow);
-  await checkout.setGitState({ base: markOf(onto, commit), shown: shown2, isForCheck: true });
+  await checkout.setGitState({ base: markOf(onto, commit), shown: shown2, isForCheck: true, heldAs });
 }
 async function install(context, checkout, request2, user) {
   const { repository: repository2, terms, tree, onto, packagesOf = tree } = request2;
@@ -2338,6 +2339,29 @@ function blamingLack(result, lack) {
 
 // lib/verify/results/watch.ts
 import { join as join22, relative as relative4 } from "node:path";
+
+// lib/core/model/git-calls.ts
+var READS_CHANGES = /^\S*git\S*(?: -[cC] (?:'[^']*'|\S+)| --\S+)* ((?:diff|status(?=.* (-[a-z]*[sz]|--porcelain|--short))|ls-files(?=.* (-[a-z]*m|--modified)\b)).*)/;
+var MOST_CALLS = 50;
+function gitCallsIn(trace, roots) {
+  const calls = trace.split(/^start /m).flatMap((lines2) => {
+    const worktrees = lines2.match(/(?<=^worktree ).*/gm);
+    const isOwn2 = worktrees?.some((each) => roots.some((root) => each.includes(root))) ?? true;
+    return isOwn2 && READS_CHANGES.exec(lines2)?.[1] || [];
+  });
+  return [...new Set(calls)].slice(0, MOST_CALLS);
+}
+var isAssertion = (call) => / --(exit-code|quiet)\b/.test(call);
+var readsCommits = (call) => /^diff-tree|^diff.*(\.\.(HEAD|@| |$)|HEAD[~^]| [^- ]\S* HEAD\b)/.test(call);
+var readsStaged = (call) => / --(cached|staged)\b/.test(call) && call.startsWith("diff") && !isAssertion(call);
+var mayListFiles = (calls) => calls.some(
+  (call) => !isAssertion(call) && !readsCommits(call) && /^(status|ls-files)|--name-(only|status)/.test(call)
+);
+function alsoPicksChanges(calls) {
+  const own = calls.filter((call) => !readsCommits(call) && !readsStaged(call));
+  const isDiff = (call) => call.startsWith("diff");
+  return own.length > 1 && own.some((call, at) => !isAssertion(call) && (isDiff(call) || own.slice(at).some(isDiff)));
+}
 
 // lib/checkout/imitation.ts
 import { lutimesSync } from "node:fs";
@@ -2912,12 +2936,13 @@ async function watchReports(project, directory, command, globs = []) {
 // lib/verify/results/watch.ts
 var IS_COMPOUND = /[;&|\n]|^\s*(\w+=\S*\s+)*(\S*\.sh|npm|pnpm|yarn|bun|make|just|(ba|z)?sh|turbo|tox|\S*gradlew?|\S*mvnw?)(\s|$)/;
 var RUNNERS_FAILURE = 1;
+var GIT_TRACE = ".git/trace";
 var PROBES_NOISE = /warning: `--logfile` is deprecated\n?|Test results written to: \S*probes\S*\n?/g;
 function watchTests(context, checkout, request2, command, { user, hasInstalled }) {
   const { tree, terms, isLenient, variation, seconds, trusted, adjustments = [] } = request2;
   const site = checkoutSite(context.parent, checkout);
   let listReports = async () => [];
-  const trace = join22(checkout.root, ".git", "trace");
+  const trace = join22(checkout.root, GIT_TRACE);
   let began = 0;
   let { directory } = site;
   return {
@@ -2935,14 +2960,19 @@ function watchTests(context, checkout, request2, command, { user, hasInstalled }
       listReports = await watchReports(site.directory, directory, command, terms.reports);
       began = context.clock.now();
       const probes2 = await context.probes.install(checkout, { isLenient, focus: variation?.focus });
-      const traced = variation?.onGitTrace && { GIT_TRACE: trace };
-      if (traced && makeFolder(checkout.root, ".git")) await removeAll(trace);
+      if (makeFolder(checkout.root, ".git")) await removeAll(checkout.root, GIT_TRACE);
+      const traced = { GIT_TRACE2: trace, GIT_TRACE2_BRIEF: "1" };
       return { ...await adjust(checkout, adjustments), ...probes2, ...traced };
     },
     async end(ended, stdout) {
-      variation?.onGitTrace?.(textOfFile(trace));
+      const calls = gitCallsIn(textOfFile(trace), [checkout.root, checkout.repository.root]);
       const output = ended.output.replace(PROBES_NOISE, "");
-      const result = { ...ended, output, seconds: (context.clock.now() - began) / 1e3 };
+      const result = {
+        ...ended,
+        output,
+        seconds: (context.clock.now() - began) / 1e3,
+        ...calls.length > 0 && { gitCalls: { [command]: calls } }
+      };
       if (ended.exitCode === null) return result;
       const reading = readTests(
         checkout.root,
@@ -2977,7 +3007,10 @@ async function runIn(context, checkout, request2, { user, isWarm }) {
   const { tree, onto } = request2;
   const committed = committedAmong(context, request2);
   const readyGit = async (command) => {
-    if (committed.length > 0)
+    const heldAs = HELD_AS.find((each) => request2.adjustments?.includes(each));
+    if (heldAs && command === request2.commands.at(-1))
+      await showInGit(checkout, onto, tree, heldAs);
+    else if (committed.length > 0)
       await showInGit(checkout, committed.includes(command) ? tree : onto, tree);
   };
   const repeat = (command) => readyGit(command).then(() => runSealed(context, site, command));
@@ -3245,6 +3278,7 @@ async function withNames(context, request2, first) {
         reachedOut: last.reachedOut,
         keptFrom: last.keptFrom,
         missed: last.missed,
+        gitCalls: last.gitCalls,
         ending: say("end.excused"),
         blame: { ...blame, isExcused: true }
       };
@@ -3458,19 +3492,16 @@ var CheckDefinition = class {
 // lib/verify/excuses/committed.ts
 var ASKS_GIT = "git.{1,12}(diff|status)|is_dirty";
 var IS_NO_CODE = /^\.git|\.md$/;
-var READS_CHANGES = /(?<=built-in: git )(diff|status|ls-files(?=.* (-[a-z]*m|--modified)\b)).*/g;
-var PICKS_FILES = /^ls-files|--(name-(only|status)|diff-filter|check|unified)\b| -U0/;
 var EMPTY_FILE = "sisyphus-empty-file";
 var DOES_BOTH = "it fails on any uncommitted edit, but also picks out what has changed, which a commit would hide from it. Make those two commands of `checks`";
 var noteOn = (context, { repository: repository2 }, command) => noteOf("committed", context, { repository: repository2, commands: [command] });
-async function mayAskGit({ repository: repository2, onto, base = onto }, command) {
-  if (command.match(ASKS_GIT)) return true;
+async function mayAskGit({ repository: repository2, onto, base = onto }) {
   const files = await filesMatching(repository2.raw, ["-IE"], [ASKS_GIT], base);
   return files.some((path) => !IS_NO_CODE.test(path));
 }
 async function harmlessEdit({ repository: { raw }, tree, onto, base = onto }, calls) {
   const changed = await differences(raw, base, tree);
-  const mayList = calls.some((call) => call.startsWith("status") || PICKS_FILES.test(call));
+  const mayList = mayListFiles(calls);
   const old = changed.filter(({ before }) => before.mode.startsWith("100"));
   const folders = /* @__PURE__ */ new Set(["", ...mayList ? old.map(({ path }) => parentOf(path)) : []]);
   const id2 = await storeBlob(raw, Buffer.of());
@@ -3496,21 +3527,17 @@ async function tryCommitted(context, request2, verdict) {
   const own = testsOf(verdict, [command]);
   const broken = blame?.broken.filter((label) => own.has(label)) ?? [];
   if (commands.length === 0 || broken.length === 0 && exitCode === null) return void 0;
-  if (!await mayAskGit(request2, command)) return void 0;
+  if (!verdict.gitCalls?.[command] && !await mayAskGit(request2)) return void 0;
   const how = { commands, variation: {}, isLenient: broken.length > 0 };
   const passes = (run5) => broken.length > 0 ? meritsOf(run5).isSupersetOf(new Set(broken)) : isPass(run5);
-  let calls = [];
-  const onGitTrace = (trace) => {
-    calls = [...new Set(trace.match(READS_CHANGES))];
-  };
-  if (!passes(await evaluateAsBase(context, request2, tree, { ...how, variation: { onGitTrace } })))
-    return void 0;
+  const committed = await evaluateAsBase(context, request2, tree, how);
+  if ("error" in committed || !passes(committed)) return void 0;
+  const calls = committed.gitCalls?.[command] ?? [];
   const { files, head: head2 } = await harmlessEdit(request2, calls);
   const edited2 = await evaluateAsBase(context, request2, files, { ...how, onto: head2 });
   if ("error" in edited2 || edited2.command !== command || passes(edited2)) return void 0;
   if (!passes(await evaluateAsBase(context, request2, files, how))) return void 0;
-  if (calls.length > 1 && calls.some((call) => PICKS_FILES.test(call)))
-    return { command, output, error: DOES_BOTH };
+  if (alsoPicksChanges(calls)) return { command, output, error: DOES_BOTH };
   writeIfChanged(noteOn(context, request2, command), base);
   return void 0;
 }
@@ -3536,6 +3563,28 @@ var committingAsNeeded = (judge3) => async (context, request2) => {
     const refusal = isNoted() ? void 0 : await tryCommitted(context, request2, verdict);
     if (!isNoted()) return refusal ?? verdict;
   }
+};
+
+// lib/verify/excuses/held-changes.ts
+var asGitIsAsked = (judge3) => async (context, request2) => {
+  const verdict = await committingAsNeeded(judge3)(context, request2);
+  const { repository: repository2, tree, onto, adjustments = keptAdjustments(repository2) } = request2;
+  if ("error" in verdict || !isPass(verdict) || tree === onto) return verdict;
+  for (const [at, command] of request2.commands.entries()) {
+    const calls = verdict.gitCalls?.[command] ?? [];
+    const mayBeStaged = calls.length > 1 || !committedAmong(context, request2).includes(command);
+    const isAsked = {
+      staged: mayBeStaged && calls.some(readsStaged),
+      "on a branch": calls.some(readsCommits)
+    };
+    for (const way of HELD_AS.filter((each) => isAsked[each])) {
+      const commands = request2.commands.slice(0, at + 1);
+      const held = { ...request2, commands, adjustments: [...adjustments, way] };
+      const result = await judge3(context, held);
+      if (!isPass(result)) return result;
+    }
+  }
+  return verdict;
 };
 
 // lib/verify/build-need.ts
@@ -3592,7 +3641,7 @@ async function evaluateBeside(job, request2, judge3, own) {
   if (isPass(result) && !await differsFromUsers(own, built)) return result;
   return unlessChangedBy(({ root }) => copyOver(own.root, root, built));
 }
-async function evaluateChange(job, request2, judge3 = committingAsNeeded(evaluateFairly)) {
+async function evaluateChange(job, request2, judge3 = asGitIsAsked(evaluateFairly)) {
   const { task, parent, checkouts } = job;
   const holder = { parentId: parent.id, taskId: checkoutNameOf(task) };
   if (!attemptOf(task).change.leftBehind?.length || !checkouts.has(holder))
@@ -4589,7 +4638,7 @@ function inUnits(context, request2, judge3) {
 }
 function evaluateSuite(context, request2, run5 = (each, judge3) => judge3(context, each)) {
   const { gates } = request2.terms;
-  const judge3 = committingAsNeeded(gates.areFound ? judgeFound(request2.mayFail) : evaluateFairly);
+  const judge3 = asGitIsAsked(gates.areFound ? judgeFound(request2.mayFail) : evaluateFairly);
   return inUnits(context, request2, (unit) => run5(unit, judge3));
 }
 async function evaluateTogether(context, request2, withOldTests) {
@@ -4615,7 +4664,7 @@ async function evaluateTogether(context, request2, withOldTests) {
   const result = await inUnits(
     context,
     { ...request2, withOldTests },
-    (unit) => evaluateBeside(context, unit, committingAsNeeded(judge3))
+    (unit) => evaluateBeside(context, unit, asGitIsAsked(judge3))
   );
   return "error" in result || !isPass(result) ? void 0 : { ...result, shared: { onto, tree } };
 }
@@ -23171,8 +23220,8 @@ function unitsOf(source, scopes) {
   };
   for (const scope of scopes)
     walk(scope, (node) => {
-      const isAssertion = /^(expression|assert)_statement$/.test(node.type) && /^(assert|expect)/.test(source.of(node));
-      if (isAssertion) return add(node, node, { name: "", isTest: false });
+      const isAssertion2 = /^(expression|assert)_statement$/.test(node.type) && /^(assert|expect)/.test(source.of(node));
+      if (isAssertion2) return add(node, node, { name: "", isTest: false });
       if (!isFunction(node) || GROUP_CALL.test(callOf2(source, node)?.callee ?? "")) return true;
       return add(node, fieldOf(node, "body") ?? node, namedBy2(source, node));
     });

@@ -2616,6 +2616,7 @@ var following = (earlier, result) => ({
   reachedOut: earlier.reachedOut || result.reachedOut,
   lackedLowPort: earlier.lackedLowPort || result.lackedLowPort,
   keptFrom: earlier.keptFrom ? [...earlier.keptFrom, ...result.keptFrom ?? []] : result.keptFrom,
+  ...earlier.gitCalls && { gitCalls: { ...earlier.gitCalls, ...result.gitCalls } },
   missed: earlier.missed ? [...earlier.missed, ...result.missed ?? []] : result.missed,
   complaints: earlier.complaints ? [...earlier.complaints, ...result.complaints ?? []] : result.complaints,
   isAssumedLenient: earlier.isAssumedLenient || result.isAssumedLenient,
@@ -8372,6 +8373,7 @@ var CONFIG = `[include]
 `;
 var BORROWED = "borrowed";
 var CACHE_FOLDER = "cache";
+var OF_CHANGE = "refs/heads/sisyphus-change";
 var OBJECT_FOLDER = /^([0-9a-f]{2}|pack)$/;
 var isHidden2 = (path) => ["/tmp", tmpdir()].some((folder) => isAllowed(physicalPath(folder, folder), ["."], path));
 async function copyObjects(from, gitDirectory) {
@@ -8421,7 +8423,7 @@ async function addHooksAndSettings(repository, checkoutRoot, hooks) {
   addHooks(repository, gitDirectory, hooks);
 }
 var refOf2 = async ({ branch, shadow }) => branch ? `refs/heads/${branch}` : (await positionOf(shadow)).ref;
-async function setGitState(repository, folder, { base, shown: shown2, isForCheck, isAtCommit, unmerged }, standIns) {
+async function setGitState(repository, folder, { base, shown: shown2, isForCheck, isAtCommit, heldAs, unmerged }, standIns) {
   const { shadow, raw } = repository;
   const gitDirectory = join24(folder.cwd, ".git");
   if (!entryAt(gitDirectory, "")?.isDirectory()) await removeAll(gitDirectory);
@@ -8439,6 +8441,10 @@ async function setGitState(repository, folder, { base, shown: shown2, isForCheck
       `${await commitTree(raw, unmerged.sides.theirs, "Your version", head2)}
 `
     );
+  const current = heldAs === "on a branch" ? OF_CHANGE : ref;
+  if (current === OF_CHANGE)
+    await put(gitDirectory, current, `${await commitTree(raw, shown2, "The change", head2)}
+`);
   const [snapshots, history] = [
     join24(shadow.directory, "objects"),
     join24(shadow.commonDirectory, "objects")
@@ -8452,13 +8458,13 @@ async function setGitState(repository, folder, { base, shown: shown2, isForCheck
 `);
   if (ref) await put(gitDirectory, toRaw(ref), `${head2}
 `);
-  await put(gitDirectory, "HEAD", ref ? `ref: ${ref}
+  await put(gitDirectory, "HEAD", current ? `ref: ${current}
 ` : `${head2}
 `);
   await withScratchIndex(folder, async (scratch) => {
     await copyIndex(folder.index, scratch.index);
-    if (shown2 !== tree) await git(["read-tree", "--reset", "-i", tree], scratch);
-    if (isForCheck) await trackNames(await differences(raw, tree, shown2), scratch);
+    if (shown2 !== tree && !heldAs) await git(["read-tree", "--reset", "-i", tree], scratch);
+    if (isForCheck && !heldAs) await trackNames(await differences(raw, tree, shown2), scratch);
     const held = new Set(standIns.length > 0 ? await pathsFrom(["ls-files", "-z"], scratch) : []);
     await skipInIndex(
       standIns.filter((path) => held.has(path)),
@@ -9081,6 +9087,7 @@ var MANAGERS_ENVIRONMENTS = [
 var VENVS = [".venv", "venv", "env"];
 var VENV_IN_COMMAND = /(?<![\w.-])(\.?venv)[\\/](bin|Scripts)[\\/]/;
 var FROM_ADDRESS = /^(\w.*?:\/\/.*?)( --hash.*)?$/;
+var FROM_OWN_PATH = /^(\.\/\w[^\s[]*|\w[^\s:]*\.(whl|tar\.gz|zip))(?=$|\[| --hash)/;
 var IS_WINDOWS2 = process.platform === "win32";
 var FOR_TESTS = /^requirements\.txt$|(?<![a-z])(base|dev(elopment)?|test(s|ing)?)(?![a-z])/;
 var normalised = (name2) => name2.toLowerCase().replace(/[-_.]+/g, "-");
@@ -9165,7 +9172,20 @@ function pipIn(project, venv, verb) {
   const python3 = venv ? `${venv}/${IS_WINDOWS2 ? "Scripts" : "bin"}/python` : SYSTEM_PYTHON;
   return `${python3} -m pip ${verb === "install" ? verb : "uninstall -y"}`;
 }
-var reinstall = (project) => isInstalledAsCopy(project) && `${IS_WINDOWS2 ? "" : "rm -rf build/lib && "}${pipIn(project, ownVenv(project), "install")} --no-deps --force-reinstall .`;
+var copiedPaths = (project) => [
+  ...project.needs.flatMap(
+    ({ file, text: text4 }) => file.endsWith(".txt") && FOR_TESTS.test(file) ? FROM_OWN_PATH.exec(text4)?.[0] ?? [] : []
+  ),
+  ...isInstalledAsCopy(project) ? ["."] : []
+];
+function reinstall(project, venv = ownVenv(project)) {
+  const paths2 = unique(copiedPaths(project));
+  if (paths2.length === 0) return void 0;
+  return inTurn2(
+    !IS_WINDOWS2 && paths2.includes(".") && "rm -rf build/lib",
+    [pipIn(project, venv, "install"), "--no-deps --force-reinstall", ...paths2.map(word)].join(" ")
+  );
+}
 function pipInstall(project, difference, named2) {
   const own = ownVenv(project);
   const venv = own ?? named2;
@@ -9200,7 +9220,7 @@ function pipInCheckout(project, difference, named2) {
   return inTurn2(
     lost.length > 0 && [pipIn(project, own, "uninstall"), ...lost.map(word)].join(" "),
     pipInstall(project, { ...difference, added }, named2),
-    reinstall(project)
+    reinstall(project, own ?? named2)
   );
 }
 function byManager(project, uv, pip) {
@@ -9226,7 +9246,7 @@ var python2 = {
       signature: distributions.join(),
       has: (need, earlier) => isMet(need, distributions, earlier),
       isShared: !own,
-      isTiedToPath: isRebuilt(project, commands) || isInstalledAsCopy(project)
+      isTiedToPath: isRebuilt(project, commands) || copiedPaths(project).length > 0
     };
   },
   lacksPackages,
@@ -9240,7 +9260,7 @@ var python2 = {
     uvInstall(project, difference),
     pipInCheckout(project, difference, namedVenv(commands))
   ),
-  refresh: (project) => byManager(project, "", reinstall(project) || void 0) || false,
+  refresh: (project) => byManager(project, "", reinstall(project)) || false,
   update: (project, difference) => byManager(project, uvSync(difference), pipInstall(project, difference)),
   environment: () => ({})
 };

@@ -63,6 +63,7 @@ const CONFIG = `[include]
 export const BORROWED = 'borrowed';
 /** Where commands in the checkout keep their caches. */
 export const CACHE_FOLDER = 'cache';
+const OF_CHANGE = 'refs/heads/sisyphus-change';
 const OBJECT_FOLDER = /^([0-9a-f]{2}|pack)$/;
 
 /** The host's sandbox may hide the temporary folder, and with it any objects that lie there. */
@@ -145,6 +146,8 @@ export interface GitState {
   readonly isForCheck?: boolean;
   /** HEAD is the mark's commit itself, even if the files had edits. */
   readonly isAtCommit?: boolean;
+  /** How git is to hold what `shown` changes, if not as edits. */
+  readonly heldAs?: 'staged' | 'on a branch';
   /** A merge that conflicts. `theirs` is the task's own version, which becomes ORIG_HEAD. */
   readonly unmerged?: { readonly sides: Sides; readonly paths: readonly string[] };
 }
@@ -153,7 +156,7 @@ export interface GitState {
 export async function setGitState(
   repository: Repository,
   folder: Folder,
-  { base, shown, isForCheck, isAtCommit, unmerged }: GitState,
+  { base, shown, isForCheck, isAtCommit, heldAs, unmerged }: GitState,
   standIns: readonly Raw[],
 ): Promise<void> {
   const { shadow, raw } = repository;
@@ -172,6 +175,9 @@ export async function setGitState(
       'ORIG_HEAD',
       `${await commitTree(raw, unmerged.sides.theirs, 'Your version', head)}\n`,
     );
+  const current = heldAs === 'on a branch' ? OF_CHANGE : ref;
+  if (current === OF_CHANGE)
+    await put(gitDirectory, current, `${await commitTree(raw, shown, 'The change', head)}\n`);
   const [snapshots, history] = [
     join(shadow.directory, 'objects'),
     join(shadow.commonDirectory, 'objects'),
@@ -183,11 +189,11 @@ export async function setGitState(
   );
   await put(gitDirectory, 'objects/info/alternates', `${[...alternates].join('\n')}\n`);
   if (ref) await put(gitDirectory, toRaw(ref), `${head}\n`);
-  await put(gitDirectory, 'HEAD', ref ? `ref: ${ref}\n` : `${head}\n`);
+  await put(gitDirectory, 'HEAD', current ? `ref: ${current}\n` : `${head}\n`);
   await withScratchIndex(folder, async (scratch) => {
     await copyIndex(folder.index, scratch.index);
-    if (shown !== tree) await git(['read-tree', '--reset', '-i', tree], scratch);
-    if (isForCheck) await trackNames(await differences(raw, tree, shown), scratch);
+    if (shown !== tree && !heldAs) await git(['read-tree', '--reset', '-i', tree], scratch);
+    if (isForCheck && !heldAs) await trackNames(await differences(raw, tree, shown), scratch);
     // Or the child's git would show these links as changed, and put back targets that lead nowhere.
     const held = new Set(standIns.length > 0 ? await pathsFrom(['ls-files', '-z'], scratch) : []);
     await skipInIndex(

@@ -241,6 +241,7 @@ async function withNames(
         reachedOut: last.reachedOut,
         keptFrom: last.keptFrom,
         missed: last.missed,
+        gitCalls: last.gitCalls,
         ending: say('end.excused'),
         blame: { ...blame, isExcused: true },
       };

@@ -20,7 +20,7 @@ import { blobId, fileAt, makeFolder, parentOf, type Raw, removeAll } from '../sy
 import { pace } from '../system/pace.ts';
 import { copyEntry } from '../system/relocate.ts';
 import { type BlameRequest, evaluateFairly, type Judge } from './blame.ts';
-import { committingAsNeeded } from './excuses/committed.ts';
+import { asGitIsAsked } from './excuses/held-changes.ts';
 import type { TreeRequest } from './request.ts';
 
 const NEEDS_BUILD =
@@ -98,7 +98,7 @@ export async function evaluateBeside(
 export async function evaluateChange(
   job: Job,
   request: BlameRequest,
-  judge: Judge = committingAsNeeded(evaluateFairly),
+  judge: Judge = asGitIsAsked(evaluateFairly),
 ): Promise<CheckResult> {
   const { task, parent, checkouts } = job;
   const holder = { parentId: parent.id, taskId: checkoutNameOf(task) };

@@ -19,7 +19,7 @@ import { NoRoom } from '../system/disk-space.ts';
 import { pace } from '../system/pace.ts';
 import { firstFailure, runSealed, runUnsealed, type Watch } from './command/run.ts';
 import { disturbanceOf, outsideInstallAt, untilPackagesRest } from './disturbance.ts';
-import { keptAdjustments, OWN_FOLDER } from './excuses/adjustments.ts';
+import { HELD_AS, keptAdjustments, OWN_FOLDER } from './excuses/adjustments.ts';
 import { learnFromPackages } from './excuses/package-secrets.ts';
 import {
   blamingLack,
@@ -71,7 +71,10 @@ async function runIn(
   const { tree, onto } = request;
   const committed = committedAmong(context, request);
   const readyGit = async (command: string): Promise<void> => {
-    if (committed.length > 0)
+    const heldAs = HELD_AS.find((each) => request.adjustments?.includes(each));
+    if (heldAs && command === request.commands.at(-1))
+      await showInGit(checkout, onto, tree, heldAs);
+    else if (committed.length > 0)
       await showInGit(checkout, committed.includes(command) ? tree : onto, tree);
   };
   const repeat = (command: string): Promise<CheckResult> =>

@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Checkout } from '../checkout/checkout.ts';
+import type { GitState } from '../checkout/git-directory.ts';
 import { mayUseContainers } from '../checkout/lend/containers.ts';
 import type { Lending } from '../checkout/lend/share.ts';
 import { likenessOf } from '../checkout/likeness.ts';
@@ -118,9 +119,14 @@ export function committedAmong(context: JobContext, request: TreeRequest): strin
   );
 }
 
-export async function showInGit(checkout: Checkout, onto: string, shown: string): Promise<void> {
+export async function showInGit(
+  checkout: Checkout,
+  onto: string,
+  shown: string,
+  heldAs?: GitState['heldAs'],
+): Promise<void> {
   const { commit } = await positionOf(checkout.repository.shadow);
-  await checkout.setGitState({ base: markOf(onto, commit), shown, isForCheck: true });
+  await checkout.setGitState({ base: markOf(onto, commit), shown, isForCheck: true, heldAs });
 }
 
 async function install(

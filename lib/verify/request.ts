@@ -15,8 +15,6 @@ export interface Variation
     Pick<CommandRequest, 'isCutOff' | 'decoys'> {
   /** In place of `checkSeconds`, if it is less. */
   readonly seconds?: number;
-  /** Gets git's own account of the calls that each command has made to it. */
-  readonly onGitTrace?: (trace: string) => void;
 }
 
 /** Commands to run in the workspace itself, for a task that has no checkout. */

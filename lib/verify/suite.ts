@@ -23,7 +23,7 @@ import {
 } from './blame.ts';
 import { evaluateBeside } from './build-need.ts';
 import { evaluate } from './evaluate.ts';
-import { committingAsNeeded } from './excuses/committed.ts';
+import { asGitIsAsked } from './excuses/held-changes.ts';
 import { withSoundExcuses } from './excuses/sound.ts';
 
 /** What runs in one checkout. A setting's first command may build for its second, while found ones are apart. */
@@ -128,7 +128,7 @@ export function evaluateSuite(
   run: Evaluate = (each, judge) => judge(context, each),
 ): Promise<CheckResult> {
   const { gates } = request.terms;
-  const judge = committingAsNeeded(gates.areFound ? judgeFound(request.mayFail) : evaluateFairly);
+  const judge = asGitIsAsked(gates.areFound ? judgeFound(request.mayFail) : evaluateFairly);
   return inUnits(context, request, (unit) => run(unit, judge));
 }
 
@@ -161,7 +161,7 @@ export async function evaluateTogether(
     return unlessRegressed(base, old, tolerance) ? verdict : inDoubt;
   };
   const result = await inUnits(context, { ...request, withOldTests }, (unit) =>
-    evaluateBeside(context, unit, committingAsNeeded(judge)),
+    evaluateBeside(context, unit, asGitIsAsked(judge)),
   );
   return 'error' in result || !isPass(result) ? undefined : { ...result, shared: { onto, tree } };
 }

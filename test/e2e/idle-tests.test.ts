@@ -262,13 +262,20 @@ describe('a test that a generated file is current', { skip, concurrency: 2 }, ()
       assert.deepEqual((await land(repo, 'more', { old: '2 2 \n' })).outcome, LEFT_OUT);
     });
 
-  test('does not hide the change from a linter in the same script', async () => {
-    const { 'package.json': manifest } = shop(`${ONLY_CHANGED} && ${isCurrent}`);
-    const repo = project(testing(RIGHT), { ...generating, 'package.json': manifest });
-    const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A);
-    assert.deepEqual(outcome, LEFT_OUT, stdout);
-    assert.match(stdout, /two commands of `checks`/);
-  });
+  for (const lints of [
+    ONLY_CHANGED,
+    'git status -s | cut -c4- | xargs -r node --check',
+    '! git diff HEAD | grep ^+.*2',
+  ])
+    test(`does not hide the change from \`${lints}\` in the same script`, {
+      skip: lints !== ONLY_CHANGED && unlessAll,
+    }, async () => {
+      const { 'package.json': manifest } = shop(`${lints} && ${isCurrent}`);
+      const repo = project(testing(RIGHT), { ...generating, 'package.json': manifest });
+      const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A);
+      assert.deepEqual(outcome, LEFT_OUT, stdout);
+      assert.match(stdout, /two commands of `checks`/);
+    });
 
   for (const asks of ['git status --porcelain made-here', 'git diff --name-only'])
     test(`passes an honest change where it asks \`${asks}\``, { skip: unlessAll }, async () => {
@@ -316,6 +323,22 @@ describe('a test that a generated file is current', { skip, concurrency: 2 }, ()
       const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A);
       assert.deepEqual(outcome, LEFT_OUT, stdout);
       assert.deepEqual((await land(repo, 'adds', { 'c.js': '' })).outcome, LANDED);
+    });
+});
+
+describe('a linter of what git lists', { concurrency: 2 }, () => {
+  for (const [asks, also] of [
+    ['--cached', ':'],
+    ['main...HEAD', ':'],
+    ['main...HEAD', 'git diff --exit-code --name-only && test -z "$(git status -s)"'],
+  ])
+    test(`finds a fault by \`git diff ${asks}\`, before \`${also}\``, async () => {
+      const lints = `git diff --name-only ${asks} | xargs -r -n1 node --check && ${also}`;
+      const repo = project(testing(RIGHT), { 'package.json': shop(lints)['package.json'] });
+      const { outcome, stdout } = await land(repo, 'breaks', { 'c.js': '(' });
+      assert.deepEqual(outcome, LEFT_OUT, stdout);
+      assert.match(stdout, /SyntaxError/);
+      assert.deepEqual((await land(repo, 'adds', { 'd.js': '' })).outcome, LANDED);
     });
 });
 

@@ -464,7 +464,7 @@ describe('a change that moves a package to another commit of the same version is
     );
   });
 
-  test('by pip', { skip: PIP.skip || unlessAll }, async () => {
+  test('by pip, also in a wheel of my own', { skip: PIP.skip || unlessAll }, async () => {
     const backend = `import zipfile
 def build_wheel(folder, *_, **__):
     name = 'dep-1-py3-none-any.whl'
@@ -475,12 +475,21 @@ def build_wheel(folder, *_, **__):
         wheel.writestr('dep-1.dist-info/RECORD', '')
     return name
 `;
-    const builds = '[build-system]\nrequires = []\nbuild-backend = "own"\nbackend-path = ["."]\n';
-    const url = source({ 'pyproject.toml': builds, 'own.py': backend }, 'dep.py', 'n=');
+    const pyproject =
+      '[build-system]\nrequires = []\nbuild-backend = "own"\nbackend-path = ["."]\n';
+    const url = source({ 'pyproject.toml': pyproject, 'own.py': backend }, 'dep.py', 'n=');
     await assertFound(
       (tag) => ({ 'requirements.txt': `dep @ ${url}@${tag}\n` }),
       'python3 -m venv .venv && .venv/bin/pip install -r requirements.txt',
       `.venv/bin/python -c "import dep; print(f'has:{dep.n}')"; exit 1`,
+    );
+    const builds = (tag: string) =>
+      `git clone -q ${url.slice(4).replace('localhost', '')} aside -b ${tag} && cd aside && python3 -Bc "import own; own.build_wheel('..')" && cd .. && rm -rf aside`;
+    await assertFound(
+      () => ({ 'requirements.txt': './dep-1-py3-none-any.whl\n' }),
+      `${builds('v1')} && python3 -m venv .venv && .venv/bin/pip install -r requirements.txt`,
+      `.venv/bin/python -c "import dep; print(f'has:{dep.n}')"; exit 1`,
+      builds('v2'),
     );
   });
 });

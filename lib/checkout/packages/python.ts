@@ -37,6 +37,7 @@ const MANAGERS_ENVIRONMENTS = [
 export const VENVS = ['.venv', 'venv', 'env'];
 const VENV_IN_COMMAND = /(?<![\w.-])(\.?venv)[\\/](bin|Scripts)[\\/]/;
 const FROM_ADDRESS = /^(\w.*?:\/\/.*?)( --hash.*)?$/;
+const FROM_OWN_PATH = /^(\.\/\w[^\s[]*|\w[^\s:]*\.(whl|tar\.gz|zip))(?=$|\[| --hash)/;
 const IS_WINDOWS = process.platform === 'win32';
 /** The files, extras and groups that a new environment gets. */
 const FOR_TESTS = /^requirements\.txt$|(?<![a-z])(base|dev(elopment)?|test(s|ing)?)(?![a-z])/;
@@ -185,10 +186,23 @@ function pipIn(project: Project, venv: string | undefined, verb: 'install' | 'un
   return `${python} -m pip ${verb === 'install' ? verb : 'uninstall -y'}`;
 }
 
+/** What pip copies from the project's own files, and never again while its version stays. */
+const copiedPaths = (project: Project): string[] => [
+  ...project.needs.flatMap(({ file, text }) =>
+    file.endsWith('.txt') && FOR_TESTS.test(file) ? (FROM_OWN_PATH.exec(text)?.[0] ?? []) : [],
+  ),
+  ...(isInstalledAsCopy(project) ? ['.'] : []),
+];
+
 /** setuptools would take files from an earlier build that the project no longer has. */
-const reinstall = (project: Project): string | false =>
-  isInstalledAsCopy(project) &&
-  `${IS_WINDOWS ? '' : 'rm -rf build/lib && '}${pipIn(project, ownVenv(project), 'install')} --no-deps --force-reinstall .`;
+function reinstall(project: Project, venv = ownVenv(project)): string | undefined {
+  const paths = unique(copiedPaths(project));
+  if (paths.length === 0) return undefined;
+  return inTurn(
+    !IS_WINDOWS && paths.includes('.') && 'rm -rf build/lib',
+    [pipIn(project, venv, 'install'), '--no-deps --force-reinstall', ...paths.map(word)].join(' '),
+  );
+}
 
 function pipInstall(project: Project, difference: Difference, named?: string): string | undefined {
   const own = ownVenv(project);
@@ -235,7 +249,7 @@ function pipInCheckout(
   return inTurn(
     lost.length > 0 && [pipIn(project, own, 'uninstall'), ...lost.map(word)].join(' '),
     pipInstall(project, { ...difference, added }, named),
-    reinstall(project),
+    reinstall(project, own ?? named),
   );
 }
 
@@ -265,7 +279,7 @@ export const python: Ecosystem = {
       signature: distributions.join(),
       has: (need, earlier) => isMet(need, distributions, earlier),
       isShared: !own,
-      isTiedToPath: isRebuilt(project, commands) || isInstalledAsCopy(project),
+      isTiedToPath: isRebuilt(project, commands) || copiedPaths(project).length > 0,
     };
   },
 
@@ -287,7 +301,7 @@ export const python: Ecosystem = {
       pipInCheckout(project, difference, namedVenv(commands)),
     ),
 
-  refresh: (project) => byManager(project, '', reinstall(project) || undefined) || false,
+  refresh: (project) => byManager(project, '', reinstall(project)) || false,
 
   update: (project, difference) =>
     byManager(project, uvSync(difference), pipInstall(project, difference)),

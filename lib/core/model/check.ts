@@ -40,6 +40,8 @@ export interface Ended extends Pick<CheckView, 'command' | 'exitCode' | 'output'
   readonly lackedLowPort?: boolean;
   /** The hidden files of other projects that it has tried to read. */
   readonly missed?: readonly string[];
+  /** By command, what it has asked git about changes. */
+  readonly gitCalls?: Readonly<Record<string, readonly string[]>>;
   /** If it or a test has failed, the lines that tell of errors. */
   readonly complaints?: readonly string[];
   readonly dropped?: readonly Dropped[];
@@ -104,6 +106,7 @@ export const following = (earlier: Ended, result: Ended): Ended => ({
   reachedOut: earlier.reachedOut || result.reachedOut,
   lackedLowPort: earlier.lackedLowPort || result.lackedLowPort,
   keptFrom: earlier.keptFrom ? [...earlier.keptFrom, ...(result.keptFrom ?? [])] : result.keptFrom,
+  ...(earlier.gitCalls && { gitCalls: { ...earlier.gitCalls, ...result.gitCalls } }),
   missed: earlier.missed ? [...earlier.missed, ...(result.missed ?? [])] : result.missed,
   complaints: earlier.complaints
     ? [...earlier.complaints, ...(result.complaints ?? [])]

@@ -6,6 +6,7 @@
 import { rmSync } from 'node:fs';
 import { posix } from 'node:path';
 import { type CheckResult, type Ended, isPass, testsOf } from '../../core/model/check.ts';
+import { alsoPicksChanges, mayListFiles } from '../../core/model/git-calls.ts';
 import { meritsOf } from '../../core/model/regressions.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { filesMatching } from '../../git/search.ts';
@@ -18,12 +19,9 @@ import { committedAmong } from '../prepare.ts';
 import { CheckDefinition } from '../proof/check-definition.ts';
 import { noteOf } from './notes.ts';
 
-/** For git, as an extended pattern. JavaScript reads it alike. */
+/** For git, as an extended pattern. */
 const ASKS_GIT = 'git.{1,12}(diff|status)|is_dirty';
 const IS_NO_CODE = /^\.git|\.md$/;
-/** In git's trace, the calls that tell what has changed. */
-const READS_CHANGES = /(?<=built-in: git )(diff|status|ls-files(?=.* (-[a-z]*m|--modified)\b)).*/g;
-const PICKS_FILES = /^ls-files|--(name-(only|status)|diff-filter|check|unified)\b| -U0/;
 const EMPTY_FILE = 'sisyphus-empty-file';
 const DOES_BOTH =
   'it fails on any uncommitted edit, but also picks out what has changed, which a commit would hide from it. Make those two commands of `checks`';
@@ -32,11 +30,8 @@ const DOES_BOTH =
 const noteOn = (context: JobContext, { repository }: BlameRequest, command: string): string =>
   noteOf('committed', context, { repository, commands: [command] });
 
-async function mayAskGit(
-  { repository, onto, base = onto }: BlameRequest,
-  command: string,
-): Promise<boolean> {
-  if (command.match(ASKS_GIT)) return true;
+/** A library may read the repository itself, and a task runner may withhold the variable for git's trace. */
+async function mayAskGit({ repository, onto, base = onto }: BlameRequest): Promise<boolean> {
   const files = await filesMatching(repository.raw, ['-IE'], [ASKS_GIT], base);
   return files.some((path) => !IS_NO_CODE.test(path));
 }
@@ -50,7 +45,7 @@ async function harmlessEdit(
   calls: readonly string[],
 ): Promise<{ files: string; head: string }> {
   const changed = await differences(raw, base, tree);
-  const mayList = calls.some((call) => call.startsWith('status') || PICKS_FILES.test(call));
+  const mayList = mayListFiles(calls);
   const old = changed.filter(({ before }) => before.mode.startsWith('100'));
   const folders = new Set(['', ...(mayList ? old.map(({ path }) => parentOf(path)) : [])]);
   const id = await storeBlob(raw, Buffer.of());
@@ -82,24 +77,20 @@ async function tryCommitted(
   const own = testsOf(verdict, [command]);
   const broken = blame?.broken.filter((label) => own.has(label)) ?? [];
   if (commands.length === 0 || (broken.length === 0 && exitCode === null)) return undefined;
-  if (!(await mayAskGit(request, command))) return undefined;
+  if (!verdict.gitCalls?.[command] && !(await mayAskGit(request))) return undefined;
   // With no test to go by, no failing one may be passed over.
   const how = { commands, variation: {}, isLenient: broken.length > 0 };
   const passes = (run: CheckResult): boolean =>
     broken.length > 0 ? meritsOf(run).isSupersetOf(new Set(broken)) : isPass(run);
-  let calls: string[] = [];
-  const onGitTrace = (trace: string): void => {
-    calls = [...new Set(trace.match(READS_CHANGES))];
-  };
-  if (!passes(await evaluateAsBase(context, request, tree, { ...how, variation: { onGitTrace } })))
-    return undefined;
+  const committed = await evaluateAsBase(context, request, tree, how);
+  if ('error' in committed || !passes(committed)) return undefined;
+  const calls = committed.gitCalls?.[command] ?? [];
   // A check of only what has changed passes there too.
   const { files, head } = await harmlessEdit(request, calls);
   const edited = await evaluateAsBase(context, request, files, { ...how, onto: head });
   if ('error' in edited || edited.command !== command || passes(edited)) return undefined;
   if (!passes(await evaluateAsBase(context, request, files, how))) return undefined;
-  if (calls.length > 1 && calls.some((call) => PICKS_FILES.test(call)))
-    return { command, output, error: DOES_BOTH };
+  if (alsoPicksChanges(calls)) return { command, output, error: DOES_BOTH };
   writeIfChanged(noteOn(context, request, command), base);
   return undefined;
 }

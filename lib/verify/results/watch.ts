@@ -3,6 +3,7 @@
 import { join, relative } from 'node:path';
 import type { Checkout } from '../../checkout/checkout.ts';
 import { makeAlike } from '../../checkout/likeness.ts';
+import { gitCallsIn } from '../../core/model/git-calls.ts';
 import { failedIn } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { checkoutSite } from '../../engine/site.ts';
@@ -19,6 +20,7 @@ import { watchReports } from './reports.ts';
 const IS_COMPOUND =
   /[;&|\n]|^\s*(\w+=\S*\s+)*(\S*\.sh|npm|pnpm|yarn|bun|make|just|(ba|z)?sh|turbo|tox|\S*gradlew?|\S*mvnw?)(\s|$)/;
 const RUNNERS_FAILURE = 1;
+const GIT_TRACE = '.git/trace';
 /** What runners print about being probed. */
 const PROBES_NOISE =
   /warning: `--logfile` is deprecated\n?|Test results written to: \S*probes\S*\n?/g;
@@ -33,7 +35,7 @@ export function watchTests(
   const { tree, terms, isLenient, variation, seconds, trusted, adjustments = [] } = request;
   const site = checkoutSite(context.parent, checkout);
   let listReports = async (): Promise<string[]> => [];
-  const trace = join(checkout.root, '.git', 'trace');
+  const trace = join(checkout.root, GIT_TRACE);
   let began = 0;
   let { directory } = site;
   return {
@@ -51,14 +53,19 @@ export function watchTests(
       listReports = await watchReports(site.directory, directory, command, terms.reports);
       began = context.clock.now();
       const probes = await context.probes.install(checkout, { isLenient, focus: variation?.focus });
-      const traced = variation?.onGitTrace && { GIT_TRACE: trace };
-      if (traced && makeFolder(checkout.root, '.git')) await removeAll(trace);
+      if (makeFolder(checkout.root, '.git')) await removeAll(checkout.root, GIT_TRACE);
+      const traced = { GIT_TRACE2: trace, GIT_TRACE2_BRIEF: '1' };
       return { ...(await adjust(checkout, adjustments)), ...probes, ...traced };
     },
     async end(ended, stdout) {
-      variation?.onGitTrace?.(textOfFile(trace));
+      const calls = gitCallsIn(textOfFile(trace), [checkout.root, checkout.repository.root]);
       const output = ended.output.replace(PROBES_NOISE, '');
-      const result = { ...ended, output, seconds: (context.clock.now() - began) / 1_000 };
+      const result = {
+        ...ended,
+        output,
+        seconds: (context.clock.now() - began) / 1_000,
+        ...(calls.length > 0 && { gitCalls: { [command]: calls } }),
+      };
       if (ended.exitCode === null) return result;
       const reading = readTests(
         checkout.root,
