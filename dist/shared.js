@@ -8920,14 +8920,13 @@ var MANAGERS = [
   { name: "bun", locks: ["bun.lock", "bun.lockb"], options: "--no-save" },
   NPM
 ];
-var NPM_STATE = "node_modules/.package-lock.json";
 var PNPM_STATE = "node_modules/.modules.yaml";
 var PNPM_STORE = "pnpm/store";
 var PLUG_AND_PLAY = ".pnp.cjs";
+var NOT_FROM_REGISTRY = /"resolved": ?"(?![^"]*\/-\/)[a-z+]+:/;
 var ZIP_LOCATION = /(?<="packageLocation": ?")[^"]+?\.zip(?=\/)/g;
 var STATES = [
-  NPM_STATE,
-  ...[".yarn-integrity", ".yarn-state.yml", ".pnpm/lock.yaml"].map(
+  ...[".package-lock.json", ".yarn-integrity", ".yarn-state.yml", ".pnpm/lock.yaml"].map(
     (name2) => `node_modules/${name2}`
   ),
   PNPM_STATE,
@@ -8955,11 +8954,9 @@ function readManifest2(text4) {
 var managerOf2 = ({ manager, files, path }) => MANAGERS.find(({ name: name2 }) => name2 === manager) ?? MANAGERS.find(({ locks }) => locks.some((lock) => files.includes(lock))) ?? MANAGERS.find(({ name: name2 }) => files.includes(`${name2}-workspace.yaml`)) ?? // Git may ignore the lock file.
 MANAGERS.find(({ locks }) => locks.some((lock) => existsSync24(join32(path, lock)))) ?? NPM;
 var REMOVE = `node -e "for (const path of process.argv.slice(1)) fs.rmSync(path, { recursive: true, force: true })"`;
-var RENEW = `node -e "fs.utimes(process.argv[1], new Date(), new Date(), () => {})"`;
 function install(project) {
   const { name: name2, options } = managerOf2(project);
-  const isRecorded = name2 === "npm" && existsSync24(join32(project.path, NPM_STATE));
-  const command2 = `${isRecorded ? `${RENEW} ${NPM_STATE} && ` : ""}${name2} install ${options}`;
+  const command2 = `${name2} install ${options}`;
   const copies = copiedPackages(project);
   return copies.length > 0 ? `${REMOVE} node_modules/.yarn-integrity ${copies.map(word).join(" ")} && ${command2}` : command2;
 }
@@ -9020,6 +9017,11 @@ var node2 = {
   }),
   async seed(store, found) {
     const { pnpm, berry, classic } = usersFolders2();
+    for (const lock of NPM.locks.flatMap((name2) => found(name2))) {
+      const file = posix6.join(posix6.dirname(lock), "node_modules/.package-lock.json");
+      const record2 = await store.read(file);
+      if (NOT_FROM_REGISTRY.test(record2)) await store.rewrite(file, record2);
+    }
     for (const lock of found("yarn.lock")) await seedZips(store, berry, lock);
     if (found("yarn.lock").length > 0) await store.lender(classic, "yarn").linkEach("v6", "npm-");
     for (const lock of found("pnpm-lock.yaml")) {

@@ -45,15 +45,14 @@ const MANAGERS: readonly Manager[] = [
   NPM,
 ];
 
-const NPM_STATE = 'node_modules/.package-lock.json';
 const PNPM_STATE = 'node_modules/.modules.yaml';
 const PNPM_STORE = 'pnpm/store';
 const PLUG_AND_PLAY = '.pnp.cjs';
+const NOT_FROM_REGISTRY = /"resolved": ?"(?![^"]*\/-\/)[a-z+]+:/;
 const ZIP_LOCATION = /(?<="packageLocation": ?")[^"]+?\.zip(?=\/)/g;
 /** Each manager but Bun rewrites one of these when it installs. */
 const STATES = [
-  NPM_STATE,
-  ...['.yarn-integrity', '.yarn-state.yml', '.pnpm/lock.yaml'].map(
+  ...['.package-lock.json', '.yarn-integrity', '.yarn-state.yml', '.pnpm/lock.yaml'].map(
     (name) => `node_modules/${name}`,
   ),
   PNPM_STATE,
@@ -90,13 +89,10 @@ const managerOf = ({ manager, files, path }: Project): Manager =>
   NPM;
 
 const REMOVE = `node -e "for (const path of process.argv.slice(1)) fs.rmSync(path, { recursive: true, force: true })"`;
-/** Only its record tells npm from which commit a package is, and it distrusts one that is older than the copied folders. */
-const RENEW = `node -e "fs.utimes(process.argv[1], new Date(), new Date(), () => {})"`;
 
 function install(project: Project): string {
   const { name, options } = managerOf(project);
-  const isRecorded = name === 'npm' && existsSync(join(project.path, NPM_STATE));
-  const command = `${isRecorded ? `${RENEW} ${NPM_STATE} && ` : ''}${name} install ${options}`;
+  const command = `${name} install ${options}`;
   // npm and Yarn 1 keep a copy that they find, and Yarn 1 looks only if its record is gone.
   const copies = copiedPackages(project);
   return copies.length > 0
@@ -180,6 +176,12 @@ export const node: Ecosystem = {
 
   async seed(store, found) {
     const { pnpm, berry, classic } = usersFolders();
+    // Only its record tells npm from which commit a package is, and it distrusts one that is older than the copied folders.
+    for (const lock of NPM.locks.flatMap((name) => found(name))) {
+      const file = posix.join(posix.dirname(lock), 'node_modules/.package-lock.json');
+      const record = await store.read(file);
+      if (NOT_FROM_REGISTRY.test(record)) await store.rewrite(file, record);
+    }
     for (const lock of found('yarn.lock')) await seedZips(store, berry, lock);
     // Yarn 1 too installs from its cache.
     if (found('yarn.lock').length > 0) await store.lender(classic, 'yarn').linkEach('v6', 'npm-');
