@@ -8,6 +8,7 @@ import {
   DEFAULTS,
   EMPTY_FOLDER,
   Entangled,
+  HELD_AS,
   HOST_RUNNER,
   IMPORTED_PLAN,
   IS_DENIED,
@@ -210,6 +211,7 @@ import {
   hasRun,
   hasRun2,
   hasSecrets,
+  hasStandIn,
   head,
   headOf,
   heldTasks,
@@ -418,6 +420,7 @@ import {
   removeCompiled,
   removeEmptyFolders,
   removeRow,
+  removeStandIns,
   reportsToOwner,
   repositoryRoot,
   requireInvariants,
@@ -949,6 +952,14 @@ var PrivateRepositories = class {
 
 // lib/git/repository.ts
 var OLDEST_GIT = [2, 38];
+function oncePerJob(read7) {
+  const results = /* @__PURE__ */ new WeakMap();
+  return (repository2, given) => {
+    const result = results.get(repository2) ?? read7(repository2, given);
+    results.set(repository2, result);
+    return result;
+  };
+}
 async function isIgnored(root, workspace) {
   if (root === workspace) return false;
   const options = { cwd: root, env: { GIT_LITERAL_PATHSPECS: "0" }, tolerate: [1] };
@@ -1195,12 +1206,7 @@ async function read(repository2, user) {
   }
   return { ...unkept, hooks, digest: hash22.digest("hex") };
 }
-var likenesses = /* @__PURE__ */ new WeakMap();
-function likenessOf(repository2, user) {
-  const likeness = likenesses.get(repository2) ?? read(repository2, user);
-  likenesses.set(repository2, likeness);
-  return likeness;
-}
+var likenessOf = oncePerJob(read);
 async function makeAlike(checkout, user) {
   const { root, repository: repository2 } = checkout;
   const likeness = await likenessOf(repository2, user);
@@ -1252,20 +1258,16 @@ import { statSync as statSync2 } from "node:fs";
 import { homedir as homedir3 } from "node:os";
 import { delimiter, isAbsolute, join as join5, relative as relative2, resolve as resolve3, sep } from "node:path";
 var TO_FETCH = {
-  git: {
-    "~": [".ssh", ".git-credentials", ".netrc"],
-    "XDG_CONFIG_HOME ~/.config": ["git/credentials", "gh", "glab-cli"],
-    "GH_CONFIG_DIR NETRC SSH_AUTH_SOCK": [""]
-  },
-  registry: {
-    "~": [".netrc"],
-    "CARGO_HOME ~/.cargo": ["credentials", "credentials.toml"],
-    NETRC: [""]
-  }
+  ssh: { "~": [".ssh"], SSH_AUTH_SOCK: [""] },
+  netrc: { "~": [".netrc"], NETRC: [""] },
+  git: { "~": [".git-credentials"], "XDG_CONFIG_HOME ~/.config": ["git/credentials"] },
+  gh: { "XDG_CONFIG_HOME ~/.config": ["gh"], GH_CONFIG_DIR: [""] },
+  glab: { "XDG_CONFIG_HOME ~/.config": ["glab-cli"] },
+  cargo: { "CARGO_HOME ~/.cargo": ["credentials", "credentials.toml"] }
 };
 var OTHER_LOGINS = {
   "~": [
-    ...[".gnupg", ".password-store", ".vault-token"],
+    ...[".gnupg", ".password-store", ".1password", ".vault-token"],
     ...[".pypirc", ".gem/credentials", ".terraform.d/credentials.tfrc.json"],
     ...[".aws/credentials", ".aws/sso", ".aws/cli", ".aws/login", ".s3cfg", ".boto"],
     ...[".azure", ".kube", ".oci", ".gemini/oauth_creds.json", ".qwen/oauth_creds.json"]
@@ -1278,16 +1280,24 @@ var OTHER_LOGINS = {
   "DSH_HOME ~/.dsh": [".credentials.yaml", ".env"],
   "AWS_SHARED_CREDENTIALS_FILE KUBECONFIG AZURE_CONFIG_DIR CLOUDSDK_CONFIG": [""]
 };
-var LOGINS = [TO_FETCH.git, TO_FETCH.registry, OTHER_LOGINS];
+var LOGINS = [...Object.values(TO_FETCH), OTHER_LOGINS];
 var SETTINGS = { "~": [".aws/config"], "DOCKER_CONFIG ~/.docker": ["config.json"] };
 var OF_TOOLS = {
   npm: {
     "~": [".npmrc", ".yarnrc", ".yarnrc.yml", ".bunfig.toml"],
     "XDG_CONFIG_HOME ~/.config": ["pnpm/rc", "pnpm/auth.ini"],
-    NPM_CONFIG_USERCONFIG: [""]
+    "NPM_CONFIG_USERCONFIG npm_config_userconfig": [""]
   },
-  poetry: { "XDG_CONFIG_HOME ~/.config": ["pypoetry/auth.toml"] },
-  git: { "~": [".gitconfig"], "XDG_CONFIG_HOME ~/.config": ["git/config"] },
+  poetry: {
+    "~": ["Library/Application Support/pypoetry/auth.toml"],
+    "XDG_CONFIG_HOME ~/.config": ["pypoetry/auth.toml"]
+  },
+  // In the order in which git reads them.
+  git: {
+    "XDG_CONFIG_HOME ~/.config": ["git/config"],
+    "~": [".gitconfig"],
+    GIT_CONFIG_GLOBAL: [""]
+  },
   maven: { "~": [".m2/settings.xml"] },
   gradle: { "GRADLE_USER_HOME ~/.gradle": ["gradle.properties"] }
 };
@@ -1318,6 +1328,7 @@ function isStored(path) {
   return !!entry && (entry.isFile() || entry.isDirectory() || entry.isSocket());
 }
 var loginsFor = (source) => pathsIn(TO_FETCH[source]);
+var isGitsStore = (physical2) => loginsFor("git").some((path) => physicalPath("/", path) === physical2);
 var settingsOf = (tool) => pathsIn(OF_TOOLS[tool]);
 var settingsOfManagers = () => pathsIn(OF_MANAGERS);
 function learnLogins() {
@@ -1472,7 +1483,6 @@ import { parseEnv } from "node:util";
 var OWN_FOLDER = "own folder";
 var LAID_OVER = "laid over";
 var UNCOMMITTED = "uncommitted";
-var HELD_AS = ["staged", "on a branch"];
 var STAND_IN = "stand-in-for-a-secret-that-checks-do-not-get";
 var MOST_LEFT_OUT = 8;
 var MAKERS_PREFIX = /^(sk-(ant-|proj-)?|[prs]k_(live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|AKIA|AIza)/;
@@ -2040,16 +2050,15 @@ function mayUseContainers(project, commands) {
 }
 
 // lib/checkout/packages/fetch-logins.ts
-import { basename as basename3, join as join11, posix } from "node:path";
+import { join as join11, posix } from "node:path";
 import picomatch from "picomatch";
 
 // lib/system/tool-settings.ts
 import { dirname as dirname2 } from "node:path";
 var OF_NPMJS = /"?\/\/registry\.(npmjs\.org|yarnpkg\.com)\/?:_(?!.*\$\{).*|\bnpm_[A-Za-z\d]{36}|^(?<!npmRegistryServer[\s\S]*)npmAuthToken:(?!.*\$\{|[\s\S]*npmRegistryServer).*/gm;
-var FETCHES_FROM_NPMJS = /^\s*@\S+:registry\s*=.*registry\.npmjs\.org/m;
 var SENT_BY_GIT = /(?<=https?:\/\/)([^\s/@:]*:[^\s/@]+|[^\s/@:]{20,})@|^[ \t]*extraheader[ \t]*=(.*\\\r?\n)*.*/gim;
 var OF_GIT = /(?<=(token|pass(word)?|secret|api-?key) {0,9}= {0,9}\\?["']?)[^\s"'\\;$`]+/gi;
-var INCLUDED = /^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]*[^"\s])/gim;
+var INCLUDED = /^([ \t]*(?:\[include.*\][ \t]*)?path[ \t]*=)[ \t]*"?([^"#;\r\n]*[^"#;\s])"?/gim;
 var OF_GRADLE = /^([\uFEFF \t]*[^\s=:]*(sign|sonatype|ossrh|central|publish|gpg|(store|key)_?pass)[^\s=:]*(?<=(password|passphrase|key|secret|token))[ \t]*[=:])(.*\\\r?\n)*.*/gim;
 var OF_POETRY = /(?<=\[pypi-token\][^[]{0,2000}= *")[^"\n]+/g;
 var SERVER = /<server>[\s\S]*?<\/server>/g;
@@ -2063,27 +2072,31 @@ function withoutPublishingServers(text4) {
   };
   return text4.replace(SERVER, (server) => publishes(server) ? "" : server);
 }
+var withoutGitsLogins = (text4) => text4.replace(SENT_BY_GIT, "").replace(OF_GIT, "withheld");
 var CUTS = [
-  ["npm", (text4) => FETCHES_FROM_NPMJS.test(text4) ? text4 : text4.replace(OF_NPMJS, "")],
-  ["git", (text4) => text4.replace(SENT_BY_GIT, "").replace(OF_GIT, "withheld")],
+  ["npm", (text4) => text4.replace(OF_NPMJS, "")],
+  ["git", withoutGitsLogins],
   ["gradle", (text4) => text4.replace(OF_GRADLE, "$1withheld")],
   ["poetry", (text4) => text4.replace(OF_POETRY, "withheld")],
   ["maven", (text4) => withoutPublishingServers(text4).replace(PASSPHRASE, "withheld")]
 ];
+var withIncludes = (file, text4, nameOf4) => text4.replace(INCLUDED, (_, key, name2) => key + nameOf4(includedBy(file, name2)));
+var includedBy = (file, name2) => physicalPath(dirname2(file), withHome(name2));
 function allSettingsOf(tool) {
   const paths = new Set(settingsOf(tool));
   for (const path of tool === "git" ? paths : [])
-    for (const [, included = ""] of textOfFile(path).matchAll(INCLUDED))
-      paths.add(physicalPath(dirname2(path), withHome(included)));
+    for (const [, , name2 = ""] of textOfFile(path).matchAll(INCLUDED))
+      paths.add(includedBy(path, name2));
   return [...paths];
 }
 function settingsBut(given) {
-  const physical = (path) => physicalPath("/", path);
-  const [open3, shown2] = [openedBy(given).map(physical), /* @__PURE__ */ new Map()];
+  const physical2 = (path) => physicalPath("/", path);
+  const [open3, shown2] = [openedBy(given).map(physical2), /* @__PURE__ */ new Map()];
   for (const [tool, cut] of CUTS)
-    for (const path of allSettingsOf(tool).map(physical)) {
+    for (const path of allSettingsOf(tool).map(physical2)) {
       const text4 = open3.some((each) => isWithin(each, path)) ? "" : textOfFile(path);
-      if (cut(text4) !== text4) shown2.set(path, cut(text4));
+      const rest = cut(text4);
+      if (rest !== text4) shown2.set(path, rest);
     }
   return shown2;
 }
@@ -2098,6 +2111,7 @@ That package may be private. Checks lack the login in ${lacked.join(", ")}, whic
 // lib/checkout/packages/ssh-keys.ts
 import { execFile } from "node:child_process";
 import { existsSync as existsSync3 } from "node:fs";
+import { homedir as homedir6 } from "node:os";
 import { basename as basename2, join as join10 } from "node:path";
 import { promisify } from "node:util";
 var USUAL_KEYS = "id_rsa id_ecdsa id_ecdsa_sk id_ed25519 id_ed25519_sk";
@@ -2108,30 +2122,36 @@ var ASKING_MS = 1e4;
 var filesIn = (folder) => entriesIn(folder).flatMap(
   (entry) => entry.isDirectory() ? filesIn(join10(folder, entry.name)) : join10(folder, entry.name)
 );
-async function keysFor(config, host) {
+async function ask(program, args, wanted) {
   try {
-    const args = ["-G", "-F", config, "--", host];
-    const { stdout } = await promisify(execFile)(programPath("ssh"), args, {
-      timeout: ASKING_MS,
-      windowsHide: true
-    });
-    return stdout.match(/^identityfile .*/gm)?.join(" ") ?? "";
+    const options = { timeout: ASKING_MS, windowsHide: true };
+    const { stdout } = await promisify(execFile)(programPath(program), args, options);
+    return stdout.match(wanted) ?? [];
   } catch {
-    return "";
+    return [];
   }
 }
-async function sshFilesFor({ root: cwd }, place2, { all: all2, overSsh }) {
+async function agentFor(keys) {
+  const { SSH_AUTH_SOCK: socket } = process.env;
+  if (!socket) return [];
+  const own = keys.map((path) => textOfFile(`${path.replace(/\.pub$/, "")}.pub`)).join();
+  const held = await ask("ssh-add", ["-L"], /^(?!\S*-cert-)\S+ \S+/gm);
+  return held.length > 0 && held.every((key) => own.includes(key)) ? [socket] : [];
+}
+async function sshFilesFor({ root: cwd }, { all: all2, overSsh }) {
   const ofGit = await gitText(["config", "--get-regexp", GITS_SETTINGS], { cwd, tolerate: [1] });
   const rewritten2 = [...ofGit.matchAll(REWRITES_TO_SSH)].filter(([, , replaced = ""]) => all2.some((host) => replaced.includes(host))).map(([, host = ""]) => host);
   const hosts = [...overSsh, ...rewritten2];
   if (hosts.length === 0) return [];
-  if (basename2(place2) !== ".ssh") return [place2];
-  const config = join10(place2, "config");
-  const offered = existsSync3(config) ? await Promise.all(hosts.map((host) => keysFor(config, host))) : [USUAL_KEYS];
-  const words = [...offered, ofGit, process.env.GIT_SSH_COMMAND].join(" ").split(/[\s/"']+/);
-  return filesIn(place2).filter(
-    (path) => words.includes(basename2(path)) || !IS_KEY.test(textOfFile(path))
-  );
+  const folder = join10(homedir6(), ".ssh");
+  const config = join10(folder, "config");
+  const keysFor = (host) => ask("ssh", ["-G", "-F", config, "--", host], /^identityfile .*/gm);
+  const offered = existsSync3(config) ? await Promise.all(hosts.map(keysFor)) : [USUAL_KEYS];
+  const words = [...offered.flat(), ofGit, process.env.GIT_SSH_COMMAND].join(" ").split(/[\s/"']+/);
+  const files = filesIn(folder);
+  const keys = files.filter((path) => words.includes(basename2(path)));
+  const plain2 = files.filter((path) => !IS_KEY.test(textOfFile(path)));
+  return [...keys, ...plain2, ...await agentFor(keys)];
 }
 
 // lib/checkout/packages/fetch-logins.ts
@@ -2142,7 +2162,10 @@ var SOURCES = {
 var IS_NO_SOURCE = /"(repository|url)":|^\s*(#|repository\b)/i;
 var ADDRESS = "^ *url *=";
 var IS_OF_MANAGER = /^(PIP|UV|CARGO)_|^GO/;
-var FORGES = { gh: "github", "glab-cli": "gitlab" };
+var FORGES = [
+  ["gh", "github"],
+  ["glab", "gitlab"]
+];
 var IN_ADDRESS = /:\/\/(?:[^\s/]*@)?([\w.-]+)/g;
 var OVER_SSH = /ssh:\/\/(?:[^\s/]*@)?([\w.-]+)|(?<![\w-])git@([\w.-]+):\S/g;
 var SHORTHAND = /"(github|gitlab|bitbucket):/g;
@@ -2157,17 +2180,16 @@ function hostsIn(named2) {
   return { all: [.../* @__PURE__ */ new Set([...overSsh, ...found(IN_ADDRESS)])], overSsh: [...new Set(overSsh)] };
 }
 var isAmong = (hosts, host) => hosts.some((each) => picomatch.isMatch(host.toLowerCase(), [each, `*.${each}`]));
-function partFor(path, hosts) {
-  const text4 = textOfFile(path);
-  const [entries, host] = /netrc$/.test(path) ? [text4.split(/(?=\b(?:machine|default)\s)/), /^machine\s+(\S+)/] : [text4.split(/(?<=\n)/), /^\w+:\/\/.*@([^\s/:%]+)/];
-  if (!/netrc$|credentials$/.test(path) || !entries.some((entry) => host.test(entry)))
-    return void 0;
-  const isKept2 = (entry) => {
-    const name2 = host.exec(entry)?.[1];
-    return name2 ? isAmong(hosts, name2) : entry.startsWith("default");
-  };
-  return entries.filter(isKept2).join("");
-}
+var keeping = (start3, host) => (text4, hosts) => text4.split(start3).filter((entry) => !entry.trim() || isAmong(hosts, host.exec(entry)?.[1] ?? "")).join("");
+var SECTION = /^(?=[ \t]*\[)/m;
+var NAMING_HOSTS = /^\s*\[(url|credential|http) .*|^\s*insteadof.*/gim;
+var ofNetrc = keeping(/(?=\b(?:machine|default)\s)/, /^machine\s+(\S+)/);
+var ofStore = keeping(/(?<=\n)/, /^\s*\w+:\/\/.*@([^\s/:%]+)/);
+var ofSettings = (text4, hosts) => text4.split(SECTION).map((section) => {
+  const words = section.match(NAMING_HOSTS)?.join().match(/[\w.-]+/g);
+  return words?.some((word3) => isAmong(hosts, word3)) ? section : withoutGitsLogins(section);
+}).join("");
+var ofCargo = (text4) => text4.split(SECTION).filter((section) => /^\s*\[registries/.test(section)).join("");
 async function read2(repository2, workspace) {
   const tree = repository2.lastTree ?? await repository2.usersTree();
   const projects = await projectsIn(repository2, tree, slashedPath(repository2.root, workspace));
@@ -2180,7 +2202,8 @@ async function read2(repository2, workspace) {
     [...Object.values(SOURCES), ADDRESS],
     blobs
   );
-  const hasGo = projects.some(({ files }) => files.includes("go.mod"));
+  const has = (manifest) => projects.some(({ files }) => files.includes(manifest));
+  const hasGo = has("go.mod");
   const ofEnvironments = projects.flatMap(
     ({ path }) => VENVS.map((name2) => join11(path, name2, "pip.conf"))
   );
@@ -2194,24 +2217,29 @@ async function read2(repository2, workspace) {
   const isNamed = (source) => new RegExp(SOURCES[source], "im").test(lines2.join("\n"));
   const hosts = hostsIn(lines2.join("\n").toLowerCase());
   const logins = /* @__PURE__ */ new Map();
-  for (const path of ["git", "registry"].filter(isNamed).flatMap(loginsFor)) {
-    const forge = FORGES[basename3(path)];
-    if (basename3(path) === ".ssh" || path === process.env.SSH_AUTH_SOCK)
-      for (const file of await sshFilesFor(repository2, path, hosts)) logins.set(file, void 0);
-    else if (!forge || hosts.all.some((host) => host.includes(forge)))
-      logins.set(path, partFor(path, hosts.all));
+  const give = (paths, cut) => {
+    for (const path of paths) {
+      const text4 = textOfFile(path);
+      const part = cut?.(text4, hosts.all);
+      logins.set(path, part === text4 ? void 0 : part);
+    }
+  };
+  if (isNamed("git") || isNamed("registry")) give(loginsFor("netrc"), ofNetrc);
+  if (isNamed("registry") && has("Cargo.toml")) give(loginsFor("cargo"), ofCargo);
+  if (!isNamed("git")) return logins;
+  const settings = allSettingsOf("git");
+  give(settings, ofSettings);
+  give(loginsFor("git"), ofStore);
+  give(await sshFilesFor(repository2, hosts));
+  for (const [program, forge] of FORGES) {
+    const isAsked = settings.some(
+      (path) => textOfFile(path).includes(`${program} auth git-credential`)
+    );
+    if (isAsked && hosts.all.some((host) => host.includes(forge))) give(loginsFor(program));
   }
-  for (const path of isNamed("git") ? allSettingsOf("git") : [])
-    if (["helper", ...hosts.all].some((word3) => textOfFile(path).includes(word3.replace("*", ""))))
-      logins.set(path, void 0);
   return logins;
 }
-var readings = /* @__PURE__ */ new WeakMap();
-function loginsToFetch(repository2, workspace) {
-  const logins = readings.get(repository2) ?? read2(repository2, workspace);
-  readings.set(repository2, logins);
-  return logins;
-}
+var loginsToFetch = oncePerJob(read2);
 
 // lib/verify/excuses/notes.ts
 import { hash as hash3 } from "node:crypto";
@@ -2220,6 +2248,7 @@ var noteOf = (kind, { parent }, { repository: repository2, commands }) => join12
   repository2.shadow.directory,
   `${kind}-${hash3("sha1", JSON.stringify([parent.workspace, commands]))}`
 );
+var noteOnCommitting = (context, { repository: repository2 }, command) => noteOf("committed", context, { repository: repository2, commands: [command] });
 
 // lib/verify/prepare.ts
 var installsOf = ({ parent: { workspace } }, repository2, tree, { setup, gates }) => installsFor(repository2, tree, { workspace, commands: commandsOf(gates), hasSetup: !!setup });
@@ -2256,11 +2285,9 @@ async function refresh(context, checkout, installs) {
   return {};
 }
 function committedAmong(context, request2) {
-  const { repository: repository2, commands, purpose, adjustments } = request2;
+  const { commands, purpose, adjustments } = request2;
   if (purpose === "hooks" || adjustments?.includes(UNCOMMITTED)) return [];
-  return commands.filter(
-    (command) => existsSync4(noteOf("committed", context, { repository: repository2, commands: [command] }))
-  );
+  return commands.filter((command) => existsSync4(noteOnCommitting(context, request2, command)));
 }
 async function showInGit(checkout, onto, shown2, heldAs) {
   const { commit } = await positionOf(checkout.repository.shadow);
@@ -2408,7 +2435,7 @@ async function imitateOwnFolder(checkout, { tree, user, isPrepared }, { isCutOff
   if (entryAt(git2.to, IS_DONE)) return;
   makeFolder(git2.to, IS_DONE);
   const files = { from: repository2.root, to: root, relocatesTo: isCutOff ? void 0 : root };
-  const { emptyFolders } = await likenessOf(repository2, user);
+  const { emptyFolders, hooks } = await likenessOf(repository2, user);
   const ofSubmodules2 = emptyFolders.filter((path) => path.endsWith("/.git"));
   for (const path of [...user.caches, ...ofSubmodules2]) {
     const isKept2 = isPrepared && !ofSubmodules2.includes(path);
@@ -2416,7 +2443,7 @@ async function imitateOwnFolder(checkout, { tree, user, isPrepared }, { isCutOff
     await copyMissing(files, path, isCutOff);
   }
   await copyRefs(repository2, git2.to, ["refs"]);
-  if (isCutOff && !isPrepared) await removeAll(git2.to, "hooks");
+  if (isCutOff) await removeStandIns(git2.to, hooks);
   for (const path of ["logs/refs/stash", "modules", ...isCutOff ? ["hooks"] : []])
     await copyMissing(git2, path, isCutOff);
   await copyTimes(checkout, users, tree);
@@ -2435,7 +2462,7 @@ import { join as join17 } from "node:path";
 
 // lib/checkout/home.ts
 import { existsSync as existsSync5, readFileSync as readFileSync2 } from "node:fs";
-import { basename as basename4, join as join15 } from "node:path";
+import { basename as basename3, join as join15 } from "node:path";
 var FILES = {
   index: "index",
   copies: "ignored.jsonl",
@@ -2458,7 +2485,7 @@ var fileIn = (home, name2) => join15(home, FILES[name2]);
 var textIn = (home, name2) => existsSync5(fileIn(home, name2)) ? readFileSync2(fileIn(home, name2), "utf8") : "";
 var isComplete = (home) => existsSync5(fileIn(home, "ready"));
 var bytesIn = (home) => Number(textIn(home, "bytes"));
-var rootIn = (home, { root }) => join15(home, "tree", basename4(root));
+var rootIn = (home, { root }) => join15(home, "tree", basename3(root));
 
 // lib/checkout/lend/overlay.ts
 import { randomUUID } from "node:crypto";
@@ -2648,6 +2675,99 @@ async function showOwnFolder(context, checkout, { trusted, adjustments }, layer)
   );
 }
 
+// lib/verify/results/probes.ts
+import { existsSync as existsSync7, readdirSync, readFileSync as readFileSync3, writeFileSync as writeFileSync2 } from "node:fs";
+import { delimiter as delimiter3, join as join19 } from "node:path";
+
+// lib/checkout/environment.ts
+import { delimiter as delimiter2, join as join18 } from "node:path";
+var WITHHELD = /KEY|PASSWORD|SECRET|TOKEN|^DSH_|^(OLD)?PWD$/i;
+function environmentOf(tree, checkout, inherited, lentStores = {}) {
+  const moved = Object.entries(inherited).flatMap(([name2, value = ""]) => {
+    const relocated = WITHHELD.test(name2) ? value : relocate(value, tree, checkout);
+    return relocated === value ? [] : [[name2, relocated]];
+  });
+  const ahead = (folder, others = "") => [join18(checkout, ".git", folder), relocate(others, tree, checkout)].filter(Boolean).join(delimiter2);
+  const path = Object.keys(inherited).find((name2) => name2 === "PATH" || name2 === "Path");
+  return {
+    ...Object.fromEntries(moved),
+    ...storeEnvironment(checkout),
+    ...lentStores,
+    SISYPHUS_TREE: tree,
+    SISYPHUS_CHECKOUT: checkout,
+    PYTHONPATH: ahead(PYTHON_FOLDER, inherited.PYTHONPATH),
+    PYENV_HOOK_PATH: ahead(PYTHON_FOLDER, inherited.PYENV_HOOK_PATH),
+    ...path && { [path]: ahead(PIP_PROGRAMS, inherited[path]) }
+  };
+}
+
+// lib/verify/results/probes.ts
+var FOLDER = `.git/${PROBES_FOLDER}`;
+var RESULTS_FOLDER = `${FOLDER}/results`;
+var GIT_TRACE = `${FOLDER}/git-trace`;
+var SHIM = "shim.sh";
+var SHIMMED = ["node", "python", "python3", "pytest", "uv", "poetry", "go", "cargo"];
+var joinedBy = (separator, ...parts) => parts.filter(Boolean).join(separator);
+var tracing = (git2, trace) => `#!/bin/sh
+[ -n "$GIT_TRACE2" ] || export GIT_TRACE2=${posixWord(trace)} GIT_TRACE2_BRIEF=1
+own=\${0%/*}:
+case $PATH in *"$own"*) PATH=\${PATH%%"$own"*}\${PATH#*"$own"} ;; esac
+exec ${posixWord(git2)} "$@"
+`;
+var Probes = class {
+  #files;
+  constructor(packageRoot2) {
+    const source = join19(packageRoot2, "dist", "probes");
+    this.#files = new Map(
+      readdirSync(source).map((name2) => [name2, readFileSync3(join19(source, name2), "utf8")])
+    );
+  }
+  /** Call before each command. Returns what to add to its environment. */
+  async install({ root, repository: repository2 }, { isLenient, focus }) {
+    const folder = join19(root, FOLDER);
+    if (!makeFolder(root, ".git")) throw new Error("a command has replaced the checkout's .git");
+    await removeAll(root, FOLDER);
+    makeFolder(root, RESULTS_FOLDER);
+    const put3 = (name2, text4 = "") => writeFileSync2(join19(folder, name2), text4, { flag: "wx", mode: 493 });
+    for (const [name2, text4] of this.#files) if (name2 !== SHIM) put3(name2.replace(/\.sh$/, ""), text4);
+    if (isLenient) put3("lenient");
+    if (focus) {
+      put3("focus", [...new Set(focus.map(({ suite }) => suite))].join("\n"));
+      put3("names", focus.map(({ name: name2 }) => name2).join("\n"));
+    }
+    const { NODE_OPTIONS, MAVEN_OPTS, PATH } = {
+      ...process.env,
+      ...environmentOf(repository2.root, root, process.env)
+    };
+    const hasShims = process.platform !== "win32" && makeFolder(root, `${FOLDER}/shims`);
+    for (const name2 of hasShims ? SHIMMED : [])
+      if (placesOf(name2, PATH).some(existsSync7)) put3(`shims/${name2}`, this.#files.get(SHIM));
+    const trace = join19(root, GIT_TRACE);
+    if (hasShims && makeFolder(root, `${FOLDER}/traced`))
+      put3("traced/git", tracing(programPath("git"), trace));
+    return {
+      ...hasShims && {
+        PATH: joinedBy(delimiter3, join19(folder, "shims"), join19(folder, "traced"), PATH)
+      },
+      GIT_TRACE2: trace,
+      GIT_TRACE2_BRIEF: "1",
+      ...isLenient && {
+        MAVEN_OPTS: joinedBy(" ", MAVEN_OPTS, "-Dmaven.test.failure.ignore=true")
+      },
+      NODE_OPTIONS: joinedBy(
+        " ",
+        NODE_OPTIONS,
+        `--require ${JSON.stringify(join19(folder, "node.cjs"))}`
+      ),
+      SISYPHUS_RUNNER: "",
+      SISYPHUS_LENIENT: isLenient ? "1" : "",
+      // A task that is replayed from a cache runs no test.
+      TURBO_FORCE: "true",
+      NX_SKIP_NX_CACHE: "true"
+    };
+  }
+};
+
 // lib/verify/results/read.ts
 import { readFile } from "node:fs/promises";
 import { extname, join as join20 } from "node:path";
@@ -2741,85 +2861,6 @@ function labelled(results) {
     ];
   });
 }
-
-// lib/verify/results/probes.ts
-import { existsSync as existsSync7, readdirSync, readFileSync as readFileSync3, writeFileSync as writeFileSync2 } from "node:fs";
-import { delimiter as delimiter3, join as join19 } from "node:path";
-
-// lib/checkout/environment.ts
-import { delimiter as delimiter2, join as join18 } from "node:path";
-var WITHHELD = /KEY|PASSWORD|SECRET|TOKEN|^DSH_|^(OLD)?PWD$/i;
-function environmentOf(tree, checkout, inherited, lentStores = {}) {
-  const moved = Object.entries(inherited).flatMap(([name2, value = ""]) => {
-    const relocated = WITHHELD.test(name2) ? value : relocate(value, tree, checkout);
-    return relocated === value ? [] : [[name2, relocated]];
-  });
-  const ahead = (folder, others = "") => [join18(checkout, ".git", folder), relocate(others, tree, checkout)].filter(Boolean).join(delimiter2);
-  const path = Object.keys(inherited).find((name2) => name2 === "PATH" || name2 === "Path");
-  return {
-    ...Object.fromEntries(moved),
-    ...storeEnvironment(checkout),
-    ...lentStores,
-    SISYPHUS_TREE: tree,
-    SISYPHUS_CHECKOUT: checkout,
-    PYTHONPATH: ahead(PYTHON_FOLDER, inherited.PYTHONPATH),
-    PYENV_HOOK_PATH: ahead(PYTHON_FOLDER, inherited.PYENV_HOOK_PATH),
-    ...path && { [path]: ahead(PIP_PROGRAMS, inherited[path]) }
-  };
-}
-
-// lib/verify/results/probes.ts
-var FOLDER = `.git/${PROBES_FOLDER}`;
-var RESULTS_FOLDER = `${FOLDER}/results`;
-var SHIM = "shim.sh";
-var SHIMMED = ["node", "python", "python3", "pytest", "uv", "poetry", "go", "cargo"];
-var joinedBy = (separator, ...parts) => parts.filter(Boolean).join(separator);
-var Probes = class {
-  #files;
-  constructor(packageRoot2) {
-    const source = join19(packageRoot2, "dist", "probes");
-    this.#files = new Map(
-      readdirSync(source).map((name2) => [name2, readFileSync3(join19(source, name2), "utf8")])
-    );
-  }
-  /** Call before each command. Returns what to add to its environment. */
-  async install({ root, repository: repository2 }, { isLenient, focus }) {
-    const folder = join19(root, FOLDER);
-    if (!makeFolder(root, ".git")) throw new Error("a command has replaced the checkout's .git");
-    await removeAll(root, FOLDER);
-    makeFolder(root, RESULTS_FOLDER);
-    const put3 = (name2, text4 = "") => writeFileSync2(join19(folder, name2), text4, { flag: "wx", mode: 493 });
-    for (const [name2, text4] of this.#files) if (name2 !== SHIM) put3(name2.replace(/\.sh$/, ""), text4);
-    if (isLenient) put3("lenient");
-    if (focus) {
-      put3("focus", [...new Set(focus.map(({ suite }) => suite))].join("\n"));
-      put3("names", focus.map(({ name: name2 }) => name2).join("\n"));
-    }
-    const { NODE_OPTIONS, MAVEN_OPTS, PATH } = {
-      ...process.env,
-      ...environmentOf(repository2.root, root, process.env)
-    };
-    const hasShims = process.platform !== "win32" && makeFolder(root, `${FOLDER}/shims`);
-    for (const name2 of hasShims ? SHIMMED : [])
-      if (placesOf(name2, PATH).some(existsSync7)) put3(`shims/${name2}`, this.#files.get(SHIM));
-    return {
-      ...hasShims && { PATH: joinedBy(delimiter3, join19(folder, "shims"), PATH) },
-      ...isLenient && {
-        MAVEN_OPTS: joinedBy(" ", MAVEN_OPTS, "-Dmaven.test.failure.ignore=true")
-      },
-      NODE_OPTIONS: joinedBy(
-        " ",
-        NODE_OPTIONS,
-        `--require ${JSON.stringify(join19(folder, "node.cjs"))}`
-      ),
-      SISYPHUS_RUNNER: "",
-      SISYPHUS_LENIENT: isLenient ? "1" : "",
-      // A task that is replayed from a cache runs no test.
-      TURBO_FORCE: "true",
-      NX_SKIP_NX_CACHE: "true"
-    };
-  }
-};
 
 // lib/verify/results/read.ts
 var READERS = {
@@ -2936,7 +2977,6 @@ async function watchReports(project, directory, command, globs = []) {
 // lib/verify/results/watch.ts
 var IS_COMPOUND = /[;&|\n]|^\s*(\w+=\S*\s+)*(\S*\.sh|npm|pnpm|yarn|bun|make|just|(ba|z)?sh|turbo|tox|\S*gradlew?|\S*mvnw?)(\s|$)/;
 var RUNNERS_FAILURE = 1;
-var GIT_TRACE = ".git/trace";
 var PROBES_NOISE = /warning: `--logfile` is deprecated\n?|Test results written to: \S*probes\S*\n?/g;
 function watchTests(context, checkout, request2, command, { user, hasInstalled }) {
   const { tree, terms, isLenient, variation, seconds, trusted, adjustments = [] } = request2;
@@ -2960,9 +3000,7 @@ function watchTests(context, checkout, request2, command, { user, hasInstalled }
       listReports = await watchReports(site.directory, directory, command, terms.reports);
       began = context.clock.now();
       const probes2 = await context.probes.install(checkout, { isLenient, focus: variation?.focus });
-      if (makeFolder(checkout.root, ".git")) await removeAll(checkout.root, GIT_TRACE);
-      const traced = { GIT_TRACE2: trace, GIT_TRACE2_BRIEF: "1" };
-      return { ...await adjust(checkout, adjustments), ...probes2, ...traced };
+      return { ...await adjust(checkout, adjustments), ...probes2 };
     },
     async end(ended, stdout) {
       const calls = gitCallsIn(textOfFile(trace), [checkout.root, checkout.repository.root]);
@@ -2982,9 +3020,9 @@ function watchTests(context, checkout, request2, command, { user, hasInstalled }
       const found = await (ended.exitCode === 0 ? reading : reading.catch(() => void 0));
       if (!found) return result;
       const { tests, isUnprobed } = found;
-      const readings2 = [{ command, tests, output }];
+      const readings = [{ command, tests, output }];
       const isAssumedLenient = isLenient && isUnprobed && ended.exitCode === RUNNERS_FAILURE && !IS_COMPOUND.test(command) && failedIn(tests).length > 0;
-      return isAssumedLenient ? { ...result, readings: readings2, isAssumedLenient, exitCode: 0 } : { ...result, readings: readings2 };
+      return isAssumedLenient ? { ...result, readings, isAssumedLenient, exitCode: 0 } : { ...result, readings };
     }
   };
 }
@@ -3270,11 +3308,11 @@ async function withNames(context, request2, first) {
     };
     rememberFlakes(repository2, context.clock.now(), blame.flaky);
     if (standing.length === 0 && last === first) return { ...first, blame };
-    const { readings: readings2 } = last;
+    const { readings } = last;
     if (standing.length === 0 && isPass(last) && !hasLostTests(last, await Promise.all(bases.values())))
       return {
         ...first,
-        readings: readings2,
+        readings,
         reachedOut: last.reachedOut,
         keptFrom: last.keptFrom,
         missed: last.missed,
@@ -3284,7 +3322,7 @@ async function withNames(context, request2, first) {
       };
     const known = new Set(blame.known);
     const failedBefore = standing.length > 0 ? standing.every((label) => known.has(label)) : isSameFailure(last, await baseOf2(last.command ?? ""));
-    return { ...shownOf(first, last, judged2), readings: readings2, blame: { ...blame, failedBefore } };
+    return { ...shownOf(first, last, judged2), readings, blame: { ...blame, failedBefore } };
   }
 }
 async function evaluateFairly(context, request2) {
@@ -3494,7 +3532,6 @@ var ASKS_GIT = "git.{1,12}(diff|status)|is_dirty";
 var IS_NO_CODE = /^\.git|\.md$/;
 var EMPTY_FILE = "sisyphus-empty-file";
 var DOES_BOTH = "it fails on any uncommitted edit, but also picks out what has changed, which a commit would hide from it. Make those two commands of `checks`";
-var noteOn = (context, { repository: repository2 }, command) => noteOf("committed", context, { repository: repository2, commands: [command] });
 async function mayAskGit({ repository: repository2, onto, base = onto }) {
   const files = await filesMatching(repository2.raw, ["-IE"], [ASKS_GIT], base);
   return files.some((path) => !IS_NO_CODE.test(path));
@@ -3538,13 +3575,13 @@ async function tryCommitted(context, request2, verdict) {
   if ("error" in edited2 || edited2.command !== command || passes(edited2)) return void 0;
   if (!passes(await evaluateAsBase(context, request2, files, how))) return void 0;
   if (alsoPicksChanges(calls)) return { command, output, error: DOES_BOTH };
-  writeIfChanged(noteOn(context, request2, command), base);
+  writeIfChanged(noteOnCommitting(context, request2, command), base);
   return void 0;
 }
 async function forgetOutdated(context, request2) {
   const { repository: repository2, onto, base = onto } = request2;
   for (const command of committedAmong(context, request2)) {
-    const note = noteOn(context, request2, command);
+    const note = noteOnCommitting(context, request2, command);
     const [then, definition] = [contentsOf(note), new CheckDefinition([command], [])];
     const defines = ({ path }) => path.endsWith(".sh") || definition.includesAllOf(path) || !!definition.graftFor(path);
     const isCurrent = await isWhole(repository2.raw, then) && !(await differences(repository2.raw, then, base)).some(defines);
@@ -3655,8 +3692,8 @@ import { hash as hash7 } from "node:crypto";
 
 // lib/system/other-projects.ts
 import { existsSync as existsSync10, lstatSync, statfsSync as statfsSync2 } from "node:fs";
-import { homedir as homedir6, tmpdir } from "node:os";
-import { basename as basename6, delimiter as delimiter4, dirname as dirname6, isAbsolute as isAbsolute2, join as join27 } from "node:path";
+import { homedir as homedir7, tmpdir } from "node:os";
+import { basename as basename5, delimiter as delimiter4, dirname as dirname6, isAbsolute as isAbsolute2, join as join27 } from "node:path";
 
 // lib/system/project-parts.ts
 import { hash as hash5 } from "node:crypto";
@@ -3664,9 +3701,9 @@ import { existsSync as existsSync8, mkdirSync as mkdirSync3, writeFileSync as wr
 import { dirname as dirname4, join as join25 } from "node:path";
 var DEEPEST_LINK = 2;
 var HOLDS_NO_PROJECT = /\/(node_modules|(site|dist)-packages|__pycache__|\.?venv|vendor\/[^/]+|\.cache|\.terraform|pkg\/mod|Library|AppData)$|^\/(bin|boot|dev|etc|lib\w*|nix|proc|run|sbin|snap|sys|usr|var)$/;
-var noteOn2 = (dataDirectory, link) => join25(dataDirectory, "landed-links", hash5("sha1", link));
+var noteOn = (dataDirectory, link) => join25(dataDirectory, "landed-links", hash5("sha1", link));
 function noteLandedLink(dataDirectory, link) {
-  const note = noteOn2(dataDirectory, link);
+  const note = noteOn(dataDirectory, link);
   mkdirSync3(dirname4(note), { recursive: true, mode: 448 });
   writeFileSync4(note, "");
 }
@@ -3676,7 +3713,7 @@ async function partsOf2(folder, dataDirectory, depth = 0) {
   for (const entry of entriesIn(folder)) {
     const path = join25(folder, entry.name);
     if (entry.isSymbolicLink()) {
-      if (!existsSync8(noteOn2(dataDirectory, path))) parts.push(physicalPath(folder, entry.name));
+      if (!existsSync8(noteOn(dataDirectory, path))) parts.push(physicalPath(folder, entry.name));
     } else if (entry.name === ".git") {
       const linked = /^gitdir: (.*)[\\/]worktrees[\\/]/.exec(textOfFile(path))?.[1];
       if (linked) parts.push(physicalPath(folder, linked));
@@ -3688,7 +3725,7 @@ async function partsOf2(folder, dataDirectory, depth = 0) {
 
 // lib/system/secret-files.ts
 import { existsSync as existsSync9 } from "node:fs";
-import { basename as basename5, dirname as dirname5, join as join26 } from "node:path";
+import { basename as basename4, dirname as dirname5, join as join26 } from "node:path";
 var MAY_HOLD_SECRETS = /\/(id_(rsa|dsa|ecdsa|ed25519)[\w-]*|[\w-]+[_-]key|[^/]*(service.?account|adminsdk|client_secret)[^/]*\.json|database\.ya?ml|wp-config\.php|local_settings\.py|\.(netrc|my\.cnf))$/i;
 var STARTS_SHELL2 = /\/(\.?(z?profile|(ba|z)sh(rc|env|_(?!history)\w+))([._-]\w+)?|\.(exports|extra|aliases|localrc)|\.(\w+rc|profile)\.d\/[^/]+|fish\/(conf\.d\/)?[^/]+\.fish|[^/]+\.zsh)$/;
 var ALIAS = /^[ \t]*alias \S+=(['"]).*(sql|mariadb|pass|mongo|redis|curl).* -(p|a|u|-pass).*\1[ \t]*$/gm;
@@ -3715,14 +3752,15 @@ var ofSubmodules = (folder) => entriesIn(folder).flatMap((entry) => {
 });
 var hasLoginInAlias = (path) => STARTS_SHELL2.test(path) && textOfFile(path).search(ALIAS) >= 0;
 var namedAsIgnored = (folder) => (textOfFile(join26(folder, ".gitignore")).match(/(?<=^\uFEFF?(\*\*\/)?)[\w./-]*\w(?=\/?\s*$)/gm) ?? []).map((line) => line.includes("/") ? join26(folder, line) : line);
+var isOfTool = (path, home) => path.startsWith(`${home}/.`);
 function isPrivate(path, { home, ignored: ignored2 }) {
-  const isIgnored2 = (each) => ignored2.has(each) || ignored2.has(basename5(each));
-  const isTelling = (each) => SOUNDS_PRIVATE.test(basename5(each));
+  const isIgnored2 = (each) => ignored2.has(each) || ignored2.has(basename4(each));
+  const isTelling = (each) => SOUNDS_PRIVATE.test(basename4(each));
   if (isIgnored2(dirname5(path)) && isTelling(dirname5(path))) return true;
   if (isIgnored2(path)) return isTelling(path) || !IS_BUILT.test(path);
-  const inHome = path.startsWith(`${home}/.`) ? path.slice(home.length) : "";
+  const inHome = isOfTool(path, home) ? path.slice(home.length) : "";
   const isSetting = IS_OF_TOOL.test(inHome);
-  return isSetting && !IS_OF_FETCHING.test(inHome) && basename5(path) !== "package.json";
+  return isSetting && !IS_OF_FETCHING.test(inHome) && basename4(path) !== "package.json";
 }
 function secretsAt(path, entry, surroundings) {
   if (entry.isDirectory()) return entry.name.endsWith(".git") ? privateIn(path) : [];
@@ -3749,7 +3787,6 @@ var IS_REMOTE = /* @__PURE__ */ new Set([
   1397113167
 ]);
 var deviceOf = (path) => unlessUnreadable(() => lstatSync(path, { throwIfNoEntry: false }))?.dev;
-var isOfTool = (path, home) => path.startsWith(`${home}/.`);
 function foldersHolding(path) {
   const folder = dirname6(path);
   return dirname6(folder) === folder || HOLDS_NO_PROJECT.test(folder) ? [] : [folder, ...foldersHolding(folder)];
@@ -3757,20 +3794,21 @@ function foldersHolding(path) {
 var placesInUse = (dataDirectory) => [...Object.values(process.env), process.execPath, import.meta.dirname, tmpdir(), dataDirectory].flatMap((value = "") => value.split(delimiter4)).filter((path) => isAbsolute2(path) && path !== process.env.OLDPWD && existsSync10(path)).map((path) => physicalPath("/", path));
 async function secretsIn(top, entry, search2) {
   const { ignored: ignored2, left } = search2;
-  const most = (kind) => Math.max(LEAST[kind], left[kind] / 2);
+  const isLimited = search2.mayHide(top) || search2.maySplit(top);
+  const most = (kind) => isLimited ? Math.max(LEAST[kind], left[kind] / 2) : Infinity;
   const [folders, found] = [[], /* @__PURE__ */ new Set()];
   const lookAt = (path, each) => {
     for (const secret of secretsAt(path, each, search2).map((one) => physicalPath("/", one)))
       if (!search2.isOwn(secret)) found.add(secret);
     const isFolder = each.isDirectory() || each.isSymbolicLink() && isOfTool(path, search2.home);
     if (!isFolder || !search2.isEntered(path)) return;
-    if (!search2.isRemote(path)) folders.push(path);
-    else if (search2.mayHide(path)) found.add(path);
+    if (search2.isRemote(path) && search2.mayHide(path)) found.add(path);
+    else folders.push(path);
   };
   lookAt(top, entry);
   let searched = 0;
   for (const folder of folders) {
-    if (searched >= most("folders") || found.size > BUDGET.files) break;
+    if (searched >= most("folders") || found.size > (isLimited ? BUDGET.files : MOST_HIDDEN)) break;
     searched += 1;
     const entries = entriesIn(folder);
     if (entries.some(({ name: name2 }) => name2 === ".gitignore"))
@@ -3780,13 +3818,13 @@ async function secretsIn(top, entry, search2) {
       lookAt(join27(folder, each.name), each);
     }
   }
-  const isTooMuch = searched < folders.length || found.size > most("files");
+  const isTooMuch = isLimited && (searched < folders.length || found.size > most("files"));
   ignored2.clear();
   left.folders -= searched;
   return { found: [...found], isTooMuch };
 }
 async function search(project, dataDirectory) {
-  const home = physicalPath("/", homedir6());
+  const home = physicalPath("/", homedir7());
   const roots = /* @__PURE__ */ new Set([dirname6(project), home, ...foldersHolding(project), ...OF_SERVERS]);
   const devices = [...roots].map(deviceOf);
   const parts = (await partsOf2(project, dataDirectory)).filter(
@@ -3796,17 +3834,19 @@ async function search(project, dataDirectory) {
   const copies = copiesIn(dataDirectory);
   const needed = [...own, ...roots, ...copies, ...placesInUse(dataDirectory)];
   const passed = /* @__PURE__ */ new Set([project, ...roots, ...copies]);
+  const isRemote = (path) => !devices.includes(deviceOf(path)) && IS_REMOTE.has((unlessUnreadable(() => statfsSync2(path))?.type ?? 0) >>> 0);
+  const neededAfar = needed.filter(isRemote).map((path) => path.replace(/\/bin$/, ""));
   const all2 = {
     home,
     ignored: /* @__PURE__ */ new Set(),
     left: { ...BUDGET },
     isEntered: (path) => !path.endsWith(".git") && !(isWithin(home, path) && DEEP_IN_TOOL.test(path.slice(home.length))) && !HOLDS_NO_PROJECT.test(path) && !passed.has(path),
-    isRemote: (path) => !devices.includes(deviceOf(path)) && IS_REMOTE.has((unlessUnreadable(() => statfsSync2(path))?.type ?? 0) >>> 0),
+    isRemote: (path) => isRemote(path) && !neededAfar.some((each) => isWithin(each, path)),
     // Package managers read their settings in the folders above too.
-    isOwn: (path) => own.some((each) => isWithin(each, path)) || basename6(path) === ".npmrc" && isWithin(dirname6(path), project),
-    mayHide: (folder) => !isOfTool(folder, home) && !needed.some((each) => isWithin(folder, each))
+    isOwn: (path) => own.some((each) => isWithin(each, path)) || basename5(path) === ".npmrc" && isWithin(dirname6(path), project),
+    mayHide: (folder) => !isOfTool(folder, home) && !needed.some((each) => isWithin(folder, each)),
+    maySplit: (folder) => !isOfTool(folder, home) && !needed.includes(join27(folder, "bin"))
   };
-  const maySplit = (folder) => !isOfTool(folder, home) && !needed.includes(join27(folder, "bin"));
   const hidden = /* @__PURE__ */ new Set();
   for (const root of roots)
     for (const entry of entriesIn(root)) {
@@ -3814,7 +3854,7 @@ async function search(project, dataDirectory) {
       const top = join27(root, entry.name);
       const { found, isTooMuch } = await secretsIn(top, entry, all2);
       if (isTooMuch && all2.mayHide(top)) hidden.add(top);
-      else if (isTooMuch && maySplit(top)) roots.add(top);
+      else if (isTooMuch) roots.add(top);
       else for (const path of found) hidden.add(path);
       all2.left.files = BUDGET.files - hidden.size;
       if (hidden.size > MOST_HIDDEN)
@@ -3824,7 +3864,7 @@ async function search(project, dataDirectory) {
     }
   return [...hidden];
 }
-var isHiddenWhole = (path) => basename6(path) !== "hooks" && !!unlessUnreadable(() => lstatSync(path).isDirectory());
+var isHiddenWhole = (path) => basename5(path) !== "hooks" && !!unlessUnreadable(() => lstatSync(path).isDirectory());
 var copiesIn = (dataDirectory) => ["checkouts", "snapshots", "replaced"].map((name2) => physicalPath("/", join27(dataDirectory, name2))).filter((path) => existsSync10(path));
 var searches = /* @__PURE__ */ new Map();
 async function secretsOfOthersBut(given, project, dataDirectory) {
@@ -4141,11 +4181,13 @@ async function read3({ parent: { workspace } }, { repository: repository2, terms
 async function questionsIn(context, request2, tree) {
   const lacked = lackedIn(context);
   const asked = [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor2)];
-  const { caches } = await request2.repository.listIgnored();
-  const names = [...new Set(caches.map((path) => posix6.basename(readable(path))))];
+  const user = await request2.repository.listIgnored();
+  const { hooks } = await likenessOf(request2.repository, user);
+  const withheld = hooks.filter(hasStandIn).map(({ path }) => posix6.basename(readable(path)));
+  const names = [...new Set(user.caches.map((path) => posix6.basename(readable(path))))];
   const ofFolder = [...FOLDER_WORDS, ...names.filter((name2) => IS_OF_ONE_TOOL.test(name2))];
   const [all2, inPackages] = await Promise.all([
-    read3(context, request2, tree, [...asked, ...ofFolder]),
+    read3(context, request2, tree, [...asked, ...ofFolder, ...withheld]),
     namedByUsersPackages(context, request2, tree)
   ]);
   const tests = all2.filter(({ isOfTests }) => isOfTests);
@@ -4172,7 +4214,12 @@ async function questionsIn(context, request2, tree) {
     // A guard may ask a program, or a package whose code cannot be searched.
     secrets: guarded.length > 0 ? lacked : withThoseOfFetched(context, request2.repository, lacked.filter(isNamed)),
     testsNaming,
-    guarded
+    guarded,
+    hooks: withheld.filter(
+      (name2) => having(stated, [name2]).some(
+        ({ path, isOfTests, naming }) => isOfTests && !isRunnerSetting(path) && naming.some((line) => /\.git\b|hooks/i.test(line))
+      )
+    )
   };
 }
 var nameInSource = ({ name: name2 }) => leafOf(name2).replace(/[[\n].*/s, "");
@@ -4364,10 +4411,12 @@ async function portsNeeded(context, request2, runs) {
 }
 var needOf = (secret) => isAbsolute4(secret) ? `need ${loginsBut([]).some((each) => isWithin(each, secret)) ? "your login in" : "what is in"} ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\`` : `need the real value of ${secret}, which checks do not get. Name it in \`checkSecrets\`, or put another that works in .env`;
 var needOfTest = (label) => `work in your own folder and not in a checkout: ${quote(label)}. Have their command make what they lack there, such as a tool's cache`;
+var needOfHook = (name2) => `read your git hook ${quote(name2)}, whose text may hold a password. Make the hook a link to a file of the project`;
 function needsNamed({ parent, settings }, { root }, { usual, best: run5 }, others) {
-  const [complaints, logins] = [complaintsOf(run5), loginsBut(settings.config.checkSecrets)];
-  const lacksAny = logins.length + settingsBut(settings.config.checkSecrets).size > 0;
-  const isSignedOut = lacksAny && hasCalled(run5) && IS_SIGNED_OUT.test(complaints.join());
+  const { checkSecrets } = settings.config;
+  const complaints = complaintsOf(run5);
+  const logins = [...loginsBut(checkSecrets), ...settingsBut(checkSecrets).keys()];
+  const isSignedOut = logins.length > 0 && hasCalled(run5) && IS_SIGNED_OUT.test(complaints.join());
   const files = complaints.flatMap(
     (line) => filesNeeded(line, parent.workspace, root, [...logins, ...others])
   );
@@ -4402,6 +4451,7 @@ async function unmetNeeds(context, request2, runs) {
   const needs = [
     ...shown2,
     ...await portsNeeded(context, request2, runs),
+    ...context.sandbox.canCutOff ? [] : runs.questions.hooks.map(needOfHook),
     ...[...found ?? await secretsOfIdleTests(context, request2, runs), ...guessed2].map(needOf)
   ];
   if (needs.some(isOpen3) && !request2.isAccepted) return needs;
@@ -4471,11 +4521,12 @@ function excusedByBase(verdict) {
   return new Set(leans ? excusesOf(verdict) : []).difference(/* @__PURE__ */ new Set([...flaky, ...added]));
 }
 var shortDigestOf = (text4) => hash7("sha1", text4).slice(0, 10);
-function doubtsOf(context, request2, verdict, skipped2, { lines: lines2, secrets, mayNeedOwnFolder }) {
+function doubtsOf(context, request2, verdict, skipped2, { lines: lines2, hooks, secrets, mayNeedOwnFolder }) {
   const excuses2 = excusedByBase(verdict);
   const today = new Date(context.clock.now()).toDateString();
   const asked = [
     ...lines2,
+    ...hooks,
     ...secrets.map((secret) => secret + stampOf(secret)),
     ...missedBy(context, request2),
     ...mayNeedOwnFolder ? [OWN_FOLDER] : []
@@ -4676,9 +4727,8 @@ import { stripVTControlCharacters as stripVTControlCharacters4 } from "node:util
 
 // lib/adapters/sandbox/confiner.ts
 import { spawn } from "node:child_process";
-import { hash as hash9 } from "node:crypto";
 import { existsSync as existsSync16, mkdirSync as mkdirSync6 } from "node:fs";
-import { dirname as dirname9, join as join31 } from "node:path";
+import { dirname as dirname10, join as join32 } from "node:path";
 
 // lib/store/files.ts
 import { chmodSync as chmodSync2, closeSync, existsSync as existsSync12, mkdirSync as mkdirSync4, openSync } from "node:fs";
@@ -4719,10 +4769,80 @@ function tryLockFile(path) {
   }
 }
 
+// lib/adapters/sandbox/check-run.ts
+import { dirname as dirname8 } from "node:path";
+
+// lib/adapters/sandbox/redirects.ts
+import { hash as hash8 } from "node:crypto";
+import { mkdtempSync, rmSync as rmSync5 } from "node:fs";
+import { homedir as homedir8 } from "node:os";
+import { basename as basename6, join as join29 } from "node:path";
+var physical = (path) => physicalPath("/", path);
+var copyIn = (folder, path) => join29(folder, hash8("sha1", physical(path)));
+function writeCopy(folder, path, text4) {
+  const file = copyIn(folder, path);
+  writeIfChanged(file, toRaw(text4));
+  return file;
+}
+function settingsForGit(folder, parts) {
+  const files = allSettingsOf("git");
+  const stores = [...parts].filter(([path]) => isGitsStore(path));
+  if (stores.length === 0 && !files.some((path) => parts.has(physical(path)))) return void 0;
+  const textOf8 = (path) => withIncludes(
+    path,
+    parts.get(physical(path)) ?? textOfFile(path),
+    (included) => JSON.stringify(copyIn(folder, included))
+  );
+  for (const path of files) writeCopy(folder, path, textOf8(path));
+  const helpers = stores.map(([path, text4]) => {
+    const helper = `store --file=${posixWord(writeCopy(folder, path, text4))}`;
+    return `[credential]
+helper = ${JSON.stringify(helper)}`;
+  });
+  const { GIT_CONFIG_GLOBAL: named2 } = process.env;
+  const outermost = named2 ? [named2] : settingsOf("git");
+  const texts2 = outermost.map((path) => textOf8(path).trimStart());
+  return writeCopy(folder, folder, [...texts2, ...helpers].join("\n"));
+}
+function redirects(folder, parts) {
+  const { NPM_CONFIG_USERCONFIG, npm_config_userconfig, NETRC, MAVEN_ARGS = "" } = process.env;
+  const copyOf2 = (usual, named2) => {
+    const path = physical(named2 || join29(homedir8(), usual));
+    const text4 = parts.get(path);
+    return text4 === void 0 ? void 0 : writeCopy(folder, path, text4);
+  };
+  const npm = copyOf2(".npmrc", npm_config_userconfig || NPM_CONFIG_USERCONFIG);
+  const [netrc, maven] = [copyOf2(".netrc", NETRC), copyOf2(".m2/settings.xml")];
+  const git2 = settingsForGit(folder, parts);
+  return {
+    ...npm && { NPM_CONFIG_USERCONFIG: npm, npm_config_userconfig: npm },
+    ...netrc && { NETRC: netrc },
+    ...maven && { MAVEN_ARGS: `${MAVEN_ARGS} --settings ${maven}` },
+    ...git2 && { GIT_CONFIG_GLOBAL: git2 }
+  };
+}
+async function withRedirects(place2, parts, work) {
+  if (parts.size === 0) return work({});
+  const folder = mkdtempSync(join29(place2, ".settings-"));
+  try {
+    return await work(redirects(folder, parts));
+  } finally {
+    rmSync5(folder, { recursive: true, force: true });
+  }
+}
+function noteOnRefused(printed, parts) {
+  const refusals = complaintsIn(printed).filter((line) => IS_DENIED.test(line));
+  return [...parts.keys()].filter((path) => refusals.some((line) => line.includes(basename6(path)))).map(
+    (path) => `
+Permission denied: '${path}' holds a login that checks do not get. The user can name it in \`checkSecrets\`.
+`
+  ).join("");
+}
+
 // lib/adapters/sandbox/scratch-folders.ts
 import { existsSync as existsSync13, mkdirSync as mkdirSync5 } from "node:fs";
 import { tmpdir as tmpdir2, userInfo } from "node:os";
-import { join as join29 } from "node:path";
+import { join as join30 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   GOCACHE: "go-build",
@@ -4736,17 +4856,17 @@ var INSTALLED = {
 };
 function installedPrograms() {
   const cache = usersCache();
-  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync13(join29(cache, folder))).map(([name2, folder]) => [name2, join29(cache, folder)]);
+  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync13(join30(cache, folder))).map(([name2, folder]) => [name2, join30(cache, folder)]);
 }
 function scratchFolders({ mode }, checkoutRoot) {
   if (mode !== "workspace-write") return {};
   const temporary = process.platform === "linux" ? "/tmp" : tmpdir2();
   const cache = (
     // A child may have put a file or a link in the place of `.git`.
-    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join29(checkoutRoot, ".git", CACHE_FOLDER) : join29(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
+    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join30(checkoutRoot, ".git", CACHE_FOLDER) : join30(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
   );
   mkdirSync5(cache, { recursive: true, mode: 448 });
-  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join29(cache, folder)]);
+  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join30(cache, folder)]);
   return {
     TMPDIR: temporary,
     XDG_CACHE_HOME: cache,
@@ -4766,7 +4886,7 @@ async function freePort() {
 }
 
 // lib/adapters/sandbox/strays.ts
-import { hash as hash8, randomUUID as randomUUID2 } from "node:crypto";
+import { hash as hash9, randomUUID as randomUUID2 } from "node:crypto";
 import { readdirSync as readdirSync2 } from "node:fs";
 import { readFile as readFile2 } from "node:fs/promises";
 var MARK = "SISYPHUS_CHECK";
@@ -4798,7 +4918,7 @@ var Strays = class {
   #home;
   #presence;
   constructor(dataDirectory, presence) {
-    this.#home = hash8("sha1", dataDirectory);
+    this.#home = hash9("sha1", dataDirectory);
     this.#presence = presence;
   }
   /** Call before the command starts. `end` ends all that has `mark` in its environment. */
@@ -4827,7 +4947,7 @@ function noteOnSecrets(printed, given, logins, others) {
     ...others
   ];
   return missed.length > 0 ? `
-Checks do not get these secrets of the user's: ${missed.join(", ")}. Give a test value in the command, as \`check\` or in \`checks\`. The user can name them in \`checkSecrets\`.
+Checks do not get these secrets of the user's: ${listed(missed)}. Give a test value in the command, as \`check\` or in \`checks\`. The user can name them in \`checkSecrets\`.
 ` : "";
 }
 var projectAt = (checkouts, directory) => checkouts.holding(directory)?.repository.root ?? repositoryRoot(directory) ?? directory;
@@ -4852,6 +4972,8 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
     ...folders,
     ...request2.env,
     ...Object.fromEntries(real.map((name2) => [name2, process.env[name2] ?? ""])),
+    // Landlock hides no socket.
+    ...logins.includes(process.env.SSH_AUTH_SOCK ?? "") && { SSH_AUTH_SOCK: "" },
     CI: "true",
     ...port,
     [MARK]: mark
@@ -4860,16 +4982,22 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
     ...request2,
     mark,
     mayWrite: mode !== "read-only",
-    secrets: [...logins.flatMap(placesOfLogin), ...others],
+    secrets: [...logins.flatMap(placesOfLogin), ...others, ...parts.keys()],
     others,
     parts,
     isConfined,
     ownPorts: ownPorts(command)
   };
-  const result = await sealer.run(
-    run5,
-    (stop) => start3(env, stop).finally(
-      () => app2.warnings.unlessDone("A check may have left a process running", endStrays)
+  const unshown = (await sealer.prepare()).place ? /* @__PURE__ */ new Map() : parts;
+  const place2 = checkout ? dirname8(checkout.root) : app2.dataDirectory;
+  const result = await withRedirects(
+    place2,
+    unshown,
+    (redirects2) => sealer.run(
+      run5,
+      (stop) => start3({ ...env, ...redirects2 }, stop).finally(
+        () => app2.warnings.unlessDone("A check may have left a process running", endStrays)
+      )
     )
   );
   const {
@@ -4885,14 +5013,15 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
   if (!exitCode) return result;
   const notes = [
     noteOnSecrets(printed, given, logins, missed),
-    noteOnPrivatePackage(printed, parts)
+    noteOnPrivatePackage(printed, parts),
+    noteOnRefused(printed, unshown)
   ];
   return { ...result, stderr: stderr + notes.join("") };
 }
 
 // lib/adapters/sandbox/obeyed.ts
 import { existsSync as existsSync14, renameSync } from "node:fs";
-import { basename as basename7, dirname as dirname8, join as join30 } from "node:path";
+import { basename as basename7, dirname as dirname9, join as join31 } from "node:path";
 var OBEYED = [
   ...["settings.json", "settings.local.json", "settings.yaml", "config.toml", ".env"],
   ...["opencode.json", "opencode.jsonc", "cordis.patch.yml", "hooks.json"],
@@ -4902,13 +5031,13 @@ var OBEYED = [
 ];
 var IN_OWN_PROFILE = ["cordis.patch.yml", "package.json", "node_modules"];
 var IS_HARMLESS = /^plugins\/store\/|\.off-\d+$/;
-var profilesIn = (state, { command }) => namesAt(join30(state, "profiles")).flatMap(
+var profilesIn = (state, { command }) => namesAt(join31(state, "profiles")).flatMap(
   (name2) => (command.includes(name2) ? IN_OWN_PROFILE : [""]).map(
-    (part) => join30(state, "profiles", name2, part)
+    (part) => join31(state, "profiles", name2, part)
   )
 );
 var obeyedBy = (runner) => runner.writable.flatMap((state) => [
-  ...OBEYED.map((name2) => join30(state, name2)),
+  ...OBEYED.map((name2) => join31(state, name2)),
   ...profilesIn(state, runner)
 ]);
 var Unprotected = class {
@@ -4922,7 +5051,7 @@ var Unprotected = class {
   }
   #list() {
     return Promise.all(
-      this.#paths.map((path) => listWithin(dirname8(path), [toRaw(basename7(path))]))
+      this.#paths.map((path) => listWithin(dirname9(path), [toRaw(basename7(path))]))
     );
   }
   /** Call before its model is asked. Up to then, it has written only what it ships with. */
@@ -4935,12 +5064,12 @@ var Unprotected = class {
     if (!before) return [];
     const ending = `.off-${Date.now()}`;
     return (await this.#list()).flatMap((now, index) => {
-      const folder = dirname8(this.#paths[index] ?? "");
+      const folder = dirname9(this.#paths[index] ?? "");
       return [...now].flatMap(([file, signature]) => {
         const isNew = signature !== EMPTY_FOLDER && signature !== before[index]?.get(file);
         if (!isNew || IS_HARMLESS.test(file)) return [];
         renameSync(under(folder, file), under(folder, file + ending));
-        return join30(folder, readable(file + ending));
+        return join31(folder, readable(file + ending));
       });
     });
   }
@@ -4961,6 +5090,7 @@ function mountToHide(path, standIn) {
   return standIn ? ["--bind", standIn, path] : ["--ro-bind", "/dev/null", path];
 }
 var subpath = (path) => `(subpath "${path.replace(/["\\]/g, "\\$&")}")`;
+var closingSockets = (path) => `(deny network-outbound ${subpath(path)})`;
 function underBubblewrap(walls) {
   const rules = rulesOf(walls);
   const standIns = [...walls.standIns ?? []].flatMap(([path, file]) => ["--ro-bind", file, path]);
@@ -4982,7 +5112,8 @@ function seatbeltProfile(walls) {
     );
     return `(${reads} file-read-data ${where}) (${writes} file-write* ${where})`;
   });
-  return ["(version 1) (allow default) (deny file-write*)", ...rules].join(" ");
+  const sockets2 = walls.hidden.map((path) => closingSockets(physicalPath("/", path)));
+  return ["(version 1) (allow default) (deny file-write*)", ...rules, ...sockets2].join(" ");
 }
 var within = (walls, argv) => process.platform === "darwin" ? ["/usr/bin/sandbox-exec", "-p", seatbeltProfile(walls), "--", ...argv] : [programPath("bwrap"), ...underBubblewrap(walls), "--", ...argv];
 var PROBE_MS2 = 2e4;
@@ -5035,22 +5166,18 @@ var Confiner = class {
     return [...secrets, ...copiesIn(dataDirectory)];
   }
   /** They outlast the agent, which may run for hours, and whose reads nobody asks about. */
-  #standInsFor(hidden) {
+  get #copies() {
+    return privateDirectory(join32(this.#parts.dataDirectory, "stand-ins"));
+  }
+  #standInsFor(hidden, settings) {
     const standIns = /* @__PURE__ */ new Map();
-    const texts2 = new Map(hidden.map((path) => [path, shownOf2(path)]));
-    for (const [path, text4] of [
-      ...texts2,
-      ...settingsBut(this.#parts.settings.config.checkSecrets)
-    ]) {
-      if (text4 === void 0) continue;
-      const folder = privateDirectory(join31(this.#parts.dataDirectory, "stand-ins"));
-      const file = join31(folder, hash9("sha1", path));
-      writeIfChanged(file, toRaw(text4));
-      standIns.set(path, file);
+    for (const path of [...hidden, ...settings.keys()]) {
+      const text4 = settings.get(path) ?? shownOf2(path);
+      if (text4 !== void 0) standIns.set(path, writeCopy(this.#copies, path, text4));
     }
     return standIns;
   }
-  #wallsOf(confined2) {
+  #wallsOf(confined2, settings) {
     const {
       argv: [program = ""],
       directory,
@@ -5069,14 +5196,14 @@ var Confiner = class {
     ]);
     const obeyed = runner ? [...obeyedBy(runner), ...runner.readOnly ?? []] : [];
     const logins = runner ? loginsBut(runner.writable).flatMap(placesOfLogin) : [];
-    const programs = [...absoluteFolders(process.env.PATH), dirname9(physicalPath("/", program))].filter(
+    const programs = [...absoluteFolders(process.env.PATH), dirname10(physicalPath("/", program))].filter(
       (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
-    ).map((folder) => isWithin("/tmp", folder) ? dirname9(folder) : folder);
-    const objects = checkout?.repository.shadow.commonDirectory ?? join31(root, ".git");
-    const ours = checkout ? [dirname9(own), join31(checkout.repository.shadow.directory, "objects")] : [];
+    ).map((folder) => isWithin("/tmp", folder) ? dirname10(folder) : folder);
+    const objects = checkout?.repository.shadow.commonDirectory ?? join32(root, ".git");
+    const ours = checkout ? [dirname10(own), join32(checkout.repository.shadow.directory, "objects")] : [];
     return {
-      hidden: [...others, ...logins, ...hidden],
-      standIns: runner && this.#standInsFor(hidden),
+      hidden: [...others, ...logins, ...hidden, ...settings.keys()],
+      standIns: runner && this.#standInsFor(hidden, settings),
       readOnly: [dataDirectory, root, objects, ...ours, own, ...programs, ...needs, ...obeyed],
       writable: [...mayWrite2 ? [own] : [], ...runner?.writable ?? []]
     };
@@ -5098,8 +5225,13 @@ var Confiner = class {
     for (const path of confined2.runner?.writable ?? [])
       if (!existsSync16(path) && !path.endsWith(".json"))
         mkdirSync6(path, { recursive: true, mode: 448 });
-    const env = this.#environmentOf(confined2);
-    const walled = this.isOff ? confined2.argv : within(this.#wallsOf(confined2), confined2.argv);
+    const { checkSecrets } = this.#parts.settings.config;
+    const settings = confined2.runner && !this.isOff ? settingsBut(checkSecrets) : /* @__PURE__ */ new Map();
+    const env = {
+      ...this.#environmentOf(confined2),
+      ...process.platform === "darwin" && redirects(this.#copies, settings)
+    };
+    const walled = this.isOff ? confined2.argv : within(this.#wallsOf(confined2, settings), confined2.argv);
     const [program = "", ...args] = this.#sealer.argvFor(walled, env);
     return spawn(program, args, {
       cwd: confined2.directory,
@@ -5229,16 +5361,16 @@ var AgentLost = class extends Error {
 // lib/engine/policy/rules.ts
 import { resolve as resolve5, sep as sep3 } from "node:path";
 var isReadOnly = ({ access }) => access === "read";
-function objectionToWrite(task, { given, readings: readings2 }, { directory, root, inward }) {
+function objectionToWrite(task, { given, readings }, { directory, root, inward }) {
   if (isReadOnly(task))
     return "Your task is read-only. If a file must change, say so in your report.";
-  const [reached] = readings2;
-  const leavesByLink = holderOf(task) !== void 0 && resolve5(directory, given).startsWith(root + sep3) && !allWithin(root, ["."], readings2);
+  const [reached] = readings;
+  const leavesByLink = holderOf(task) !== void 0 && resolve5(directory, given).startsWith(root + sep3) && !allWithin(root, ["."], readings);
   if (leavesByLink || inward(reached) !== reached)
     return `${quote(given)} is outside your checkout. Give a path relative to it.`;
   if (protectedIn(task, directory, root)(slashedPath(directory, reached)))
     return `${quote(given)} is protected. If it must change, say so in your report.`;
-  if (!task.writes || allWithin(directory, task.writes, readings2)) return void 0;
+  if (!task.writes || allWithin(directory, task.writes, readings)) return void 0;
   return `${quote(given)} is outside this task's writes (${task.writes.join(", ")}). If it must change, call need_help with intent replan.`;
 }
 function applyRules(action, confines) {
@@ -5470,7 +5602,7 @@ import { once as once3 } from "node:events";
 import { mkdtemp, rm as rm2, writeFile as writeFile2 } from "node:fs/promises";
 import { createServer as createServer2 } from "node:net";
 import { tmpdir as tmpdir4 } from "node:os";
-import { basename as basename9, join as join33 } from "node:path";
+import { basename as basename9, join as join34 } from "node:path";
 
 // lib/adapters/mcp/server.ts
 var PROGRESS_MS = 1e4;
@@ -5544,8 +5676,8 @@ import { basename as basename8 } from "node:path";
 import { promisify as promisify3 } from "node:util";
 
 // lib/adapters/sandbox/sealing/stand-ins.ts
-import { mkdtempSync, readFileSync as readFileSync5, rmSync as rmSync5, statSync as statSync6, utimesSync as utimesSync2, writeFileSync as writeFileSync5 } from "node:fs";
-import { join as join32 } from "node:path";
+import { mkdtempSync as mkdtempSync2, readFileSync as readFileSync5, rmSync as rmSync6, statSync as statSync6, utimesSync as utimesSync2, writeFileSync as writeFileSync5 } from "node:fs";
+import { join as join33 } from "node:path";
 var TEXT = "# Checks do not get this file, which holds a secret.\n";
 var PREFIX = "dsh-sisyphus-run-";
 function stampOf2(file) {
@@ -5560,26 +5692,26 @@ function put(file, text4 = TEXT) {
 function notesReads(place2) {
   let folder;
   try {
-    folder = mkdtempSync(join32(place2, PREFIX));
-    const file = join32(folder, "probe");
+    folder = mkdtempSync2(join33(place2, PREFIX));
+    const file = join33(folder, "probe");
     const before = put(file);
     readFileSync5(file);
     return stampOf2(file) !== before;
   } catch {
     return false;
   } finally {
-    if (folder) rmSync5(folder, { recursive: true });
+    if (folder) rmSync6(folder, { recursive: true });
   }
 }
 async function withStandIns(place2, texts2, work) {
   const [standIns, stamps] = [/* @__PURE__ */ new Map(), /* @__PURE__ */ new Map()];
-  const folder = place2 && texts2.size > 0 && mkdtempSync(join32(place2, PREFIX));
+  const folder = place2 && texts2.size > 0 && mkdtempSync2(join33(place2, PREFIX));
   if (!folder) return { ...await work(standIns), missed: void 0 };
   try {
     for (const [path, text4] of texts2) {
       await pace();
       if (!unlessUnreadable(() => statSync6(path).isFile())) continue;
-      const file = join32(folder, String(standIns.size));
+      const file = join33(folder, String(standIns.size));
       standIns.set(path, file);
       stamps.set(file, put(file, text4));
     }
@@ -5587,7 +5719,7 @@ async function withStandIns(place2, texts2, work) {
     const missed = [...standIns].filter(([, file]) => stampOf2(file) !== stamps.get(file));
     return { ...result, missed: missed.length > 0 ? missed.map(([path]) => path) : void 0 };
   } finally {
-    rmSync5(folder, { recursive: true, force: true });
+    rmSync6(folder, { recursive: true, force: true });
   }
 }
 
@@ -5622,10 +5754,10 @@ process.stdin.pipe(socket).on('close', () => process.exit()).pipe(process.stdout
 `;
 async function openToolSocket(offer2) {
   const isWindows = process.platform === "win32";
-  const folder = await mkdtemp(join33(isWindows ? tmpdir4() : "/tmp", "dsh-sisyphus-run-"));
+  const folder = await mkdtemp(join34(isWindows ? tmpdir4() : "/tmp", "dsh-sisyphus-run-"));
   const [program, path] = [
-    join33(folder, "tools.cjs"),
-    isWindows ? `\\\\.\\pipe\\${basename9(folder)}` : join33(folder, "tools")
+    join34(folder, "tools.cjs"),
+    isWindows ? `\\\\.\\pipe\\${basename9(folder)}` : join34(folder, "tools")
   ];
   const sockets2 = /* @__PURE__ */ new Set();
   const listener = createServer2((socket) => {
@@ -6084,7 +6216,7 @@ async function admitGiven(call, { base, check: check2, branch: branch2, ...given
 
 // lib/plans/report.ts
 import { mkdirSync as mkdirSync7 } from "node:fs";
-import { dirname as dirname10 } from "node:path";
+import { dirname as dirname11 } from "node:path";
 
 // lib/app/views/finished-tasks.ts
 var PAGE = 200;
@@ -6227,14 +6359,14 @@ var unknownAsNull = (key, value) => key === "usage" && isRecord(value) && value.
   ])
 ) : value;
 function writeRunReport(path, report) {
-  mkdirSync7(dirname10(path), { recursive: true });
+  mkdirSync7(dirname11(path), { recursive: true });
   writeWhole(path, `${JSON.stringify(report, unknownAsNull, 2)}
 `, { mode: 438 });
 }
 
 // lib/plans/users-run.ts
 import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync8, statSync as statSync8 } from "node:fs";
-import { dirname as dirname12, resolve as resolve6 } from "node:path";
+import { dirname as dirname13, resolve as resolve6 } from "node:path";
 
 // lib/core/text/commit.ts
 var WIDTH = { subject: 72, body: 72, trailer: 99 };
@@ -6318,11 +6450,11 @@ function commitMessage(task, recent, hooked) {
 
 // lib/verify/hooks.ts
 import { accessSync as accessSync2, constants as constants3, readFileSync as readFileSync6, writeFileSync as writeFileSync6 } from "node:fs";
-import { join as join35 } from "node:path";
+import { join as join36 } from "node:path";
 
 // lib/checkout/commit-hooks.ts
 import { existsSync as existsSync17, statSync as statSync7 } from "node:fs";
-import { dirname as dirname11, join as join34, parse, relative as relative6 } from "node:path";
+import { dirname as dirname12, join as join35, parse, relative as relative6 } from "node:path";
 var COMMENT = /(^|\s)#.*/g;
 var WORD = /(?<=\/)[\w.*-]+|[\w.-]+/g;
 var isFile = (path) => existsSync17(path) && statSync7(path).isFile();
@@ -6336,7 +6468,7 @@ async function partsOf3(folder, event, program) {
       if (!isNamedBy(word3, name2)) continue;
       others.delete(name2);
       for (const part of (await listWithin(folder, [toRaw(name2)])).keys()) {
-        const file = join34(folder, readable(part));
+        const file = join35(folder, readable(part));
         parts.push(readable(part));
         const [target = ""] = relative6(folder, physicalPath("/", file)).split(/[\\/]/);
         for (const each of [target, ...wordsIn(file)]) words.add(each);
@@ -6345,25 +6477,25 @@ async function partsOf3(folder, event, program) {
   return parts;
 }
 function placeOf2({ root, repository: repository2, loans }, folder, target) {
-  if (isWithin(folder, target)) return join34(root, ".git/hooks", relative6(folder, target));
+  if (isWithin(folder, target)) return join35(root, ".git/hooks", relative6(folder, target));
   if (!isWithin(repository2.root, target)) return target;
-  const place2 = join34(root, relative6(repository2.root, target));
-  const isLent = loans.paths.some((path) => isWithin(join34(root, path), place2));
+  const place2 = join35(root, relative6(repository2.root, target));
+  const isLent = loans.paths.some((path) => isWithin(join35(root, path), place2));
   return isLent || existsSync17(place2) ? place2 : void 0;
 }
 async function addCommitHook(checkout, folder, event, program) {
   const hooks = (await partsOf3(folder, event, program)).flatMap((part) => {
-    const [file, path] = [join34(folder, part), toRaw(`hooks/${part}`)];
+    const [file, path] = [join35(folder, part), toRaw(`hooks/${part}`)];
     const target = physicalPath("/", file);
     const place2 = target === file ? void 0 : placeOf2(checkout, folder, target);
-    const here = dirname11(join34(checkout.root, ".git/hooks", part));
+    const here = dirname12(join35(checkout.root, ".git/hooks", part));
     if (place2)
       return [
         { path, target: toRaw(isWithin(checkout.root, place2) ? relative6(here, place2) : place2) }
       ];
     return isFile(file) ? [{ path, mode: statSync7(file).mode & 511, text: contentsOf(file) }] : [];
   });
-  addHooks(checkout.repository, join34(checkout.root, ".git"), hooks);
+  addHooks(checkout.repository, join35(checkout.root, ".git"), hooks);
 }
 
 // lib/verify/hooks.ts
@@ -6387,8 +6519,8 @@ async function hooksOf({ root, raw, shadow }, tree) {
   const values = splitZ(
     await git(["config", "-z", "--type=path", "--get-all", "core.hooksPath"], { cwd: root })
   );
-  const folder = physicalPath(root, values.at(-2) ?? join35(shadow.commonDirectory, "hooks"));
-  const isOwn2 = isWithin(root, folder) && !isWithin(join35(root, ".git"), folder);
+  const folder = physicalPath(root, values.at(-2) ?? join36(shadow.commonDirectory, "hooks"));
+  const isOwn2 = isWithin(root, folder) && !isWithin(join36(root, ".git"), folder);
   const inTree = isOwn2 ? splitZ(
     await git(["ls-tree", "-z", "--name-only", `${tree}:${slashedPath(root, folder)}`], {
       ...raw,
@@ -6396,7 +6528,7 @@ async function hooksOf({ root, raw, shadow }, tree) {
     })
   ) : [];
   const settings = await hookSettings(root);
-  const has = (name2) => inTree.includes(name2) || isExecutable(join35(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
+  const has = (name2) => inTree.includes(name2) || isExecutable(join36(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
   return {
     folder,
     isOwn: isOwn2,
@@ -6424,7 +6556,7 @@ function placesOf2({ root, shadow }, { folder, isOwn: isOwn2 }) {
 async function runHook(context, hooks, hook, commit) {
   const { repository: repository2, terms, branch: branch2, onto, tree, message } = commit;
   const { folder, isOwn: isOwn2, settings } = hooks;
-  const [{ path, copied }, program] = [placesOf2(repository2, hooks), join35(folder, hook)];
+  const [{ path, copied }, program] = [placesOf2(repository2, hooks), join36(folder, hook)];
   const mayLack = isOwn2 || !isExecutable(program) ? " --ignore-missing" : "";
   const word3 = context.sandbox.shell === "posix" ? posixWord : (text4) => `'${text4.replace(/['‘’‚‛]/g, "$&$&")}'`;
   const ref = word3(refOfBranch(branch2));
@@ -6435,7 +6567,7 @@ async function runHook(context, hooks, hook, commit) {
   ];
   const before = async (checkout) => {
     makeFolder(checkout.root, ".git");
-    writeFileSync6(join35(checkout.root, MESSAGE), `${message}
+    writeFileSync6(join36(checkout.root, MESSAGE), `${message}
 `, { flag: "wx" });
     await addCommitHook(checkout, copied, hook, program);
   };
@@ -6444,7 +6576,7 @@ async function runHook(context, hooks, hook, commit) {
     const isReadable = (fileAt(checkout.root, MESSAGE)?.size ?? Infinity) <= MOST_MESSAGE_BYTES && fileAt(checkout.root, MESSAGE)?.isFile();
     left = hook === "pre-commit" ? { tree: await mended(context, commit, await checkout.snapshot()) } : {
       tree,
-      message: isReadable ? readFileSync6(join35(checkout.root, MESSAGE), "utf8") : message
+      message: isReadable ? readFileSync6(join36(checkout.root, MESSAGE), "utf8") : message
     };
   };
   const result = await evaluate(context, {
@@ -6675,8 +6807,8 @@ async function requireOutputs(call, request2) {
   const { workspace } = call.parent;
   const path = reportPathOf(workspace, request2);
   try {
-    if (path) mkdirSync8(dirname12(path), { recursive: true });
-    if (path) accessSync3(dirname12(path), constants4.W_OK);
+    if (path) mkdirSync8(dirname13(path), { recursive: true });
+    if (path) accessSync3(dirname13(path), constants4.W_OK);
     if (path && statSync8(path, { throwIfNoEntry: false })?.isDirectory())
       throw new Error("it is a folder");
   } catch (error) {
@@ -6738,7 +6870,7 @@ async function finishRun(app2, parentId, plan, request2) {
 import { hash as hash11 } from "node:crypto";
 import { existsSync as existsSync18 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
-import { dirname as dirname13, join as join36 } from "node:path";
+import { dirname as dirname14, join as join37 } from "node:path";
 import { z as z9 } from "zod";
 
 // lib/core/evolve-attempt.ts
@@ -8016,7 +8148,7 @@ async function zstd() {
     );
   }
 }
-var directoryOf = (db) => join36(dirname13(db.path), "archive");
+var directoryOf = (db) => join37(dirname14(db.path), "archive");
 async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
@@ -8053,7 +8185,7 @@ async function writeRows(db, parentId, path) {
 async function archive(db, parentId, revision, idleSince) {
   const stem = hash11("sha256", parentId).slice(0, 24);
   const name2 = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
-  const path = join36(privateDirectory(directoryOf(db)), name2);
+  const path = join37(privateDirectory(directoryOf(db)), name2);
   let moved = false;
   try {
     await writeRows(db, parentId, path);
@@ -8116,7 +8248,7 @@ async function read4(path) {
 async function restore(db, parentId) {
   const name2 = archiveOf(db, parentId);
   if (!name2) return;
-  const path = join36(directoryOf(db), name2);
+  const path = join37(directoryOf(db), name2);
   const contents = await read4(path).catch((error) => {
     if (archiveOf(db, parentId) === name2) throw error;
     return void 0;
@@ -8150,7 +8282,7 @@ async function adoptArchives(db) {
   );
   for (const name2 of await readdir2(directory)) {
     if (listed2.has(name2) || !name2.endsWith(EXTENSION)) continue;
-    const contents = await read4(join36(directory, name2)).catch(() => void 0);
+    const contents = await read4(join37(directory, name2)).catch(() => void 0);
     if (!contents) continue;
     db.run(
       `INSERT OR IGNORE INTO archives
@@ -9220,7 +9352,7 @@ import { resolve as resolve7 } from "node:path";
 // lib/forge/desk.ts
 import { readdirSync as readdirSync3 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { join as join39 } from "node:path";
+import { join as join40 } from "node:path";
 
 // lib/forge/client.ts
 import { request } from "@octokit/request";
@@ -9432,7 +9564,7 @@ var ForgeClient = class {
 // lib/forge/clone.ts
 import { mkdirSync as mkdirSync9 } from "node:fs";
 import { rm as rm4 } from "node:fs/promises";
-import { dirname as dirname14 } from "node:path";
+import { dirname as dirname15 } from "node:path";
 var RULES = /^\.dsh(\/|$)|(^|\/)docs\/rules\/review(\/|$)/i;
 var LANDED_BRANCH = "dsh-sisyphus-landed";
 var isUnreachable = (message) => /^git \w+ failed: [\s\S]*(unable to access|RPC failed|early EOF|hung up|took over)/.test(
@@ -9451,11 +9583,11 @@ function reaching({ url, authorization, signal }, cwd) {
 async function cloneInto(folder, remote, usersClone) {
   const clone = async (...borrowing) => {
     await rm4(folder, { recursive: true, force: true });
-    mkdirSync9(dirname14(folder), { recursive: true });
+    mkdirSync9(dirname15(folder), { recursive: true });
     const args = ["clone", "--quiet", "--no-checkout", "--template=", "--origin=origin"];
     await git(
       [...args, "--config=commit.gpgsign=false", ...borrowing, "--", remote.url, folder],
-      reaching(remote, dirname14(folder))
+      reaching(remote, dirname15(folder))
     );
   };
   try {
@@ -9702,7 +9834,7 @@ async function send(step, entry) {
 
 // lib/forge/steps/prepare.ts
 import { realpathSync } from "node:fs";
-import { basename as basename10, join as join37 } from "node:path";
+import { basename as basename10, join as join38 } from "node:path";
 
 // lib/forge/text/brief.ts
 import { stripVTControlCharacters as stripVTControlCharacters5 } from "node:util";
@@ -9965,7 +10097,7 @@ async function siteFor(step, kind, thread, session) {
   const { pull } = thread;
   const remote = await client.remote();
   if (pull && (kind === "changes" || kind === "ci")) requirePushable(remote, pull.head.ref);
-  const clone = join37(folder, session, basename10(repository2));
+  const clone = join38(folder, session, basename10(repository2));
   const usersClone = settings.repositories.get(repository2) ?? clone;
   learnFolder(usersClone);
   await cloneInto(clone, remote, usersClone);
@@ -10011,7 +10143,7 @@ async function prepare2(step) {
 }
 
 // lib/forge/steps/run.ts
-import { join as join38 } from "node:path";
+import { join as join39 } from "node:path";
 
 // lib/forge/steps/outcome.ts
 var TITLE_CHARACTERS2 = 200;
@@ -10103,7 +10235,7 @@ var PLACEHOLDER = "{event}";
 function templateOf({ promptsDirectory, settings }, { kind, workspace, brief, branch: branch2 }) {
   const name2 = `forge-${kind}`;
   const plan = readPlanFile(
-    savedPlanFile(workspace, name2) ?? join38(promptsDirectory, "plans", `${name2}.yml`)
+    savedPlanFile(workspace, name2) ?? join39(promptsDirectory, "plans", `${name2}.yml`)
   );
   const isPlaced = plan.tasks.some(({ prompt }) => prompt.includes(PLACEHOLDER));
   const tasks = plan.tasks.map((task) => ({
@@ -10204,14 +10336,14 @@ var ForgeDesk = class {
   #isClosed = false;
   constructor(app2, options) {
     const { clock, warnings, boards } = app2;
-    const home = privateDirectory(join39(app2.dataDirectory, "forge"));
-    const folder = privateDirectory(join39(home, options.isHeadless ? "headless" : "web"));
-    const lock = tryLockFile(join39(folder, "lock"));
+    const home = privateDirectory(join40(app2.dataDirectory, "forge"));
+    const folder = privateDirectory(join40(home, options.isHeadless ? "headless" : "web"));
+    const lock = tryLockFile(join40(folder, "lock"));
     if (!lock) throw new DeskTaken("Another host of this home handles the forge's events.");
     const now = () => clock.now();
     try {
       const warn = (message) => warnings.raise(message, message);
-      this.store = new ForgeStore(join39(folder, "events.db"), now, warn);
+      this.store = new ForgeStore(join40(folder, "events.db"), now, warn);
     } catch (error) {
       lock.close();
       throw error;
@@ -10219,7 +10351,7 @@ var ForgeDesk = class {
     this.#app = app2;
     this.#options = options;
     this.#connection = { settings: options.settings, now, limit: { until: 0 } };
-    this.#clones = privateDirectory(join39(folder, "clones"));
+    this.#clones = privateDirectory(join40(folder, "clones"));
     this.#undo = [
       boards.onCommit((id2) => this.#waiting.has(id2) && this.#resume(id2)),
       every(clock, HOUR_MS, () => this.#sweep(), { inBackground: true }),
@@ -10403,7 +10535,7 @@ var ForgeDesk = class {
       const recent = this.store.since(clock.now() - FORGE_LIMITS.cloneHours * HOUR_MS);
       const kept2 = new Set(recent.map(({ work }) => work?.session));
       for (const name2 of readdirSync3(this.#clones).filter((each) => !kept2.has(each)))
-        await rm5(join39(this.#clones, name2), { recursive: true, force: true });
+        await rm5(join40(this.#clones, name2), { recursive: true, force: true });
     });
   }
   /** Steps that are cut off are taken again at the next start. */
@@ -11182,7 +11314,7 @@ async function main(argv, program) {
 
 // lib/app/settings-store.ts
 import { existsSync as existsSync20, readdirSync as readdirSync4 } from "node:fs";
-import { join as join40 } from "node:path";
+import { join as join41 } from "node:path";
 
 // lib/config/settings-file.ts
 import { existsSync as existsSync19, readFileSync as readFileSync8, realpathSync as realpathSync2 } from "node:fs";
@@ -11282,15 +11414,15 @@ function writeSettingsFile(path, layer, mode) {
 
 // lib/app/settings-store.ts
 var NAMESPACE = "sisyphus";
-var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join40(home, name2)).find(existsSync20);
+var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join41(home, name2)).find(existsSync20);
 async function fileStore(home) {
   const directory = dataDirectoryIn(home);
-  const path = join40(directory, "settings.yaml");
+  const path = join41(directory, "settings.yaml");
   function read7() {
     if (existsSync20(path)) return readSettingsFile(path);
     const misnamed = existsSync20(directory) && misnamedSettings(readdirSync4(directory));
     if (misnamed)
-      throw new Error(`${join40(directory, misnamed)} is not read. Rename it to settings.yaml.`);
+      throw new Error(`${join41(directory, misnamed)} is not read. Rename it to settings.yaml.`);
     const legacy = legacySettingsIn(home);
     return legacy ? readSettingsFile(legacy, NAMESPACE) : {};
   }
@@ -11351,7 +11483,7 @@ function runningJobs(jobs, agent) {
 
 // lib/adapters/dsh/abilities/roster.ts
 import { existsSync as existsSync21, readFileSync as readFileSync9 } from "node:fs";
-import { join as join41 } from "node:path";
+import { join as join42 } from "node:path";
 import { parse as parse3 } from "yaml";
 
 // lib/adapters/dsh/patches/preset-root.ts
@@ -11376,14 +11508,14 @@ function rootsOf({ agentPresets: { roots } }) {
 async function readPreset(ctx, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) return (await roster.readDocument(id2)).content;
-  const file = rootsOf(ctx).map(({ path }) => join41(path, id2, COMPOSITION)).find(existsSync21);
+  const file = rootsOf(ctx).map(({ path }) => join42(path, id2, COMPOSITION)).find(existsSync21);
   return file && readFileSync9(file, "utf8");
 }
 async function installPreset(ctx, root, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) {
     const customTags = [{ tag: JS_TAG, resolve: (source) => ({ __jsExpr: source }) }];
-    const read7 = (file) => parse3(readFileSync9(join41(root, id2, file), "utf8"), { customTags });
+    const read7 = (file) => parse3(readFileSync9(join42(root, id2, file), "utf8"), { customTags });
     await ctx.effect(
       () => roster.register({ id: id2, ...read7(DESCRIPTION), plugins: read7(COMPOSITION) })
     );
@@ -11487,12 +11619,12 @@ async function requireAbilities(ctx) {
 
 // lib/compose.ts
 import { readFileSync as readFileSync21 } from "node:fs";
-import { join as join78 } from "node:path";
+import { join as join79 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // lib/app/holds.ts
 import { existsSync as existsSync22 } from "node:fs";
-import { join as join42 } from "node:path";
+import { join as join43 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // lib/core/commands/holds.ts
@@ -11560,7 +11692,7 @@ async function holdsNow({ repositories, checkouts }, workspace, held) {
   for (const task of held) {
     const { hold } = task;
     if (hold.kind === "git" && hold.within)
-      holds.push(operationWithin(join42(repository2.root, hold.within)) ? hold : void 0);
+      holds.push(operationWithin(join43(repository2.root, hold.within)) ? hold : void 0);
     else if (hold.kind !== "room") holds.push(await holdAt(repository2, task, head2));
     else if (stageOf(task).kind !== "land")
       holds.push(checkouts.hasRoomFor(hold.bytes) ? void 0 : hold);
@@ -13094,12 +13226,12 @@ function registerCommand(ctx, bridge, command, members) {
 
 // lib/adapters/dsh/setup/my-go.ts
 import { existsSync as existsSync25, readFileSync as readFileSync11, writeFileSync as writeFileSync7 } from "node:fs";
-import { join as join44 } from "node:path";
+import { join as join45 } from "node:path";
 import { stringify } from "yaml";
 
 // lib/import/my-go/sources.ts
 import { existsSync as existsSync24, readdirSync as readdirSync5, readFileSync as readFileSync10 } from "node:fs";
-import { join as join43 } from "node:path";
+import { join as join44 } from "node:path";
 import { parse as parse4 } from "yaml";
 var MY_GO = "dsh-my-go";
 var PATCH = "cordis.patch.yml";
@@ -13120,12 +13252,12 @@ function sectionIn(path) {
 var recordsIn = (list) => Array.isArray(list) ? list.filter(isRecord) : [];
 var rowIn = (path) => recordsIn(contentsOf2(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
 function patchesIn(home) {
-  const folder = join43(home, "profiles");
+  const folder = join44(home, "profiles");
   const profiles = /* @__PURE__ */ new Set(["web", ...existsSync24(folder) ? readdirSync5(folder).sort() : []]);
-  return [join43(home, PATCH), ...[...profiles].map((profile) => join43(folder, profile, PATCH))];
+  return [join44(home, PATCH), ...[...profiles].map((profile) => join44(folder, profile, PATCH))];
 }
 function myGoSettingsIn(home) {
-  return sectionIn(join43(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join43(home, "settings.yaml.imported"));
+  return sectionIn(join44(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join44(home, "settings.yaml.imported"));
 }
 
 // lib/adapters/dsh/setup/my-go.ts
@@ -13135,7 +13267,7 @@ var STAND_IN2 = {
   order: 1e3
 };
 var predecessorIn = (ctx, home) => ({
-  ledgerPath: join44(home, MY_GO, "orchestration-ledger.json"),
+  ledgerPath: join45(home, MY_GO, "orchestration-ledger.json"),
   settings: () => myGoSettingsIn(home),
   async parentsOfChildren() {
     const headers = (await ctx.sessionQuery.listSessions()).map(({ header }) => header);
@@ -13147,15 +13279,15 @@ var predecessorIn = (ctx, home) => ({
   }
 });
 function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
-  if (!existsSync25(join44(home, MY_GO))) return;
+  if (!existsSync25(join45(home, MY_GO))) return;
   const install2 = async () => {
     await ctx.get("loader")?.await();
     if (ctx.fiber.uid === null) return;
     if ((await ctx.agentPresets.list()).some(({ id: id2 }) => id2 === MY_GO)) return;
-    const root = join44(app2.dataDirectory, "presets");
-    const write = (name2, text4) => writeFileSync7(join44(privateDirectory(join44(root, MY_GO)), name2), text4, { mode: 384 });
+    const root = join45(app2.dataDirectory, "presets");
+    const write = (name2, text4) => writeFileSync7(join45(privateDirectory(join45(root, MY_GO)), name2), text4, { mode: 384 });
     write(DESCRIPTION, stringify(STAND_IN2));
-    write(COMPOSITION, readFileSync11(join44(ownRoot, "sisyphus", COMPOSITION), "utf8"));
+    write(COMPOSITION, readFileSync11(join45(ownRoot, "sisyphus", COMPOSITION), "utf8"));
     await abilities.installPreset(ctx, root, MY_GO);
   };
   void app2.warnings.unlessDone("Sessions that began in dsh-my-go will not open", install2);
@@ -13164,7 +13296,7 @@ function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
 // lib/adapters/dsh/setup/presets.ts
 import { hash as hash16 } from "node:crypto";
 import { readFileSync as readFileSync12 } from "node:fs";
-import { join as join45 } from "node:path";
+import { join as join46 } from "node:path";
 
 // lib/adapters/dsh/setup/composition.ts
 import { isMap as isMap2, isSeq as isSeq2, parseDocument as parseDocument2 } from "yaml";
@@ -13196,9 +13328,9 @@ var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store(directory, files) {
   const name2 = hash16("sha256", JSON.stringify(files)).slice(0, 12);
-  const root = join45(directory, "compositions", name2);
+  const root = join46(directory, "compositions", name2);
   for (const [file, text4] of Object.entries(files)) {
-    writeIfChanged(join45(privateDirectory(join45(root, ID2)), file), toRaw(text4));
+    writeIfChanged(join46(privateDirectory(join46(root, ID2)), file), toRaw(text4));
   }
   return root;
 }
@@ -13207,8 +13339,8 @@ async function forThisHost(shipped) {
   return hasPresent ? shipped : withoutRows(shipped, (name2) => name2 === PRESENT);
 }
 async function prepare3({ ctx, app: app2 }, packageRoot2) {
-  const shippedRoot = join45(packageRoot2, "dist", "presets");
-  const shipped = (file) => readFileSync12(join45(shippedRoot, ID2, file), "utf8");
+  const shippedRoot = join46(packageRoot2, "dist", "presets");
+  const shipped = (file) => readFileSync12(join46(shippedRoot, ID2, file), "utf8");
   const derive = async () => {
     const standard = await readPreset(ctx, STANDARD);
     return standard && derivedFrom(standard);
@@ -13311,8 +13443,8 @@ import { existsSync as existsSync26 } from "node:fs";
 import { cp, mkdir as mkdir2, mkdtemp as mkdtemp2, readFile as readFile4, realpath, rm as rm6, symlink, writeFile as writeFile3 } from "node:fs/promises";
 import { createServer as createServer3 } from "node:http";
 import { createRequire } from "node:module";
-import { homedir as homedir7 } from "node:os";
-import { dirname as dirname15, join as join46 } from "node:path";
+import { homedir as homedir9 } from "node:os";
+import { dirname as dirname16, join as join47 } from "node:path";
 import { json as json2 } from "node:stream/consumers";
 import { promisify as promisify4 } from "node:util";
 
@@ -13462,7 +13594,7 @@ function environmentFor(home, model) {
   return {
     ...Object.fromEntries(kept2),
     DSH_HOME: home,
-    DSH_AGENTS_HOME: join46(home, "agents"),
+    DSH_AGENTS_HOME: join47(home, "agents"),
     DSH_TELEMETRY_DISABLED: "1",
     DSH_TELEMETRY_OTLP_URL: url,
     DEEPSEEK_API_KEY: "scripted-model-needs-no-key",
@@ -13471,28 +13603,28 @@ function environmentFor(home, model) {
   };
 }
 async function placePlugin(packageRoot2, home) {
-  const [manifest, copy] = [join46(packageRoot2, "package.json"), join46(home, "profiles", "trial")];
+  const [manifest, copy] = [join47(packageRoot2, "package.json"), join47(home, "profiles", "trial")];
   const { files, dependencies } = JSON.parse(
     await readFile4(manifest, "utf8")
   );
   for (const name2 of ["package.json", ...files])
-    await cp(join46(packageRoot2, name2), join46(copy, name2), { recursive: true, dereference: true });
+    await cp(join47(packageRoot2, name2), join47(copy, name2), { recursive: true, dereference: true });
   for (const name2 of Object.keys(dependencies)) {
-    const link = join46(copy, "node_modules", name2);
-    await mkdir2(dirname15(link), { recursive: true });
+    const link = join47(copy, "node_modules", name2);
+    await mkdir2(dirname16(link), { recursive: true });
     const places = createRequire(await realpath(manifest)).resolve.paths(name2) ?? [];
-    const found = places.map((each) => join46(each, name2)).find((each) => existsSync26(each));
+    const found = places.map((each) => join47(each, name2)).find((each) => existsSync26(each));
     if (found) await symlink(found, link, "junction");
   }
-  return join46(copy, "dist", "index.js");
+  return join47(copy, "dist", "index.js");
 }
 async function tryHost(program, packageRoot2, signal) {
-  const scratch = await mkdtemp2(join46(homedir7(), "dsh-sisyphus-doctor-"));
-  const [home, cwd, model] = [join46(scratch, "home"), join46(scratch, "project"), await startModel()];
+  const scratch = await mkdtemp2(join47(homedir9(), "dsh-sisyphus-doctor-"));
+  const [home, cwd, model] = [join47(scratch, "home"), join47(scratch, "project"), await startModel()];
   const [patch, plan, report] = [
-    join46(scratch, "patch.yml"),
-    join46(scratch, "plan.json"),
-    join46(scratch, "report.json")
+    join47(scratch, "patch.yml"),
+    join47(scratch, "plan.json"),
+    join47(scratch, "report.json")
   ];
   const options = {
     cwd,
@@ -13504,7 +13636,7 @@ async function tryHost(program, packageRoot2, signal) {
   try {
     await mkdir2(cwd);
     await git(["init", "--quiet"], { cwd });
-    await writeFile3(join46(cwd, "README"), "A trial.\n");
+    await writeFile3(join47(cwd, "README"), "A trial.\n");
     await writeFile3(plan, JSON.stringify(PLAN));
     const rows = [
       // That plugin would upload the session to an address that cannot be changed.
@@ -13525,7 +13657,7 @@ async function tryHost(program, packageRoot2, signal) {
     const outcome = JSON.parse(
       await readFile4(report, "utf8").catch(() => "{}")
     );
-    if (outcome.tasks?.[0]?.proof === "proven" && existsSync26(join46(cwd, FILE)))
+    if (outcome.tasks?.[0]?.proof === "proven" && existsSync26(join47(cwd, FILE)))
       return `a scripted job was checked, proven and landed on dsh ${version}`;
     throw new Error(
       lines(
@@ -15639,15 +15771,15 @@ async function forgetLesson(app2, parentId, id2) {
 
 // lib/app/project-settings.ts
 import { mkdirSync as mkdirSync10 } from "node:fs";
-import { dirname as dirname16, isAbsolute as isAbsolute6, join as join47 } from "node:path";
+import { dirname as dirname17, isAbsolute as isAbsolute6, join as join48 } from "node:path";
 function loadProject(given) {
   if (!isAbsolute6(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
   const workspace = physicalPath(given, ".");
   const root = repositoryRoot(workspace);
-  const folder = projectFolderOf(workspace, root) ?? join47(workspace, PROJECT_FOLDER);
+  const folder = projectFolderOf(workspace, root) ?? join48(workspace, PROJECT_FOLDER);
   return {
-    path: join47(folder, "settings.yaml"),
+    path: join48(folder, "settings.yaml"),
     settings: readProject(workspace, root),
     found: root ? findTests(workspace, root, process.platform === "win32" ? "powershell" : "posix") : []
   };
@@ -15664,7 +15796,7 @@ function saveProject(workspace, input) {
       "bad_config",
       `Not saved: ${path} leads through a link. Edit that file yourself.`
     );
-  mkdirSync10(dirname16(path), { recursive: true });
+  mkdirSync10(dirname17(path), { recursive: true });
   writeSettingsFile(path, settings, 438);
   return loadProject(workspace);
 }
@@ -16144,12 +16276,12 @@ var ownSandbox = (surroundings, confiner, settings) => ({
 // lib/adapters/sandbox/sealing/sealer.ts
 import { existsSync as existsSync30 } from "node:fs";
 import { readFile as readFile6 } from "node:fs/promises";
-import { dirname as dirname19, join as join51 } from "node:path";
+import { dirname as dirname20, join as join52 } from "node:path";
 import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
 import { existsSync as existsSync28, readdirSync as readdirSync6 } from "node:fs";
-import { basename as basename11, dirname as dirname17, join as join48, relative as relative7 } from "node:path";
+import { basename as basename11, dirname as dirname18, join as join49, relative as relative7 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -16161,16 +16293,16 @@ var ADDRESS_BYTES = 64;
 var runnerOf = ([program = ""]) => basename11(program);
 function mountsFor({ checkout, tree, objects, isWritable: isWritable2, view }) {
   if (view) {
-    const probes2 = SHOWN_IN_GIT.map((name2) => join48(".git", name2));
+    const probes2 = SHOWN_IN_GIT.map((name2) => join49(".git", name2));
     return ["--bind", view, tree].concat(
-      ...probes2.map((path) => ["--bind", join48(checkout, path), join48(tree, path)])
+      ...probes2.map((path) => ["--bind", join49(checkout, path), join49(tree, path)])
     );
   }
-  const isKept2 = isWithin(tree, objects) && existsSync28(join48(checkout, relative7(tree, objects)));
+  const isKept2 = isWithin(tree, objects) && existsSync28(join49(checkout, relative7(tree, objects)));
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
   return [isWritable2 ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
 }
-var ownPartsOf = (copies, cover) => cover && copies.length > 0 ? [dirname17(cover.checkout), cover.snapshots] : [];
+var ownPartsOf = (copies, cover) => cover && copies.length > 0 ? [dirname18(cover.checkout), cover.snapshots] : [];
 function mountsOver(copies, options, cover) {
   if (!cover || copies.length === 0) return copies.flatMap((path) => mountToHide(path));
   const bind = options.includes("--dev-bind") ? "--bind" : "--ro-bind";
@@ -16191,27 +16323,27 @@ function variablesAtTree({ checkout, tree, view }, env, keepsStores) {
   ]);
   if (view) {
     const ours = Object.keys(env).filter((name2) => env[name2]?.includes(checkout));
-    const there = (name2) => keepsStores && env[name2]?.includes(join48(checkout, ".git")) ? env[name2] : process.env[name2];
+    const there = (name2) => keepsStores && env[name2]?.includes(join49(checkout, ".git")) ? env[name2] : process.env[name2];
     return Object.fromEntries([...ours.map((name2) => [name2, there(name2)]), ...moved]);
   }
   return {
     ...Object.fromEntries(moved),
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: join48(checkout, ".git", "objects")
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: join49(checkout, ".git", "objects")
   };
 }
 var throughRelay = ({ folder, node }, nodeOptions = "") => [
   ...["--unshare-net", "--ro-bind", folder, folder, "--unsetenv", "NODE_OPTIONS"],
-  ...["--", node, join48(folder, RELAY_FILE), folder, nodeOptions]
+  ...["--", node, join49(folder, RELAY_FILE), folder, nodeOptions]
 ];
 function grantableIn(folder) {
   try {
-    return readdirSync6(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join48(folder, name2)).filter((path) => existsSync28(path));
+    return readdirSync6(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join49(folder, name2)).filter((path) => existsSync28(path));
   } catch (error) {
     if (hasCode(error, "EACCES")) return [];
     throw error;
   }
 }
-var wayTo3 = (path) => dirname17(path) === path ? [] : [...wayTo3(dirname17(path)), dirname17(path)];
+var wayTo3 = (path) => dirname18(path) === path ? [] : [...wayTo3(dirname18(path)), dirname18(path)];
 function allBut(paths) {
   const ways = new Set(paths.flatMap(wayTo3));
   return [...ways].flatMap(grantableIn).filter((each) => !ways.has(each) && !paths.some((path) => isWithin(path, each)));
@@ -16230,6 +16362,7 @@ function underSeatbelt(options, { cover, hidden = [], copies = [] }) {
     ...[...hidden, ...copies, ...cover ? [cover.tree] : []].map(
       (path) => `(deny file-read-data process-exec ${subpath(path)})`
     ),
+    ...hidden.map(closingSockets),
     ...cover ? [`(allow file-read-data ${subpath(cover.objects)})`] : [],
     ...ownPartsOf(copies, cover).map(
       (path) => `(allow file-read-data process-exec ${subpath(path)})`
@@ -16275,7 +16408,7 @@ function confined(argv, confinement, env = {}) {
       ...mountsOver(copies, options, cover),
       ...hidden.flatMap((path) => mountToHide(path, confinement.standIns?.get(path))),
       ...mounts,
-      ...cover && movesFrom ? ["--chdir", join48(cover.tree, relative7(cover.checkout, movesFrom))] : [],
+      ...cover && movesFrom ? ["--chdir", join49(cover.tree, relative7(cover.checkout, movesFrom))] : [],
       ...Object.entries(moved).flatMap(
         ([name2, value]) => value === void 0 ? ["--unsetenv", name2] : ["--setenv", name2, value]
       ),
@@ -16370,7 +16503,7 @@ var Listeners = class {
 import { once as once7 } from "node:events";
 import { mkdtemp as mkdtemp3, rm as rm7, writeFile as writeFile4 } from "node:fs/promises";
 import { connect as connect2, createServer as createServer5 } from "node:net";
-import { join as join49 } from "node:path";
+import { join as join50 } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as delay6 } from "node:timers/promises";
 
@@ -16414,9 +16547,9 @@ var Loopback = class _Loopback {
   static async open(relay, services, terms) {
     const loopback = new _Loopback(await mkdtemp3("/tmp/dsh-sisyphus-run-"), services, terms);
     try {
-      await writeFile4(join49(loopback.folder, RELAY_FILE), relay);
+      await writeFile4(join50(loopback.folder, RELAY_FILE), relay);
       for (const [name2, server] of Object.entries(loopback.#servers))
-        await once7(server.listen(join49(loopback.folder, name2)), "listening");
+        await once7(server.listen(join50(loopback.folder, name2)), "listening");
       return loopback;
     } catch (error) {
       await loopback.close();
@@ -16476,18 +16609,18 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename12, dirname as dirname18, join as join50, resolve as resolve10 } from "node:path";
+import { basename as basename12, dirname as dirname19, join as join51, resolve as resolve10 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
 var isMark = (entry) => MARKS.some((name2) => entry.startsWith(`${name2}=`) && entry !== `${name2}=${process.env[name2]}`);
 function workTreesOf({ root, commonDirectory }) {
-  const linked = join50(commonDirectory, "worktrees");
+  const linked = join51(commonDirectory, "worktrees");
   const gitFiles = namesAt(linked).map(
-    (name2) => resolve10(linked, name2, readable(contentsOf(join50(linked, name2, "gitdir"))).trim())
+    (name2) => resolve10(linked, name2, readable(contentsOf(join51(linked, name2, "gitdir"))).trim())
   );
   const others = [commonDirectory, ...gitFiles].filter((path) => basename12(path) === ".git");
-  return [root, ...others.map((path) => dirname18(path))];
+  return [root, ...others.map((path) => dirname19(path))];
 }
 async function shareHistory(ours, theirs) {
   const input = await git(["rev-list", "--all", `--max-count=${MOST_COMMITS}`], { cwd: theirs });
@@ -16527,7 +16660,7 @@ var VOID = {
   stdout: "",
   stderr: ""
 };
-var noteOn3 = (ports) => `
+var noteOn2 = (ports) => `
 The check had a loopback of its own, without this machine's server on port ${ports.join(", ")}: servers that run the project's own code, or on a privileged port, are kept from checks. Have the check start its own. If it must use that one, the user can set \`parallelChecks: false\`.
 `;
 var MOST_STARTS = 8;
@@ -16542,8 +16675,8 @@ async function withFreshGrants(start3) {
     }
   }
 }
-var privateToGit = ({ tree, objects }) => ["config", "hooks"].map((name2) => physicalPath(dirname19(objects), name2)).filter(
-  (path) => isWithin(dirname19(objects), path) && !isWithin(tree, path) && existsSync30(path)
+var privateToGit = ({ tree, objects }) => ["config", "hooks"].map((name2) => physicalPath(dirname20(objects), name2)).filter(
+  (path) => isWithin(dirname20(objects), path) && !isWithin(tree, path) && existsSync30(path)
 );
 var Sealer = class {
   #checkouts;
@@ -16561,7 +16694,7 @@ var Sealer = class {
     this.#dataDirectory = dataDirectory;
     this.#checkouts = checkouts;
     this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== void 0);
-    this.#relayPath = join51(packageRoot2, "dist", "relay.js");
+    this.#relayPath = join52(packageRoot2, "dist", "relay.js");
   }
   /** Known once a command has run: a host's shell may start them in a way that we cannot confine. */
   get canCutOff() {
@@ -16572,10 +16705,10 @@ var Sealer = class {
     if (!checkout) return void 0;
     const { root: tree, shadow } = checkout.repository;
     if (isWithin(tree, checkout.root)) return void 0;
-    const objects = join51(shadow.commonDirectory, "objects");
+    const objects = join52(shadow.commonDirectory, "objects");
     const { loans } = checkout;
     const view = isOnUsersFiles && loans.has(tree) ? loans.folderOf({ source: tree }, "view") : void 0;
-    const snapshots = physicalPath("/", join51(shadow.directory, "objects"));
+    const snapshots = physicalPath("/", join52(shadow.directory, "objects"));
     return { checkout: checkout.root, tree, objects, snapshots, isWritable: isWritable2, view };
   }
   /** What the host is to start in place of `argv`. Any command but ours and our children's stays as it is. */
@@ -16684,7 +16817,7 @@ var Sealer = class {
       ...result,
       keptFrom,
       lackedLowPort: privileged.length > 0,
-      stderr: result.stderr + (lacking.length > 0 ? noteOn3(lacking) : "")
+      stderr: result.stderr + (lacking.length > 0 ? noteOn2(lacking) : "")
     };
   }
 };
@@ -16788,11 +16921,11 @@ var Notifier = class {
 // lib/import/my-go/importer.ts
 import { existsSync as existsSync33 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname21, join as join56 } from "node:path";
+import { dirname as dirname22, join as join57 } from "node:path";
 
 // lib/import/my-go/bindings.ts
 import { mkdirSync as mkdirSync11, writeFileSync as writeFileSync8 } from "node:fs";
-import { join as join52 } from "node:path";
+import { join as join53 } from "node:path";
 import { stringify as stringify2 } from "yaml";
 var FIELDS = Object.keys(bindingSchema.shape);
 var ROLE_NAME = /^[a-z][a-z-]{0,39}$/;
@@ -16814,7 +16947,7 @@ function entriesOf(section) {
   return new Map(all2.flatMap(([name2, value]) => isRecord(value) ? [[keyOf(name2), value]] : []));
 }
 function importPersona({ roles }, name2, persona) {
-  const path = join52(roles.directory, `${name2}.md`);
+  const path = join53(roles.directory, `${name2}.md`);
   const title = `The persona of ${quote(name2)} was skipped`;
   if (!ROLE_NAME.test(name2) || name2 === "sisyphus")
     throw new Error(`${title}: no role here can have that name.`);
@@ -16872,12 +17005,12 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname20, join as join55 } from "node:path";
+import { dirname as dirname21, join as join56 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
 import { existsSync as existsSync31, writeFileSync as writeFileSync9 } from "node:fs";
-import { join as join53 } from "node:path";
+import { join as join54 } from "node:path";
 import { Document } from "yaml";
 var ENDED = ["done", "failed", "aborted"];
 function planOf2({ hops, cursor }, input) {
@@ -16903,7 +17036,7 @@ function planOf2({ hops, cursor }, input) {
 function importChain(folder, parent, chain, isDone) {
   const { id: id2, state, hops, cursor, prevHopChildId: previous } = chain;
   if (ENDED.includes(state) || cursor >= hops.length) return void 0;
-  const path = join53(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
+  const path = join54(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
   if (!existsSync31(path)) {
     const input = previous && isDone(previous) ? previous : void 0;
     writeFileSync9(path, planOf2(chain, input), { mode: 384 });
@@ -16914,12 +17047,12 @@ function importChain(folder, parent, chain, isDone) {
 // lib/import/my-go/reports.ts
 import { existsSync as existsSync32 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
-import { basename as basename13, join as join54 } from "node:path";
+import { basename as basename13, join as join55 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
   const files = existsSync32(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
-    files.filter((file) => isMarkdown(basename13(file))).map((file) => [keyOf(basename13(file).slice(0, -".md".length)), join54(board, file)])
+    files.filter((file) => isMarkdown(basename13(file))).map((file) => [keyOf(basename13(file).slice(0, -".md".length)), join55(board, file)])
   );
 }
 async function readReport(path, problems) {
@@ -17115,7 +17248,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text4, problems);
-  const board = join55(dirname20(path), "board");
+  const board = join56(dirname21(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -17139,7 +17272,7 @@ async function importTasks(importer, path) {
   }
   for (const { parent, chain } of chains) {
     const isDone = (childId) => parents.get(parent)?.get(keyOf(childId))?.at(-1)?.status === "done";
-    const remark2 = importChain(join55(importer.dataDirectory, "imports"), parent, chain, isDone);
+    const remark2 = importChain(join56(importer.dataDirectory, "imports"), parent, chain, isDone);
     if (remark2) problems.add(remark2);
   }
   for (const children of parents.values()) for (const key of children.keys()) reports.delete(key);
@@ -17157,11 +17290,11 @@ async function importTasks(importer, path) {
 
 // lib/import/my-go/importer.ts
 async function once8({ dataDirectory, warnings }, name2, run5) {
-  const path = join56(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
+  const path = join57(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
   const report = !existsSync33(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
-  privateDirectory(dirname21(path));
+  privateDirectory(dirname22(path));
   try {
     await writeFile5(path, [summary2, ...problems, ""].join("\n"), { flag: "wx", mode: 384 });
   } catch (error) {
@@ -17250,26 +17383,26 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 import { hash as hash18 } from "node:crypto";
 import { existsSync as existsSync35 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
-import { join as join57 } from "node:path";
+import { join as join58 } from "node:path";
 var COPIES_REMAIN = "Could not remove the reviewed files";
 var OWNER_FILE = "owner";
-var homeOf = (dataDirectory) => join57(dataDirectory, "reviews");
+var homeOf = (dataDirectory) => join58(dataDirectory, "reviews");
 function folderOf(dataDirectory, parentId, id2) {
   const name2 = hash18("sha256", `${parentId}
 ${id2}`).slice(0, 12);
-  return join57(homeOf(dataDirectory), name2);
+  return join58(homeOf(dataDirectory), name2);
 }
 var removeCopy = (folder) => rm8(folder, { recursive: true, force: true, maxRetries: 2 });
 async function makeCopy(dataDirectory, [parentId, id2], { shadow, tree, diff: diff3 }) {
   const folder = folderOf(dataDirectory, parentId, id2);
   await mkdir3(folder, { recursive: true, mode: 448 });
   const root = await realpath2(folder);
-  const copy = { root, files: join57(root, "files"), diff: join57(root, "changes.diff") };
+  const copy = { root, files: join58(root, "files"), diff: join58(root, "changes.diff") };
   if (existsSync35(copy.files)) return copy;
-  await writeFile6(join57(root, OWNER_FILE), `${parentId}
+  await writeFile6(join58(root, OWNER_FILE), `${parentId}
 ${id2}`, { mode: 384 });
   await writeFile6(copy.diff, diff3, { mode: 384 });
-  const draft = join57(root, "draft");
+  const draft = join58(root, "draft");
   await mkdir3(draft, { recursive: true, mode: 448 });
   await exportTree(shadow, tree, draft);
   await rename(draft, copy.files);
@@ -17281,11 +17414,11 @@ async function sweepCopies({
 }) {
   const home = homeOf(dataDirectory);
   for (const name2 of existsSync35(home) ? await readdir5(home) : []) {
-    const owner = await readFile9(join57(home, name2, OWNER_FILE), "utf8").catch(() => "");
+    const owner = await readFile9(join58(home, name2, OWNER_FILE), "utf8").catch(() => "");
     const [parentId, id2] = owner.split("\n");
     if (!parentId || !id2) continue;
     const task = ledger.recall(asParentId(parentId), keyOf(id2));
-    if (!task || !isOpen(task)) await removeCopy(join57(home, name2));
+    if (!task || !isOpen(task)) await removeCopy(join58(home, name2));
   }
 }
 
@@ -17649,17 +17782,17 @@ async function careForCheckouts(services) {
 // lib/app/upkeep/replaced-files.ts
 import { existsSync as existsSync39, writeFileSync as writeFileSync12 } from "node:fs";
 import { writeFile as writeFile8 } from "node:fs/promises";
-import { join as join63 } from "node:path";
+import { join as join64 } from "node:path";
 
 // lib/landing/journal/settle.ts
 import { existsSync as existsSync38, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
 import { mkdir as mkdir6 } from "node:fs/promises";
-import { join as join62 } from "node:path";
+import { join as join63 } from "node:path";
 
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
 import { appendFileSync as appendFileSync2, existsSync as existsSync37, readFileSync as readFileSync14, truncateSync } from "node:fs";
-import { basename as basename14, dirname as dirname22, join as join58 } from "node:path";
+import { basename as basename14, dirname as dirname23, join as join59 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -17731,29 +17864,29 @@ function draftOf({ receipt }, { path, within: within3 }, index) {
 }
 async function writeJournal(journal) {
   const { folder, steps } = journal;
-  await writeLines(join58(folder, FILES2.steps), steps);
+  await writeLines(join59(folder, FILES2.steps), steps);
   const intent = intentSchema.parse({ ...journal, boot: THIS_BOOT });
   const copies = steps.flatMap((step, index) => [
     stagedOf(journal, step),
     backupOf(journal, index)
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
-  writeWhole(join58(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
-  const landings = dirname22(folder);
-  await flush(dirname22(landings), [`${basename14(landings)}/${basename14(folder)}`]);
+  writeWhole(join59(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
+  const landings = dirname23(folder);
+  await flush(dirname23(landings), [`${basename14(landings)}/${basename14(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
-  return intentSchema.parse(JSON.parse(readFileSync14(join58(folder, FILES2.intent), "utf8")));
+  return intentSchema.parse(JSON.parse(readFileSync14(join59(folder, FILES2.intent), "utf8")));
 }
 async function readSteps(folder) {
-  const file = join58(folder, FILES2.steps);
+  const file = join59(folder, FILES2.steps);
   if (!fileAt(folder, FILES2.steps)?.isFile()) throw new Error(`${file} is missing`);
   return readLines(file, stepSchema);
 }
 var stepsBegun = ({ folder, steps, boot = THIS_BOOT }) => boot === THIS_BOOT ? entryAt(folder, FILES2.begun)?.size ?? 0 : steps.length;
-var beginStep = ({ folder }) => appendFileSync2(join58(folder, FILES2.begun), ".");
-var forgetStepsFrom = ({ folder }, index) => truncateSync(join58(folder, FILES2.begun), index);
+var beginStep = ({ folder }) => appendFileSync2(join59(folder, FILES2.begun), ".");
+var forgetStepsFrom = ({ folder }, index) => truncateSync(join59(folder, FILES2.begun), index);
 var flushFolders = ({ root, steps }) => flush(
   root,
   steps.map(({ path }) => parentOf(path))
@@ -17769,7 +17902,7 @@ import {
   renameSync as renameSync2,
   writeFileSync as writeFileSync10
 } from "node:fs";
-import { join as join59 } from "node:path";
+import { join as join60 } from "node:path";
 var OUR_FOLDER = "dsh-sisyphus";
 var LOCK = `${OUR_FOLDER}/lock`;
 var LATEST = `${OUR_FOLDER}/latest`;
@@ -17779,7 +17912,7 @@ var markerOf = (receipt, extent) => `${OUR_FOLDER}/${receipt}.${extent}`;
 var isReadOnly2 = (error) => hasCode(error, "EROFS", "EACCES", "EPERM");
 function isOurs(gitDirectory) {
   try {
-    accessSync4(join59(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
+    accessSync4(join60(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
     return isRealFolder(gitDirectory, OUR_FOLDER);
   } catch (error) {
     if (isReadOnly2(error) || hasCode(error, "ENOENT", "ENOTDIR", "ELOOP")) return false;
@@ -17790,13 +17923,13 @@ async function lockIn(gitDirectory) {
   try {
     const folder = entryAt(gitDirectory, OUR_FOLDER);
     if (folder && !folder.isDirectory()) await removeAll(gitDirectory, OUR_FOLDER);
-    if (!folder?.isDirectory()) mkdirSync12(join59(gitDirectory, OUR_FOLDER), { mode: 448 });
+    if (!folder?.isDirectory()) mkdirSync12(join60(gitDirectory, OUR_FOLDER), { mode: 448 });
     if (!isOurs(gitDirectory)) return void 0;
     const lock = entryAt(gitDirectory, LOCK);
-    if (lock?.isFile() && lock.size === 0) return join59(gitDirectory, LOCK);
+    if (lock?.isFile() && lock.size === 0) return join60(gitDirectory, LOCK);
     if (lock) await removeAll(gitDirectory, LOCK);
-    writeFileSync10(join59(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
-    return join59(gitDirectory, LOCK);
+    writeFileSync10(join60(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
+    return join60(gitDirectory, LOCK);
   } catch (error) {
     if (hasCode(error, "EEXIST")) return lockIn(gitDirectory);
     if (isReadOnly2(error) || hasCode(error, "ENOENT")) return void 0;
@@ -17806,7 +17939,7 @@ async function lockIn(gitDirectory) {
 function requireWritable(gitDirectory) {
   if (isOurs(gitDirectory)) return;
   throw new Error(
-    `${join59(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
+    `${join60(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
   );
 }
 async function addMarker({ gitDirectory, receipt, folder }) {
@@ -17822,7 +17955,7 @@ function renameMarker(landing, to) {
 }
 async function markExtent(landing, extent) {
   renameMarker(landing, markerOf(landing.receipt, extent));
-  await flush(join59(landing.gitDirectory, OUR_FOLDER));
+  await flush(join60(landing.gitDirectory, OUR_FOLDER));
 }
 async function retireMarker(landing, counts2) {
   const extent = extentOf(landing);
@@ -17836,7 +17969,7 @@ function receiptsOf(gitDirectory, extent) {
 }
 function halfWrittenIn(gitDirectory) {
   return receiptsOf(gitDirectory, "part").map((receipt) => {
-    const marker = join59(gitDirectory, markerOf(receipt, "part"));
+    const marker = join60(gitDirectory, markerOf(receipt, "part"));
     const entry = entryAt(marker, "");
     const isReadable = entry?.isFile() && entry.size <= MOST_PATH_BYTES;
     return { receipt, marker, folder: isReadable ? readFileSync15(marker, "utf8") : "" };
@@ -17859,7 +17992,7 @@ import {
   statSync as statSync10,
   writeFileSync as writeFileSync11
 } from "node:fs";
-import { join as join60 } from "node:path";
+import { join as join61 } from "node:path";
 var MOST_OPEN = process.platform === "win32" ? 0 : 128;
 var deviceOf2 = (folder) => statSync10(folder, { throwIfNoEntry: false })?.dev;
 function folderOf2({ root, gitDirectory, receipt }) {
@@ -17886,7 +18019,7 @@ var Originals = class {
     this.#journal = journal;
     const { root, path } = folderOf2(journal);
     mkdirSync13(under(root, path), { mode: 448 });
-    if (root === journal.root) writeFileSync11(join60(root, path, ".gitignore"), "*\n", { flag: "wx" });
+    if (root === journal.root) writeFileSync11(join61(root, path, ".gitignore"), "*\n", { flag: "wx" });
   }
   hold(index, path, was) {
     if (!was.isFile() && process.platform !== "linux") return;
@@ -17919,7 +18052,7 @@ var Originals = class {
       for (const { index, descriptor, was } of written) {
         if (descriptor === void 0) continue;
         const late = lateCopyOf(this.#journal, index);
-        writeWhole(join60(late.root, late.path), readFileSync16(descriptor), { flush: true });
+        writeWhole(join61(late.root, late.path), readFileSync16(descriptor), { flush: true });
         chmodSync3(under(late.root, late.path), was.mode & 511);
       }
       return written[0]?.path;
@@ -17932,20 +18065,20 @@ var Originals = class {
 // lib/landing/journal/take-back.ts
 import { renameSync as renameSync3, rmdirSync, unlinkSync } from "node:fs";
 import { mkdir as mkdir5, rename as rename2, rm as rm9, writeFile as writeFile7 } from "node:fs/promises";
-import { join as join61 } from "node:path";
+import { join as join62 } from "node:path";
 async function merged(scratch, sides, ...options) {
   await mkdir5(scratch, { recursive: true, mode: 448 });
   for (const [name2, { root, path }] of Object.entries(sides)) {
     const entry = fileAt(root, path);
     if (!entry?.isFile()) return void 0;
-    await rm9(join61(scratch, name2), { force: true });
+    await rm9(join62(scratch, name2), { force: true });
     await copyEntry({ from: root, to: scratch }, path, entry, name2);
   }
   const args = ["merge-file", "--stdout", ...options, "ours", "base", "theirs"];
   const text4 = await git(args, { cwd: scratch }).catch(() => void 0);
   if (!text4) return void 0;
-  await writeFile7(join61(scratch, "ours"), text4);
-  await rename2(join61(scratch, "ours"), join61(scratch, "merged"));
+  await writeFile7(join62(scratch, "ours"), text4);
+  await rename2(join62(scratch, "ours"), join62(scratch, "merged"));
   return { root: scratch, path: "merged" };
 }
 var originalOf = (journal, index) => [linkOf(journal, index), lateCopyOf(journal, index)].find(
@@ -18035,12 +18168,12 @@ async function keep(journal, [index, step], [dataDirectory, name2]) {
   const entry = fileAt(original.root, original.path);
   if (!entry) return void 0;
   const path = `${name2}/${journal.receipt}/${step.path}`;
-  await mkdir6(join62(dataDirectory, name2), { recursive: true, mode: 448 });
+  await mkdir6(join63(dataDirectory, name2), { recursive: true, mode: 448 });
   if (!makeFolder(dataDirectory, parentOf(path))) return void 0;
   await removeAll(dataDirectory, path);
   await copyEntry({ from: original.root, to: dataDirectory }, original.path, entry, path);
   await flush(dataDirectory, [path]);
-  return join62(dataDirectory, readable(path));
+  return join63(dataDirectory, readable(path));
 }
 async function withdraw2(journal, { folder, dataDirectory, warn }) {
   await markExtent(journal, "part");
@@ -18049,7 +18182,7 @@ async function withdraw2(journal, { folder, dataDirectory, warn }) {
     async onLeft(step, index) {
       const kept2 = await keep(journal, [index, step], [dataDirectory, SET_ASIDE2]);
       warn?.(
-        `${join62(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
+        `${join63(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
       );
     }
   });
@@ -18077,7 +18210,7 @@ async function settle2(settling, gitDirectory) {
     if (counts2) await confirm2(journal, settling);
     else if (existsSync38(intent.root) && extentOf(journal) !== "none")
       await withdraw2(journal, settling);
-    unlinkSync2(join62(folder, FILES2.intent));
+    unlinkSync2(join63(folder, FILES2.intent));
     await flush(folder);
     await retireMarker(journal, counts2);
   }
@@ -18120,7 +18253,7 @@ async function* filesIn2(root, folder = "") {
 }
 async function tellOfReplacedFiles(services) {
   const { dataDirectory, treeLocks, warnings } = services;
-  const folder = join63(dataDirectory, REPLACED2);
+  const folder = join64(dataDirectory, REPLACED2);
   const [list, told] = [`${folder}.txt`, `${folder}.told`];
   if (existsSync39(told)) return;
   await treeLocks.settleAll().catch(() => {
@@ -18130,10 +18263,10 @@ async function tellOfReplacedFiles(services) {
   for (const receipt of await namesOrNone(folder)) {
     const landing = entryAt(folder, toRaw(receipt));
     if (!landing?.isDirectory()) continue;
-    for await (const path of filesIn2(join63(folder, receipt))) {
+    for await (const path of filesIn2(join64(folder, receipt))) {
       paths.add(readable(path));
       rows.push(
-        `${landing.mtime.toISOString()}	${readable(path)}	${join63(folder, receipt, readable(path))}
+        `${landing.mtime.toISOString()}	${readable(path)}	${join64(folder, receipt, readable(path))}
 `
       );
     }
@@ -18265,7 +18398,7 @@ import {
   writeFileSync as writeFileSync13
 } from "node:fs";
 import { rm as rm11 } from "node:fs/promises";
-import { basename as basename16, join as join68, sep as sep4 } from "node:path";
+import { basename as basename16, join as join69, sep as sep4 } from "node:path";
 import { z as z25 } from "zod";
 
 // lib/checkout/change/snapshot.ts
@@ -18615,7 +18748,7 @@ async function peekAt(repository2, home) {
 // lib/checkout/checkout.ts
 import { chmodSync as chmodSync5, existsSync as existsSync44, lutimesSync as lutimesSync2 } from "node:fs";
 import { mkdir as mkdir7, rm as rm10, writeFile as writeFile9 } from "node:fs/promises";
-import { join as join67 } from "node:path";
+import { join as join68 } from "node:path";
 
 // lib/checkout/fill/fitness.ts
 var MOST_CHECKOUT_GB = 10;
@@ -18726,7 +18859,7 @@ var NOTHING3 = { bytes: 0, isWanted: false };
 // lib/checkout/lend/loans.ts
 import { hash as hash19 } from "node:crypto";
 import { existsSync as existsSync43, mkdirSync as mkdirSync14, statSync as statSync11 } from "node:fs";
-import { dirname as dirname23, join as join64 } from "node:path";
+import { dirname as dirname24, join as join65 } from "node:path";
 import { z as z24 } from "zod";
 var loanSchema = z24.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
@@ -18759,10 +18892,10 @@ var Loans = class {
     this.#loans = z24.array(loanSchema).parse(JSON.parse(stored || "[]"));
   }
   get #list() {
-    return join64(this.#folder, "list.json");
+    return join65(this.#folder, "list.json");
   }
   folderOf({ source }, part) {
-    return join64(this.#folder, hash19("sha1", source), part);
+    return join65(this.#folder, hash19("sha1", source), part);
   }
   has(source) {
     return this.#loans.some((loan) => loan.source === source);
@@ -18790,7 +18923,7 @@ var Loans = class {
     );
   }
   #canLend(loan) {
-    const key = JSON.stringify([loan.source, dirname23(this.#home)]);
+    const key = JSON.stringify([loan.source, dirname24(this.#home)]);
     const answer = probes.get(key) ?? canOverlay(loan.source, this.#folder, !("isAside" in loan));
     probes.set(key, answer);
     return answer;
@@ -18822,7 +18955,7 @@ var Loans = class {
   around(confine) {
     const loans = this.#usable;
     const targetOf3 = (loan) => {
-      if ("path" in loan) return join64(this.#root, loan.path);
+      if ("path" in loan) return join65(this.#root, loan.path);
       return "isAside" in loan ? this.folderOf(loan, "view") : loan.source;
     };
     const openings = loans.filter((loan) => !("path" in loan)).map((loan) => ({ from: targetOf3(loan), to: loan.source }));
@@ -18835,15 +18968,15 @@ var Loans = class {
         target: targetOf3(loan)
       })
     );
-    return overlays.length > 0 ? withOverlays(overlays, join64(this.#folder, "work"), argv) : argv;
+    return overlays.length > 0 ? withOverlays(overlays, join65(this.#folder, "work"), argv) : argv;
   }
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename15, dirname as dirname24, join as join65 } from "node:path";
+import { basename as basename15, dirname as dirname25, join as join66 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join65(real(dirname24(step)), basename15(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join66(real(dirname25(step)), basename15(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -18851,7 +18984,7 @@ function lentFilesAt(project, lent, path) {
 }
 
 // lib/checkout/lend/share.ts
-import { join as join66 } from "node:path";
+import { join as join67 } from "node:path";
 var LEAST_FILE_BYTES = 64 * 2 ** 10;
 var LEAST_FOLDER_BYTES = 64 * 2 ** 20;
 var PACKAGE_CACHES = [".cache", ".vite", ".vite-temp"];
@@ -18881,7 +19014,7 @@ async function shareOf(user, named2, loans, lending) {
     const path = readable(raw);
     const isNamed = inScope(named2, raw) || named2.some((each) => each.startsWith(folder));
     if (isNamed || toRaw(path) !== raw) return false;
-    return loans.add({ source: join66(user.root, path), path }, hidden);
+    return loans.add({ source: join67(user.root, path), path }, hidden);
   };
   const signatures = new Map(user.signatures);
   const packages = Map.groupBy(user.packages.keys(), (path) => dependencyFolderOf(path) ?? "");
@@ -18991,7 +19124,7 @@ var Checkout = class _Checkout {
     return this.#mirror.isUntouched(this.root, path);
   }
   async #requireDistinctNames(tree) {
-    const ignoresCase = existsSync44(join67(this.home, "TREE"));
+    const ignoresCase = existsSync44(join68(this.home, "TREE"));
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
   async #fillEmpty(tree, listing, options) {
@@ -19242,7 +19375,7 @@ var Checkouts = class {
     return this.#held.entries().some(([name2, { users }]) => users > 0 && isForCheck(name2));
   }
   #path(name2) {
-    return join68(this.#options.directory, name2);
+    return join69(this.#options.directory, name2);
   }
   #names() {
     const { directory } = this.#options;
@@ -19290,7 +19423,7 @@ var Checkouts = class {
     return isComplete(home) ? seen : void 0;
   }
   #holderOf(name2) {
-    const file = join68(this.#path(name2), HOLDER_FILE);
+    const file = join69(this.#path(name2), HOLDER_FILE);
     if (!name2.startsWith("task") || !existsSync45(file)) return void 0;
     try {
       return holderSchema.parse(JSON.parse(readFileSync19(file, "utf8")));
@@ -19349,7 +19482,7 @@ var Checkouts = class {
   async #openAs(repository2, holder, name2, earlier) {
     const home = this.#path(name2);
     mkdirSync15(home, { recursive: true, mode: 448 });
-    if (!isComplete(home)) writeFileSync13(join68(home, HOLDER_FILE), JSON.stringify(holder));
+    if (!isComplete(home)) writeFileSync13(join69(home, HOLDER_FILE), JSON.stringify(holder));
     const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), earlier);
     this.#open.set(name2, checkout);
     return checkout;
@@ -19383,7 +19516,7 @@ var Checkouts = class {
         const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), used);
         await checkout.clean();
         const spare = kind + (isForCheck(name2) ? idIn(name2) : newId());
-        await rm11(join68(home, HOLDER_FILE));
+        await rm11(join69(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
         this.#rename(basename16(home), spare);
       } catch {
@@ -19453,13 +19586,13 @@ var Checkouts = class {
 // lib/checkout/pool-folder.ts
 import { hash as hash21 } from "node:crypto";
 import { renameSync as renameSync5, symlinkSync as symlinkSync2, writeFileSync as writeFileSync14 } from "node:fs";
-import { dirname as dirname25, join as join69, sep as sep5 } from "node:path";
+import { dirname as dirname26, join as join70, sep as sep5 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
-  const shared = privateDirectory(join69(above, VISIBLE_FOLDER));
-  writeFileSync14(join69(shared, ".gitignore"), "*\n");
-  const visible = join69(shared, hash21("sha256", own).slice(0, 8));
-  privateDirectory(dirname25(own));
+  const shared = privateDirectory(join70(above, VISIBLE_FOLDER));
+  writeFileSync14(join70(shared, ".gitignore"), "*\n");
+  const visible = join70(shared, hash21("sha256", own).slice(0, 8));
+  privateDirectory(dirname26(own));
   if (entryAt(own, "")?.isDirectory()) renameSync5(own, visible);
   try {
     symlinkSync2(privateDirectory(visible), own, "junction");
@@ -19484,14 +19617,14 @@ function makeCheckoutsFolder(folder, warn) {
 
 // lib/config/prompts.ts
 import { readFileSync as readFileSync20 } from "node:fs";
-import { join as join70 } from "node:path";
+import { join as join71 } from "node:path";
 var Prompts = class {
   #roles;
   #settings;
   #texts;
   constructor(directory, roles, settings) {
     this.#settings = settings;
-    const read7 = (name2) => readFileSync20(join70(directory, `${name2}.md`), "utf8").trim();
+    const read7 = (name2) => readFileSync20(join71(directory, `${name2}.md`), "utf8").trim();
     this.#texts = {
       sisyphus: read7("sisyphus"),
       mcp: read7("mcp"),
@@ -19525,7 +19658,7 @@ ${roles.join("\n")}${choice}`;
 
 // lib/config/roles.ts
 import { existsSync as existsSync46, readdirSync as readdirSync8 } from "node:fs";
-import { join as join71 } from "node:path";
+import { join as join72 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
 var EVERY_ROLE = "";
 var Roles = class {
@@ -19536,7 +19669,7 @@ var Roles = class {
   /** Each file that could not be read, by name. */
   #problems = /* @__PURE__ */ new Map();
   constructor(builtInDirectory, directory, warn) {
-    const roles = readdirSync8(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join71(builtInDirectory, file), false));
+    const roles = readdirSync8(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join72(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
     this.directory = directory;
@@ -19570,7 +19703,7 @@ var Roles = class {
     skipOnError(EVERY_ROLE, this.directory, () => {
       const files = existsSync46(this.directory) ? readdirSync8(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
-        const [name2, path] = [roleName(file), join71(this.directory, file)];
+        const [name2, path] = [roleName(file), join72(this.directory, file)];
         skipOnError(name2, path, () => {
           if (roles.get(name2)?.custom)
             throw new Error("another file has the same name but for case");
@@ -19578,7 +19711,7 @@ var Roles = class {
         });
       }
       for (const { file, meant } of misnamedMarkdown(files))
-        skip(roleName(meant), join71(this.directory, file), `rename it to ${meant}`);
+        skip(roleName(meant), join72(this.directory, file), `rename it to ${meant}`);
     });
     for (const [name2, role] of this.#roles)
       if (problems.has(name2) || problems.has(EVERY_ROLE)) roles.set(name2, role);
@@ -21125,7 +21258,7 @@ var Batches = class {
 };
 
 // lib/landing/job.ts
-import { join as join73 } from "node:path";
+import { join as join74 } from "node:path";
 
 // lib/core/stages/land.ts
 function endInConflict(draft, ref, conflicts, wasMerged = false) {
@@ -21282,7 +21415,7 @@ async function finishCutOffCommit(job, repository2) {
 // lib/landing/journal/land.ts
 import { randomUUID as randomUUID5 } from "node:crypto";
 import { mkdir as mkdir8 } from "node:fs/promises";
-import { join as join72 } from "node:path";
+import { join as join73 } from "node:path";
 
 // lib/landing/journal/write.ts
 import { renameSync as renameSync6, unlinkSync as unlinkSync4 } from "node:fs";
@@ -21352,9 +21485,9 @@ async function writeChange(journal, signal) {
 var latestLanding = ({ shadow }) => latestIn(shadow.gitDirectory);
 async function stage(raw, trees, folder) {
   for (const name2 of [FILES2.staged, FILES2.replaced])
-    await mkdir8(join72(folder, name2), { recursive: true, mode: 448 });
+    await mkdir8(join73(folder, name2), { recursive: true, mode: 448 });
   try {
-    const { steps, found } = await stepsBetween(raw, trees, join72(folder, FILES2.staged));
+    const { steps, found } = await stepsBetween(raw, trees, join73(folder, FILES2.staged));
     const base = found.length > 0 ? await withEntries(raw, trees[0], found.map(asAfter)) : trees[0];
     return { steps, base };
   } catch (error) {
@@ -21518,7 +21651,7 @@ var landChange = async (job) => {
   entry.rechecks ??= { count: 0, landing: latestLanding(repository2) };
   for (const { path, after } of await differences(repository2.raw, entry.base, entry.tip))
     if (after.mode === LINK)
-      noteLandedLink(job.dataDirectory, join73(repository2.root, readable(path)));
+      noteLandedLink(job.dataDirectory, join74(repository2.root, readable(path)));
   const obstacles = [];
   for (; ; ) {
     const { position, isUnchecked } = await queued.verify();
@@ -21741,11 +21874,11 @@ var MergeQueues = class {
 // lib/landing/tree-locks.ts
 import { existsSync as existsSync47 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
-import { basename as basename17, join as join74 } from "node:path";
+import { basename as basename17, join as join75 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
-  const usual = join74(root, ".git");
+  const usual = join75(root, ".git");
   return existsSync47(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
 }
 var TreeLocks = class {
@@ -21756,10 +21889,10 @@ var TreeLocks = class {
     this.#options = options;
   }
   #folder(name2) {
-    return join74(this.#options.dataDirectory, name2);
+    return join75(this.#options.dataDirectory, name2);
   }
   #settling(key) {
-    return { ...this.#options, folder: join74(this.#folder("landings"), key) };
+    return { ...this.#options, folder: join75(this.#folder("landings"), key) };
   }
   /** Tells of each landing or undoing as it begins. Returns the function that ends that. */
   watch(watcher) {
@@ -21786,7 +21919,7 @@ var TreeLocks = class {
     this.#turns.set(key, turns);
     const prepare6 = async () => {
       await mkdir9(this.#folder("locks"), { recursive: true, mode: 448 });
-      return join74(this.#folder("locks"), key);
+      return join75(this.#folder("locks"), key);
     };
     return turns.take(() => this.#holding(prepare6, work));
   }
@@ -22667,11 +22800,11 @@ var conductReview = async (job) => {
 
 // lib/store/open.ts
 import { existsSync as existsSync50, statSync as statSync13 } from "node:fs";
-import { dirname as dirname27 } from "node:path";
+import { dirname as dirname28 } from "node:path";
 
 // lib/store/damage/file.ts
-import { existsSync as existsSync48, readdirSync as readdirSync9, renameSync as renameSync7, rmSync as rmSync6, statSync as statSync12 } from "node:fs";
-import { basename as basename18, dirname as dirname26, join as join75 } from "node:path";
+import { existsSync as existsSync48, readdirSync as readdirSync9, renameSync as renameSync7, rmSync as rmSync7, statSync as statSync12 } from "node:fs";
+import { basename as basename18, dirname as dirname27, join as join76 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -22694,7 +22827,7 @@ function damageIn(sqlite, path) {
   }
 }
 var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync48(join75(dirname26(path), "hosts"));
+var wasInUse = (path) => existsSync48(join76(dirname27(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
@@ -22727,9 +22860,9 @@ function keepAside(path, damage, warnings) {
   warnOfKept(aside, `The ledger was damaged (${damage})`, warnings);
 }
 function recallDamage(path, warnings) {
-  const kept2 = readdirSync9(dirname26(path)).filter((name2) => name2.startsWith(basename18(path) + ASIDE));
+  const kept2 = readdirSync9(dirname27(path)).filter((name2) => name2.startsWith(basename18(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join75(dirname26(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join76(dirname27(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -22741,7 +22874,7 @@ function openSound(path, warnings) {
   }
   const opened = tryToOpen(path);
   if (typeof opened === "string") keepAside(path, opened, warnings);
-  rmSync6(flagOf(path), { force: true });
+  rmSync7(flagOf(path), { force: true });
   return typeof opened === "string" ? connect3(path) : opened;
 }
 
@@ -22849,12 +22982,12 @@ var Database = class {
 };
 
 // lib/store/old-copy.ts
-import { closeSync as closeSync3, existsSync as existsSync49, fsyncSync, openSync as openSync3, renameSync as renameSync8, rmSync as rmSync7 } from "node:fs";
+import { closeSync as closeSync3, existsSync as existsSync49, fsyncSync, openSync as openSync3, renameSync as renameSync8, rmSync as rmSync8 } from "node:fs";
 import { DatabaseSync as DatabaseSync4 } from "node:sqlite";
 var nameOf3 = (path, format) => `${path}.format-${format}`;
 var draftOf2 = (path, format) => `${nameOf3(path, format)}.pending`;
 function discardOldCopy(path, format) {
-  for (const file of filesOf2(draftOf2(path, format))) rmSync7(file);
+  for (const file of filesOf2(draftOf2(path, format))) rmSync8(file);
 }
 function writeOldCopy(path, format) {
   discardOldCopy(path, format);
@@ -22897,7 +23030,7 @@ function migrate(db, sqlite) {
   if (from > 0) sqlite.exec("PRAGMA journal_size_limit = 4194304");
 }
 function openDatabase(path, warnings) {
-  privateDirectory(dirname27(path));
+  privateDirectory(dirname28(path));
   let turn;
   let sqlite;
   try {
@@ -22919,8 +23052,8 @@ function openDatabase(path, warnings) {
 
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
-import { existsSync as existsSync51, readdirSync as readdirSync10, rmSync as rmSync8, statSync as statSync14 } from "node:fs";
-import { join as join76 } from "node:path";
+import { existsSync as existsSync51, readdirSync as readdirSync10, rmSync as rmSync9, statSync as statSync14 } from "node:fs";
+import { join as join77 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
 var HOST_ID = /^[0-9a-f-]{36}$/;
@@ -22930,15 +23063,15 @@ var Presence = class {
   #lock;
   constructor(directory) {
     this.#directory = privateDirectory(directory);
-    this.#lock = lockFile(join76(directory, this.hostId), 0);
+    this.#lock = lockFile(join77(directory, this.hostId), 0);
     for (const hostId of readdirSync10(directory).filter((name2) => HOST_ID.test(name2))) {
-      const path = join76(directory, hostId);
+      const path = join77(directory, hostId);
       const age = Date.now() - (statSync14(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-      if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync8(path, { force: true });
+      if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync9(path, { force: true });
     }
   }
   isAlive(hostId) {
-    const path = join76(this.#directory, hostId);
+    const path = join77(this.#directory, hostId);
     let probe2;
     try {
       probe2 = new DatabaseSync5(path, { readOnly: true });
@@ -22954,7 +23087,7 @@ var Presence = class {
   }
   close() {
     this.#lock.close();
-    rmSync8(join76(this.#directory, this.hostId), { force: true });
+    rmSync9(join77(this.#directory, this.hostId), { force: true });
   }
 };
 
@@ -22975,7 +23108,7 @@ function endCheck(draft, ref, result, on = {}) {
     endStage(draft, ref, { ...failure3, outcome: "not_run", evidence: evidence2, reason: reason2 });
     return;
   }
-  const { ending, exitCode, readings: readings2, reachedOut, blame, shared, sibling } = result;
+  const { ending, exitCode, readings, reachedOut, blame, shared, sibling } = result;
   const { broken, known, flaky, added = [], ...findings } = blame ?? {};
   noteDropped(draft, suiteOf(task.gates), result.dropped ?? []);
   const dropped2 = result.dropped?.length ? result.dropped.map((each) => each.command) : void 0;
@@ -22983,7 +23116,7 @@ function endCheck(draft, ref, result, on = {}) {
     endWithoutRun(draft, task, { dropped: dropped2, ...on }, result.dropped?.[0]?.reason);
     return;
   }
-  const tests = readings2 && {
+  const tests = readings && {
     ran: countRun(testsOf(result)),
     broken: firstNames(broken),
     known: firstNames(known),
@@ -24430,7 +24563,7 @@ var proveChange = async (job) => {
 };
 
 // lib/verify/scheduler.ts
-import { join as join77 } from "node:path";
+import { join as join78 } from "node:path";
 import { setTimeout as delay10 } from "node:timers/promises";
 var MOST_KEPT3 = 200;
 var MOST_TESTS_KEPT = 3e5;
@@ -24450,7 +24583,7 @@ var RunScheduler = class {
   #filled = 0;
   constructor(clock, dataDirectory) {
     this.#clock = clock;
-    this.#lockPath = join77(dataDirectory, "network.lock");
+    this.#lockPath = join78(dataDirectory, "network.lock");
   }
   #usable(key) {
     const run5 = this.#runs.get(key);
@@ -24823,13 +24956,13 @@ function composeApp(options) {
   const dataDirectory = dataDirectoryIn(options.home);
   learnVariables(process.env);
   learnFolder(options.home);
-  const promptsDirectory = join78(options.packageRoot, "prompts");
+  const promptsDirectory = join79(options.packageRoot, "prompts");
   const warnings = new Warnings(print2);
   const warn = (message) => warnings.raise(message, message);
   void warnings.unlessDone("The forge's token may be readable in /proc", withdrawForgeVariables);
-  const ledger = new Ledger(openDatabase(join78(dataDirectory, "ledger.db"), warnings), warnings);
-  const presence = new Presence(join78(dataDirectory, "hosts"));
-  const roles = new Roles(join78(promptsDirectory, "roles"), join78(dataDirectory, "roles"), print2);
+  const ledger = new Ledger(openDatabase(join79(dataDirectory, "ledger.db"), warnings), warnings);
+  const presence = new Presence(join79(dataDirectory, "hosts"));
+  const roles = new Roles(join79(promptsDirectory, "roles"), join79(dataDirectory, "roles"), print2);
   const boards = new Boards({
     ledger,
     presence,
@@ -24845,7 +24978,7 @@ function composeApp(options) {
     isRecorded: ({ parentId, taskId, receipt }) => ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt
   });
   const checkouts = new Checkouts({
-    directory: makeCheckoutsFolder(join78(dataDirectory, "checkouts"), warn),
+    directory: makeCheckoutsFolder(join79(dataDirectory, "checkouts"), warn),
     hostId: presence.hostId,
     isAlive: (hostId) => presence.isAlive(hostId)
   });
@@ -24910,7 +25043,7 @@ function composeApp(options) {
 }
 async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print2 }) {
   requireFirstInstance(ctx);
-  const broker = await import(pathToFileURL(join78(packageRoot2, "dist", "broker.js")).href);
+  const broker = await import(pathToFileURL(join79(packageRoot2, "dist", "broker.js")).href);
   const abilities = await requireAbilities(ctx);
   const home = hostHome();
   const settings = new Settings(row, print2);
@@ -24952,7 +25085,7 @@ async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print
   serveForge(bridge, members);
 }
 var composeProgram = (packageRoot2) => ({
-  version: () => JSON.parse(readFileSync21(join78(packageRoot2, "package.json"), "utf8")).version,
+  version: () => JSON.parse(readFileSync21(join79(packageRoot2, "package.json"), "utf8")).version,
   tryHost: (program, signal) => tryHost(program, packageRoot2, signal),
   async open({ runner, print: print2, isQuiet }) {
     const home = hostHome();

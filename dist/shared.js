@@ -7968,7 +7968,7 @@ async function parentContinues(call, request) {
 // lib/checkout/packages/fetched.ts
 import { hash as hash4 } from "node:crypto";
 import { existsSync as existsSync27 } from "node:fs";
-import { join as join37, posix as posix8 } from "node:path";
+import { join as join38, posix as posix8 } from "node:path";
 
 // lib/checkout/packages/archives.ts
 import { once as once2 } from "node:events";
@@ -8022,7 +8022,7 @@ async function wordsInArchives({ shadow }, { packageRoot, signal }, places, word
 // lib/checkout/packages/gradle.ts
 import { existsSync as existsSync19 } from "node:fs";
 import { homedir as homedir3 } from "node:os";
-import { join as join26 } from "node:path";
+import { join as join27 } from "node:path";
 
 // lib/checkout/packages/maven.ts
 import { homedir as homedir2 } from "node:os";
@@ -8061,7 +8061,7 @@ import {
   writeFileSync as writeFileSync5
 } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { join as join25 } from "node:path";
+import { join as join26 } from "node:path";
 
 // lib/system/relocate.ts
 import {
@@ -8132,7 +8132,7 @@ async function copyEntry({ from, to, relocatesTo }, path, entry, toPath = path) 
 // lib/checkout/git-directory.ts
 import { existsSync as existsSync17, readFileSync as readFileSync12, writeFileSync as writeFileSync4 } from "node:fs";
 import { tmpdir } from "node:os";
-import { join as join24 } from "node:path";
+import { join as join25 } from "node:path";
 
 // lib/git/conflicts.ts
 var SET_ASIDE = /~[0-9a-f]{40,64}(_\d+)?$/;
@@ -8234,11 +8234,13 @@ async function trackNames(changed, folder) {
 
 // lib/checkout/hooks.ts
 import { chmodSync as chmodSync3, readlinkSync as readlinkSync4, writeFileSync as writeFileSync3 } from "node:fs";
+import { join as join24 } from "node:path";
 var STARTED_BY_GIT = /^hooks\/((pre|post)-[a-z-]+|(prepare-)?commit-msg|reference-transaction)$/;
 var standInFor = (path) => `#!/bin/sh
 echo "Checks do not get the text of $0, which may hold a secret." >&2
 exit ${STARTED_BY_GIT.test(path) ? 0 : 1}
 `;
+var hasStandIn = (hook) => "text" in hook && hook.text === standInFor(hook.path);
 async function textFor({ shadow, raw, lastTree }, path, entry) {
   try {
     const id2 = await blobId(shadow.commonDirectory, path, entry, lastTree?.length);
@@ -8273,6 +8275,11 @@ function addHooks({ shadow }, gitDirectory, hooks) {
     }
   }
   makeFolder(gitDirectory, "hooks");
+}
+async function removeStandIns(gitDirectory, hooks) {
+  for (const { path } of hooks.filter(hasStandIn))
+    if (textOfFile(join24(gitDirectory, readable(path))) === standInFor(path))
+      await removeAll(gitDirectory, path);
 }
 
 // lib/checkout/python.ts
@@ -8403,7 +8410,7 @@ async function create2(repository, gitDirectory) {
   await copyRefs(repository, gitDirectory, ["refs/heads", "refs/remotes", "refs/tags"]);
   const inherited = ["core.filemode", "core.symlinks", "core.ignorecase"].filter((key) => raw.config?.[key] === "true" || raw.config?.[key] === "false").map((key) => `	${key.slice("core.".length)} = ${raw.config?.[key]}
 `);
-  const read3 = (path) => readFileSync12(join24(shadow.directory, path));
+  const read3 = (path) => readFileSync12(join25(shadow.directory, path));
   const formatLines = read3("config").toString().replace(/^\s*sharedrepository.*$/im, "");
   makeFolder(gitDirectory, "refs/heads");
   await put(gitDirectory, "config", `${formatLines}
@@ -8413,26 +8420,27 @@ ${inherited.join("")}`);
   await put(gitDirectory, "info/exclude", read3("raw/info/exclude"));
   await put(gitDirectory, `${PYTHON_FOLDER}/sitecustomize.py`, SITE_CUSTOMIZE);
   await put(gitDirectory, `${PYTHON_FOLDER}/exec/no-rehash.bash`, PYENV_HOOK);
-  if (existsSync17(join24(shadow.directory, "shallow")))
+  if (existsSync17(join25(shadow.directory, "shallow")))
     await put(gitDirectory, "shallow", read3("shallow"));
 }
 async function addHooksAndSettings(repository, checkoutRoot, hooks) {
   if (!makeFolder(checkoutRoot, ".git")) return;
-  const gitDirectory = join24(checkoutRoot, ".git");
+  const gitDirectory = join25(checkoutRoot, ".git");
   await put(gitDirectory, USERS_SETTINGS, repository.shadow.settings);
   addHooks(repository, gitDirectory, hooks);
 }
 var refOf2 = async ({ branch, shadow }) => branch ? `refs/heads/${branch}` : (await positionOf(shadow)).ref;
+var HELD_AS = ["staged", "on a branch"];
 async function setGitState(repository, folder, { base, shown: shown2, isForCheck, isAtCommit, heldAs, unmerged }, standIns) {
   const { shadow, raw } = repository;
-  const gitDirectory = join24(folder.cwd, ".git");
+  const gitDirectory = join25(folder.cwd, ".git");
   if (!entryAt(gitDirectory, "")?.isDirectory()) await removeAll(gitDirectory);
   makeFolder(folder.cwd, ".git");
   const { tree, commit } = readMark(base);
   const [head2, ref] = await Promise.all([
     isAtCommit && commit || commitHolding(repository, tree, commit),
     refOf2(repository),
-    existsSync17(join24(gitDirectory, "config")) || create2(repository, gitDirectory)
+    existsSync17(join25(gitDirectory, "config")) || create2(repository, gitDirectory)
   ]);
   if (unmerged)
     await put(
@@ -8446,8 +8454,8 @@ async function setGitState(repository, folder, { base, shown: shown2, isForCheck
     await put(gitDirectory, current, `${await commitTree(raw, shown2, "The change", head2)}
 `);
   const [snapshots, history] = [
-    join24(shadow.directory, "objects"),
-    join24(shadow.commonDirectory, "objects")
+    join25(shadow.directory, "objects"),
+    join25(shadow.commonDirectory, "objects")
   ];
   const copied = [snapshots, history].filter(isHidden2);
   for (const source of copied) await copyObjects(source, gitDirectory);
@@ -8472,14 +8480,14 @@ async function setGitState(repository, folder, { base, shown: shown2, isForCheck
     );
     if (unmerged) await markUnmerged(scratch, unmerged.sides, unmerged.paths);
     await removeAll(gitDirectory, "index");
-    await copyIndex(scratch.index, join24(gitDirectory, "index"));
+    await copyIndex(scratch.index, join25(gitDirectory, "index"));
   });
 }
 async function keepCommit({ raw, shadow }, commit) {
   const read3 = ["cat-file", "commit", commit];
   const input2 = await gitOnObjects(read3, { ...withHistory(raw, shadow), tolerate: [128] });
   if (input2.length === 0) return void 0;
-  const copy = join24(shadow.directory, "objects", commit.slice(0, 2), commit.slice(2));
+  const copy = join25(shadow.directory, "objects", commit.slice(0, 2), commit.slice(2));
   const write = ["hash-object", "-w", "-t", "commit", "--literally", "--stdin"];
   if (!existsSync17(copy)) await git(write, { ...withoutHistory(raw), input: input2 });
   return /^tree (\w+)/.exec(input2.toString())?.[1];
@@ -8515,7 +8523,7 @@ var Store = class {
     await pace();
     if (entryAt(this.root, toRaw(folder))) return;
     await this.makeFolder(toRaw(folder));
-    for (const name2 of namesAt(join25(this.project, folder))) {
+    for (const name2 of namesAt(join26(this.project, folder))) {
       const path = toRaw(`${folder}/${name2}`);
       const entry = entryAt(this.project, path);
       if (!entry?.isFile()) continue;
@@ -8525,12 +8533,12 @@ var Store = class {
   }
   /** Empty unless the checkout has a plain file there. */
   async read(path) {
-    return fileAt(this.root, toRaw(path))?.isFile() ? readFile(join25(this.root, path), "utf8") : "";
+    return fileAt(this.root, toRaw(path))?.isFile() ? readFile(join26(this.root, path), "utf8") : "";
   }
   /** Replaces a file that `read` has found, or one in a folder that `makeFolder` has made. */
   async rewrite(path, text4) {
     await removeAll(this.root, toRaw(path));
-    writeFileSync5(join25(this.root, path), text4, { flag: "wx" });
+    writeFileSync5(join26(this.root, path), text4, { flag: "wx" });
   }
   /** Removes any file or link that is in the way, and opens a folder that a command has closed. */
   async makeFolder(folder) {
@@ -8554,7 +8562,7 @@ var Store = class {
     const lender = {
       remove: async (path) => removeAll(this.root, await placeOf2(path)),
       link: async (path) => {
-        const [source, place] = [join25(from, path), await placeOf2(path)];
+        const [source, place] = [join26(from, path), await placeOf2(path)];
         const [entry, original] = [entryAt(this.root, place), entryAt(source, "")];
         if (entry && !entry.isSymbolicLink()) return;
         if (entry && original && readlinkSync5(under(this.root, place)) === source) return;
@@ -8564,11 +8572,11 @@ var Store = class {
         symlinkSync2(source, under(this.root, place), "junction");
       },
       linkEach: async (folder, prefix = "") => {
-        for (const name2 of namesAt(join25(from, folder)))
+        for (const name2 of namesAt(join26(from, folder)))
           if (name2.startsWith(prefix)) await lender.link(`${folder}/${name2}`);
       },
       copy: async (path, isFixed) => {
-        const source = join25(from, path);
+        const source = join26(from, path);
         if (!existsSync18(source)) return;
         const original = statSync10(source);
         if (original.isDirectory()) {
@@ -8590,7 +8598,7 @@ var Store = class {
 };
 
 // lib/checkout/packages/gradle.ts
-var usersHome = () => process.env.GRADLE_USER_HOME || join26(homedir3(), ".gradle");
+var usersHome = () => process.env.GRADLE_USER_HOME || join27(homedir3(), ".gradle");
 var GRADLE_JARS = "caches/modules-2/files-2.1";
 var MANIFESTS = ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
 var LENIENCY = `if (System.getenv('SISYPHUS_LENIENT')) allprojects { tasks.withType(Test).configureEach { ignoreFailures = true } }
@@ -8605,13 +8613,13 @@ var gradle = {
   install: () => void 0,
   update: () => void 0,
   archives: (project, commands) => [
-    join26(usersHome(), GRADLE_JARS),
+    join27(usersHome(), GRADLE_JARS),
     ...placesOfJars(project, commands)
   ],
   environment: (cache) => ({
-    GRADLE_USER_HOME: join26(cache, "gradle"),
-    ...existsSync19(join26(usersHome(), "caches/modules-2")) && {
-      GRADLE_RO_DEP_CACHE: join26(usersHome(), "caches")
+    GRADLE_USER_HOME: join27(cache, "gradle"),
+    ...existsSync19(join27(usersHome(), "caches/modules-2")) && {
+      GRADLE_RO_DEP_CACHE: join27(usersHome(), "caches")
     }
   }),
   async seed(store, found) {
@@ -8628,10 +8636,10 @@ var gradle = {
 // lib/checkout/packages/mentions.ts
 import { hash as hash3 } from "node:crypto";
 import { existsSync as existsSync26, statSync as statSync11 } from "node:fs";
-import { join as join36 } from "node:path";
+import { join as join37 } from "node:path";
 
 // lib/checkout/packages/projects.ts
-import { join as join35, posix as posix7 } from "node:path";
+import { join as join36, posix as posix7 } from "node:path";
 import picomatch3 from "picomatch";
 
 // lib/checkout/packages/files.ts
@@ -8640,17 +8648,17 @@ import picomatch2 from "picomatch";
 // lib/checkout/packages/cargo.ts
 import { existsSync as existsSync21 } from "node:fs";
 import { homedir as homedir4 } from "node:os";
-import { basename as basename3, dirname as dirname5, isAbsolute as isAbsolute5, join as join28, sep as sep4 } from "node:path";
+import { basename as basename3, dirname as dirname5, isAbsolute as isAbsolute5, join as join29, sep as sep4 } from "node:path";
 import { parse as parseToml2 } from "smol-toml";
 
 // lib/checkout/packages/cargo-target.ts
 import { existsSync as existsSync20 } from "node:fs";
-import { join as join27, posix as posix3 } from "node:path";
+import { join as join28, posix as posix3 } from "node:path";
 var PROFILES = ["debug", "release"];
 var crateOf = (path) => /([^/]*)-[\da-f]{16}(\.[^/]*)?$/.exec(path)?.[1];
 var ownCratesIn = (lock) => lock.split("[[package]]").filter((each) => !/^source =/m.test(each)).flatMap((each) => /^name = "(.*)"/m.exec(each)?.[1] ?? []);
 var builtProfiles = ({ project }, lock) => PROFILES.map((name2) => posix3.join(posix3.dirname(lock), "target", name2)).filter(
-  (profile) => project && existsSync20(join27(project, profile, ".fingerprint"))
+  (profile) => project && existsSync20(join28(project, profile, ".fingerprint"))
 );
 async function lendProfile(store, lock, profile) {
   const target = posix3.dirname(profile);
@@ -8659,9 +8667,9 @@ async function lendProfile(store, lock, profile) {
   const text4 = await store.read(lock);
   const own = new Set(ownCratesIn(text4));
   const isForeign = (name2) => !own.has(crateOf(name2) ?? "") && text4.includes(`name = "${crateOf(name2)}"`);
-  const names3 = (folder) => namesAt(join27(store.project, profile, folder));
+  const names3 = (folder) => namesAt(join28(store.project, profile, folder));
   const lend = (folder, hidden) => store.lend(
-    { source: join27(store.project, profile, folder), path: `${profile}/${folder}` },
+    { source: join28(store.project, profile, folder), path: `${profile}/${folder}` },
     hidden
   );
   if (!await lend("deps")) return;
@@ -8690,7 +8698,7 @@ var CONFIGS = ["config", "config.toml"];
 var TARGET_SETTING = /^\s*(?:build\.)?target-dir\s*=\s*["']([^"']+)/m;
 var CREDENTIALS = ["credentials", "credentials.toml"];
 var LOCKED = /^name = "([\w-]+)"\r?\nversion = "(\d[\w.+-]*)"\r?\nsource = "(.*)"/gm;
-var usersHome2 = () => process.env.CARGO_HOME || join28(homedir4(), ".cargo");
+var usersHome2 = () => process.env.CARGO_HOME || join29(homedir4(), ".cargo");
 var lockedIn = (text4) => [...text4.matchAll(LOCKED)].map(([, name2 = "", version, source = ""]) => ({
   name: name2,
   crate: `${name2}-${version}`,
@@ -8718,11 +8726,11 @@ function sharesTarget(root) {
   const { CARGO_TARGET_DIR: given } = process.env;
   if (given) return isAbsolute5(given);
   const above = dirname5(root);
-  const [own, ...others] = [join28(root, ".cargo"), join28(above, ".cargo"), usersHome2()].map(
-    (folder) => TARGET_SETTING.exec(CONFIGS.map((name2) => textOfFile(join28(folder, name2))).join("\n"))?.[1]
+  const [own, ...others] = [join29(root, ".cargo"), join29(above, ".cargo"), usersHome2()].map(
+    (folder) => TARGET_SETTING.exec(CONFIGS.map((name2) => textOfFile(join29(folder, name2))).join("\n"))?.[1]
   );
   if (own) return isAbsolute5(own) || own.startsWith("..");
-  const isWorkspace = (folder) => /^\s*\[workspace[\].]/m.test(textOfFile(join28(folder, "Cargo.toml")));
+  const isWorkspace = (folder) => /^\s*\[workspace[\].]/m.test(textOfFile(join29(folder, "Cargo.toml")));
   return others.some(Boolean) || isWorkspace(above) && !isWorkspace(root);
 }
 var cargo = {
@@ -8732,15 +8740,15 @@ var cargo = {
   others: [],
   read: (file, text4) => file === "Cargo.lock" ? { needs: readLock(text4) } : readManifest(text4),
   installed({ needs }) {
-    const crates = join28(usersHome2(), "registry/cache");
+    const crates = join29(usersHome2(), "registry/cache");
     const registries = namesAt(crates);
-    const has = ({ name: name2 }) => !name2 || registries.some((each) => existsSync21(join28(crates, each, `${name2}.crate`)));
+    const has = ({ name: name2 }) => !name2 || registries.some((each) => existsSync21(join29(crates, each, `${name2}.crate`)));
     return needs.some((need) => need.name && has(need)) ? { has } : void 0;
   },
   sources(project) {
-    const registries = join28(usersHome2(), "registry/src");
+    const registries = join29(usersHome2(), "registry/src");
     return namesAt(registries).map((each) => ({
-      root: join28(registries, each),
+      root: join29(registries, each),
       folders: namesOf3(project),
       extensions: ["rs"]
     }));
@@ -8748,10 +8756,10 @@ var cargo = {
   install: () => fetchAhead("cargo fetch"),
   update: () => "cargo fetch",
   environment: (cache) => ({
-    CARGO_HOME: join28(cache, "cargo"),
+    CARGO_HOME: join29(cache, "cargo"),
     // A folder that the user shares between projects is read-only, and holds their own programs.
-    ...sharesTarget(join28(cache, "../..")) && {
-      CARGO_TARGET_DIR: join28(cache, "../cargo-target")
+    ...sharesTarget(join29(cache, "../..")) && {
+      CARGO_TARGET_DIR: join29(cache, "../cargo-target")
     }
   }),
   async seed(store, found) {
@@ -8770,8 +8778,8 @@ var cargo = {
       if (!isAbove || CREDENTIALS.includes(file)) await link2(file);
     }
     await linkEach("bin");
-    const registries = namesAt(join28(home, "registry/index"));
-    const clones = namesAt(join28(home, "git/db"));
+    const registries = namesAt(join29(home, "registry/index"));
+    const clones = namesAt(join29(home, "git/db"));
     for (const lock of found("Cargo.lock")) {
       const locked = lockedIn(await store.read(lock));
       for (const registry of registries) {
@@ -8796,17 +8804,17 @@ var cargo = {
 // lib/checkout/packages/go.ts
 import { existsSync as existsSync22 } from "node:fs";
 import { homedir as homedir5 } from "node:os";
-import { delimiter as delimiter2, join as join29 } from "node:path";
+import { delimiter as delimiter2, join as join30 } from "node:path";
 var MODULE = /^(?:require)?\s*([\w-]+\.[\w.-]+(?:\/[\w~-][\w.~-]*)*) (v\d[\w.+-]+)(\/go\.mod)?/gm;
 var TOOLCHAIN = "golang.org/toolchain";
 function usersFolders() {
   const { GOENV, XDG_CACHE_HOME, XDG_CONFIG_HOME, APPDATA } = process.env;
-  const config = process.platform === "darwin" ? join29(homedir5(), "Library/Application Support") : APPDATA || XDG_CONFIG_HOME || join29(homedir5(), ".config");
-  const saved = Buffer.from(contentsOf(GOENV || join29(config, "go/env")), "latin1").toString();
+  const config = process.platform === "darwin" ? join30(homedir5(), "Library/Application Support") : APPDATA || XDG_CONFIG_HOME || join30(homedir5(), ".config");
+  const saved = Buffer.from(contentsOf(GOENV || join30(config, "go/env")), "latin1").toString();
   const setting = (name2) => process.env[name2] || new RegExp(`^${name2}=(.*)`, "m").exec(saved)?.[1];
-  const path = setting("GOPATH")?.split(delimiter2)[0] || join29(homedir5(), "go");
-  const builds = setting("GOCACHE") || join29(XDG_CACHE_HOME || join29(homedir5(), ".cache"), "go-build");
-  return { path, builds, modules: setting("GOMODCACHE") || join29(path, "pkg/mod") };
+  const path = setting("GOPATH")?.split(delimiter2)[0] || join30(homedir5(), "go");
+  const builds = setting("GOCACHE") || join30(XDG_CACHE_HOME || join30(homedir5(), ".cache"), "go-build");
+  return { path, builds, modules: setting("GOMODCACHE") || join30(path, "pkg/mod") };
 }
 var modulesIn = (text4) => [...text4.matchAll(MODULE)].map(([, path, version, goMod]) => ({
   module: `${path}@${version}`.replace(/[A-Z]/g, (letter) => `!${letter.toLowerCase()}`),
@@ -8826,7 +8834,7 @@ var go = {
   },
   installed({ needs }) {
     const { modules } = usersFolders();
-    const has = ({ name: name2 }) => !name2 || existsSync22(join29(modules, name2));
+    const has = ({ name: name2 }) => !name2 || existsSync22(join30(modules, name2));
     return needs.some((need) => need.name && has(need)) ? { has } : void 0;
   },
   sources: (project) => [
@@ -8835,7 +8843,7 @@ var go = {
   install: () => fetchAhead("go mod download"),
   update: () => "go mod download",
   // The checksum database keeps its state in GOPATH.
-  environment: (cache) => ({ GOPATH: join29(cache, "go"), GOMODCACHE: join29(cache, "go/pkg/mod") }),
+  environment: (cache) => ({ GOPATH: join30(cache, "go"), GOMODCACHE: join30(cache, "go/pkg/mod") }),
   async seed(store, found) {
     const { path, modules, builds } = usersFolders();
     const [inPath, { link: link2, linkEach, copy }] = [
@@ -8854,7 +8862,7 @@ var go = {
           await link2(`${downloadOf(module)}.${extension}`);
       }
     }
-    if (found("go.mod").length === 0 || !existsSync22(join29(modules, "cache/download", TOOLCHAIN)))
+    if (found("go.mod").length === 0 || !existsSync22(join30(modules, "cache/download", TOOLCHAIN)))
       return;
     await linkEach("golang.org", "toolchain@");
     await copy(`cache/download/${TOOLCHAIN}`, /\.(zip|ziphash|mod|info)$/);
@@ -8866,12 +8874,12 @@ var go = {
 // lib/checkout/packages/node.ts
 import { existsSync as existsSync24 } from "node:fs";
 import { homedir as homedir6 } from "node:os";
-import { join as join32, posix as posix6, resolve as resolve8 } from "node:path";
+import { join as join33, posix as posix6, resolve as resolve8 } from "node:path";
 import { parse as parseYaml } from "yaml";
 
 // lib/checkout/packages/node-copies.ts
 import { existsSync as existsSync23, realpathSync } from "node:fs";
-import { join as join30, posix as posix4 } from "node:path";
+import { join as join31, posix as posix4 } from "node:path";
 var TARBALL = /\.t(gz|ar)\b/;
 function copiedPackages({ folder, path, needs }) {
   return needs.flatMap(({ file, name: name2, text: text4 }) => {
@@ -8879,18 +8887,18 @@ function copiedPackages({ folder, path, needs }) {
     if (!name2 || name2.includes("..") || !range || TARBALL.test(range)) return [];
     const source = posix4.join(posix4.dirname(file), range);
     if (posix4.isAbsolute(range) || posix4.join(folder, source).startsWith("..")) return [];
-    const real = (each) => existsSync23(join30(path, each)) && realpathSync(join30(path, each));
+    const real = (each) => existsSync23(join31(path, each)) && realpathSync(join31(path, each));
     const places = [posix4.dirname(file), ""].map((each) => posix4.join(each, "node_modules", name2));
     const place = places.find(real);
     return place && real(place) === real(source) ? [] : [...new Set(places)];
   });
 }
-var holdsCopies = (project) => copiedPackages(project).length > 0 || namesAt(join30(project.path, "node_modules/.pnpm")).some(
+var holdsCopies = (project) => copiedPackages(project).length > 0 || namesAt(join31(project.path, "node_modules/.pnpm")).some(
   (name2) => /(^|@)file\+(?!\.\.)/.test(name2) && !TARBALL.test(name2)
 );
 
 // lib/checkout/packages/yarn-zips.ts
-import { join as join31, posix as posix5 } from "node:path";
+import { join as join32, posix as posix5 } from "node:path";
 var RESOLUTION = /(?<=^ +resolution: ").+?@(npm:[\w.+-]+|[\w+]+)/gm;
 var HASHES = /-[\da-f]{10}-\w+\.zip$/;
 var UNPACKS = /^\W?nodeLinker: *["']?(node-modules|pnpm)/m;
@@ -8900,7 +8908,7 @@ async function seedZips(store, globalFolder, lock) {
   if (UNPACKS.test(settings)) return linkEach("cache");
   const resolutions = (await store.read(lock)).match(RESOLUTION) ?? [];
   const named2 = new Set(resolutions.map((each) => each.replace(/[/:]|(?<!^)@/g, "-")));
-  for (const name2 of namesAt(join31(globalFolder, "cache")))
+  for (const name2 of namesAt(join32(globalFolder, "cache")))
     if (named2.has(name2.replace(HASHES, ""))) await copy(`cache/${name2}`);
 }
 
@@ -8952,7 +8960,7 @@ function readManifest2(text4) {
   };
 }
 var managerOf2 = ({ manager, files, path }) => MANAGERS.find(({ name: name2 }) => name2 === manager) ?? MANAGERS.find(({ locks }) => locks.some((lock) => files.includes(lock))) ?? MANAGERS.find(({ name: name2 }) => files.includes(`${name2}-workspace.yaml`)) ?? // Git may ignore the lock file.
-MANAGERS.find(({ locks }) => locks.some((lock) => existsSync24(join32(path, lock)))) ?? NPM;
+MANAGERS.find(({ locks }) => locks.some((lock) => existsSync24(join33(path, lock)))) ?? NPM;
 var REMOVE = `node -e "for (const path of process.argv.slice(1)) fs.rmSync(path, { recursive: true, force: true })"`;
 function install(project) {
   const { name: name2, options } = managerOf2(project);
@@ -8963,12 +8971,12 @@ function install(project) {
 function usersFolders2() {
   const { PNPM_HOME, YARN_GLOBAL_FOLDER, XDG_CACHE_HOME, XDG_DATA_HOME, LOCALAPPDATA } = process.env;
   const data = XDG_DATA_HOME || LOCALAPPDATA;
-  const usual = join32(homedir6(), process.platform === "darwin" ? "Library" : ".local/share");
+  const usual = join33(homedir6(), process.platform === "darwin" ? "Library" : ".local/share");
   const classicHome = process.getuid?.() === 0 ? "/usr/local/share" : homedir6();
   return {
-    pnpm: PNPM_HOME || join32(data || usual, "pnpm"),
-    classic: join32(XDG_CACHE_HOME || join32(classicHome, ".cache"), "yarn"),
-    berry: YARN_GLOBAL_FOLDER || join32(data ? join32(data, "yarn") : join32(homedir6(), ".yarn"), "berry")
+    pnpm: PNPM_HOME || join33(data || usual, "pnpm"),
+    classic: join33(XDG_CACHE_HOME || join33(classicHome, ".cache"), "yarn"),
+    berry: YARN_GLOBAL_FOLDER || join33(data ? join33(data, "yarn") : join33(homedir6(), ".yarn"), "berry")
   };
 }
 var node2 = {
@@ -8986,34 +8994,34 @@ var node2 = {
   installed(project) {
     const { path } = project;
     const signatures = STATES.map((file) => signatureAt(path, file));
-    const packages = namesAt(join32(path, "node_modules")).filter((name2) => !name2.startsWith("."));
+    const packages = namesAt(join33(path, "node_modules")).filter((name2) => !name2.startsWith("."));
     if (packages.length === 0 && !signatures.some(Boolean)) return void 0;
-    const isPlugAndPlay = existsSync24(join32(path, PLUG_AND_PLAY));
+    const isPlugAndPlay = existsSync24(join33(path, PLUG_AND_PLAY));
     return {
       signature: signatures.join(),
       has: ({ file, name: name2 }) => !name2 || isPlugAndPlay || ["", posix6.dirname(file)].some(
-        (each) => existsSync24(join32(path, each, "node_modules", name2))
+        (each) => existsSync24(join33(path, each, "node_modules", name2))
       ),
       // Yarn finds its global cache by relative paths.
-      isTiedToPath: isPlugAndPlay && !existsSync24(join32(path, ".yarn/cache")) || holdsCopies(project)
+      isTiedToPath: isPlugAndPlay && !existsSync24(join33(path, ".yarn/cache")) || holdsCopies(project)
     };
   },
   sources: ({ path }) => [
-    { root: join32(path, ".yarn/unplugged"), folders: ["."], extensions: ["js", "mjs", "cjs"] }
+    { root: join33(path, ".yarn/unplugged"), folders: ["."], extensions: ["js", "mjs", "cjs"] }
   ],
-  archives: ({ path }) => [PLUG_AND_PLAY, ".pnp.data.json"].flatMap((file) => readable(contentsOf(join32(path, file))).match(ZIP_LOCATION) ?? []).map((location) => resolve8(path, location)),
+  archives: ({ path }) => [PLUG_AND_PLAY, ".pnp.data.json"].flatMap((file) => readable(contentsOf(join33(path, file))).match(ZIP_LOCATION) ?? []).map((location) => resolve8(path, location)),
   install,
   refresh: (project) => holdsCopies(project) && install(project),
   update: (project) => `${managerOf2(project).name} install`,
   environment: (cache) => ({
-    PNPM_HOME: join32(cache, "pnpm"),
-    pnpm_config_store_dir: join32(cache, PNPM_STORE),
+    PNPM_HOME: join33(cache, "pnpm"),
+    pnpm_config_store_dir: join33(cache, PNPM_STORE),
     // For pnpm 9 and 10. npm warns of this name at every run, so only pnpm's projects get it.
-    ...existsSync24(join32(cache, PNPM_STORE)) && { npm_config_store_dir: join32(cache, PNPM_STORE) },
+    ...existsSync24(join33(cache, PNPM_STORE)) && { npm_config_store_dir: join33(cache, PNPM_STORE) },
     // pnpm 11 would take a copy of node_modules for outdated, and install before each script.
     pnpm_config_verify_deps_before_run: "false",
-    YARN_GLOBAL_FOLDER: join32(cache, "yarn-global"),
-    BUN_INSTALL_CACHE_DIR: join32(cache, "bun")
+    YARN_GLOBAL_FOLDER: join33(cache, "yarn-global"),
+    BUN_INSTALL_CACHE_DIR: join33(cache, "bun")
   }),
   async seed(store, found) {
     const { pnpm, berry, classic } = usersFolders2();
@@ -9026,13 +9034,13 @@ var node2 = {
     if (found("yarn.lock").length > 0) await store.lender(classic, "yarn").linkEach("v6", "npm-");
     for (const lock of found("pnpm-lock.yaml")) {
       await store.makeFolder(`${CACHE2}/${PNPM_STORE}`);
-      for (const tool2 of namesAt(join32(pnpm, ".tools")))
+      for (const tool2 of namesAt(join33(pnpm, ".tools")))
         await store.lender(pnpm, "pnpm").linkEach(`.tools/${tool2}`);
       const file = posix6.join(posix6.dirname(lock), PNPM_STATE);
       const state = await store.read(file);
       const moved = state.replace(
         /^(\s*"?storeDir"?: ).*[\\/](v\d+)["']?/m,
-        (_, key, version) => key + JSON.stringify(join32(store.root, CACHE2, PNPM_STORE, version))
+        (_, key, version) => key + JSON.stringify(join33(store.root, CACHE2, PNPM_STORE, version))
       );
       if (moved !== state) await store.rewrite(file, moved);
     }
@@ -9041,29 +9049,29 @@ var node2 = {
 
 // lib/checkout/packages/python.ts
 import { existsSync as existsSync25 } from "node:fs";
-import { basename as basename4, join as join34 } from "node:path";
+import { basename as basename4, join as join35 } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse as parseToml3 } from "smol-toml";
 
 // lib/checkout/packages/python-sites.ts
 import { execFile } from "node:child_process";
 import { tmpdir as tmpdir2 } from "node:os";
-import { join as join33 } from "node:path";
+import { join as join34 } from "node:path";
 import { promisify } from "node:util";
 var SYSTEM_PYTHON = process.platform === "win32" ? "python" : "python3";
 var PYTHON_MS = 2e4;
 var PRINT_SITES = 'import site; print(*site.getsitepackages(), site.getusersitepackages(), sep="\\n")';
 var answers2 = /* @__PURE__ */ new Map();
 var activeEnvironment = () => process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX;
-var sitePackagesOf = (environment) => ["Lib", ...namesAt(join33(environment, "lib")).map((python3) => `lib/${python3}`)].map(
-  (folder) => join33(environment, folder, "site-packages")
+var sitePackagesOf = (environment) => ["Lib", ...namesAt(join34(environment, "lib")).map((python3) => `lib/${python3}`)].map(
+  (folder) => join34(environment, folder, "site-packages")
 );
 async function sharedSites(root) {
   const active = activeEnvironment();
   if (active) return sitePackagesOf(active);
   const python3 = placesOf(SYSTEM_PYTHON, process.env.PATH).find(isProgram);
   if (!python3) return [];
-  const PYENV_VERSION = /^\w[\w.-]*$/m.exec(contentsOf(join33(root, ".python-version")))?.[0];
+  const PYENV_VERSION = /^\w[\w.-]*$/m.exec(contentsOf(join34(root, ".python-version")))?.[0];
   const env = { PYENV_VERSION, ...inheritedEnvironment() };
   const options = { cwd: tmpdir2(), env, timeout: PYTHON_MS, windowsHide: true };
   const key = `${python3} ${PYENV_VERSION}`;
@@ -9123,19 +9131,19 @@ var readUvLock = (text4) => listOf3(parseToml3(text4).package).map(tableOf).map(
   text: `${name2}==${version} ; ${JSON.stringify(source)}`
 }));
 var readRequirements = (text4) => text4.replace(/(^|\s)#.*/gm, "").replace(/\\\n/g, " ").split("\n").map((line) => line.trim()).filter(Boolean).map((line) => requirement(line));
-var hasFile = ({ files, path }, name2) => files.includes(name2) || existsSync25(join34(path, name2));
-var ownVenv = ({ path }) => VENVS.find((name2) => existsSync25(join34(path, name2, "pyvenv.cfg")));
+var hasFile = ({ files, path }, name2) => files.includes(name2) || existsSync25(join35(path, name2));
+var ownVenv = ({ path }) => VENVS.find((name2) => existsSync25(join35(path, name2, "pyvenv.cfg")));
 var namedVenv = (commands) => VENV_IN_COMMAND.exec(commands.join("\n"))?.[1];
-var distributionPaths = (environment) => sitePackagesOf(environment).flatMap((folder) => namesAt(folder).map((name2) => join34(folder, name2))).filter((path) => path.endsWith(".dist-info"));
+var distributionPaths = (environment) => sitePackagesOf(environment).flatMap((folder) => namesAt(folder).map((name2) => join35(folder, name2))).filter((path) => path.endsWith(".dist-info"));
 var distributionsIn = (environment) => distributionPaths(environment).map((path) => basename4(path));
 function environmentOf(project) {
   const own = ownVenv(project);
-  return own ? join34(project.path, own) : activeEnvironment();
+  return own ? join35(project.path, own) : activeEnvironment();
 }
 function isInstalledAsCopy(project) {
   const environment = environmentOf(project);
   const url = JSON.stringify(pathToFileURL(project.path).href);
-  return (environment ? distributionPaths(environment) : []).map((path) => contentsOf(join34(path, "direct_url.json"))).some((origin) => origin.includes(url) && !/"editable":\s*true/.test(origin));
+  return (environment ? distributionPaths(environment) : []).map((path) => contentsOf(join35(path, "direct_url.json"))).some((origin) => origin.includes(url) && !/"editable":\s*true/.test(origin));
 }
 function isMet({ name: name2, text: text4 }, distributions, earlier = "") {
   const found = distributions.find((each) => normalised(each.split("-")[0] ?? "") === name2);
@@ -9153,7 +9161,7 @@ async function lacksPackages(project) {
   return folders.length > 0 && needed.some(({ name: name2 = "" }) => !names3.includes(name2));
 }
 var usesUv = (project) => hasFile(project, UV_LOCK) && placesOf("uv", process.env.PATH).some(isProgram);
-var isRebuilt = (project, commands) => hasFile(project, UV_LOCK) && commands.some((command2) => /\buv run\b/.test(command2)) && /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf(join34(project.path, PYPROJECT)));
+var isRebuilt = (project, commands) => hasFile(project, UV_LOCK) && commands.some((command2) => /\buv run\b/.test(command2)) && /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf(join35(project.path, PYPROJECT)));
 var unique = (words) => [...new Set(words)].filter((each) => each !== void 0);
 function uvSync({ added, isFresh }) {
   const options = unique(added.map(({ option }) => option));
@@ -9169,7 +9177,7 @@ function uvInstall({ needs }, difference) {
 var inTurn2 = (...steps) => steps.filter(Boolean).join(" && ") || void 0;
 function pipIn(project, venv, verb) {
   const isOwn2 = venv !== void 0 && venv === ownVenv(project);
-  if (isOwn2 && !distributionsIn(join34(project.path, venv)).some((each) => each.startsWith("pip-")))
+  if (isOwn2 && !distributionsIn(join35(project.path, venv)).some((each) => each.startsWith("pip-")))
     return `uv pip ${verb} --python ${venv}`;
   const python3 = venv ? `${venv}/${IS_WINDOWS2 ? "Scripts" : "bin"}/python` : SYSTEM_PYTHON;
   return `${python3} -m pip ${verb === "install" ? verb : "uninstall -y"}`;
@@ -9382,7 +9390,7 @@ async function projectsIn(repository, tree, workspace) {
     const project = {
       ecosystem: manifest.ecosystem,
       folder: home,
-      path: join35(repository.root, home),
+      path: join36(repository.root, home),
       files: files.map(({ file }) => file),
       needs: files.flatMap(({ file, needs }) => needs.map((need) => ({ ...need, file }))),
       manager: files.find(({ folder, manager }) => folder === home && manager)?.manager
@@ -9398,11 +9406,11 @@ var whole = (root, extensions) => ({
   folders: ["."],
   extensions
 });
-var isEnvironment = (path) => existsSync26(join36(path, "pyvenv.cfg"));
+var isEnvironment = (path) => existsSync26(join37(path, "pyvenv.cfg"));
 async function sourcesOf(repository, projects, commands) {
   const { root } = repository;
   const tops = (await repository.listIgnored()).tops.map((top) => top.replace(/\/$/, ""));
-  const pathOf = (top) => join36(root, readable(top));
+  const pathOf = (top) => join37(root, readable(top));
   const isInstalled = (top) => isPackageFolder(top) || /(^|\/)vendor(\/bundle)?$/.test(top) || isEnvironment(pathOf(top));
   const { link: link2 = [], real = [] } = Object.groupBy(
     tops.filter(isInstalled),
@@ -9416,7 +9424,7 @@ async function sourcesOf(repository, projects, commands) {
     ...projects.flatMap((project) => project.ecosystem.sources?.(project) ?? [])
   ].filter(({ root: root2, folders }) => folders.length > 0 && existsSync26(root2));
 }
-var signaturesOf = ({ root, folders }) => folders.flatMap((folder) => [join36(root, folder), ...sitePackagesOf(join36(root, folder))]).flatMap((path) => statSync11(path, { throwIfNoEntry: false }) ?? []).map(signatureOf);
+var signaturesOf = ({ root, folders }) => folders.flatMap((folder) => [join37(root, folder), ...sitePackagesOf(join37(root, folder))]).flatMap((path) => statSync11(path, { throwIfNoEntry: false }) ?? []).map(signatureOf);
 async function mentionedByPackages(repository, tree, asking, words) {
   const found = /* @__PURE__ */ new Set();
   if (words.length === 0) return found;
@@ -9424,7 +9432,7 @@ async function mentionedByPackages(repository, tree, asking, words) {
   const projects = await projectsIn(repository, tree, slashedPath(repository.root, workspace));
   for (const sources of await sourcesOf(repository, projects, commands)) {
     const { root, folders, extensions } = sources;
-    const path = join36(repository.shadow.directory, `mentions-${hash3("sha1", root + extensions)}`);
+    const path = join37(repository.shadow.directory, `mentions-${hash3("sha1", root + extensions)}`);
     const state = [words, folders, signaturesOf(sources), projects.map(({ needs }) => needs)];
     const key = hash3("sha1", JSON.stringify(state));
     const [keptKey, ...kept2] = contentsOf(path).split("\n");
@@ -9442,7 +9450,7 @@ var ZIPS = `${CACHE2}/yarn-global/cache`;
 var notes = /* @__PURE__ */ new Map();
 var mentionedByFetched = ({ key }) => notes.get(key)?.found ?? /* @__PURE__ */ new Set();
 async function searchFetched({ repository, root, tree, preparations }, asking, words) {
-  const jars = join37(root, CACHE2, "gradle", GRADLE_JARS);
+  const jars = join38(root, CACHE2, "gradle", GRADLE_JARS);
   const groups = namesAt(jars);
   if (words.length === 0 || preparations.length + groups.length === 0) return;
   const here = slashedPath(repository.root, asking.workspace);
@@ -9453,10 +9461,10 @@ async function searchFetched({ repository, root, tree, preparations }, asking, w
   notes.set(repository.key, note2);
   if (note2.searched.has(digest)) return;
   const folders = [.../* @__PURE__ */ new Set([here, ...projects.map(({ folder }) => folder)])];
-  const pathsIn2 = (folder) => namesAt(join37(root, folder)).map((name2) => posix8.join(folder, name2));
-  const installed = folders.flatMap(pathsIn2).filter((path) => PACKAGE_FOLDER.test(path) || isEnvironment(join37(root, path)));
-  const zips = [ZIPS, ...folders.map((folder) => posix8.join(folder, ".yarn/cache"))].flatMap(pathsIn2).filter((path) => fileAt(root, toRaw(path))?.isFile()).map((path) => join37(root, path));
-  const stores = join37(root, CACHE2);
+  const pathsIn2 = (folder) => namesAt(join38(root, folder)).map((name2) => posix8.join(folder, name2));
+  const installed = folders.flatMap(pathsIn2).filter((path) => PACKAGE_FOLDER.test(path) || isEnvironment(join38(root, path)));
+  const zips = [ZIPS, ...folders.map((folder) => posix8.join(folder, ".yarn/cache"))].flatMap(pathsIn2).filter((path) => fileAt(root, toRaw(path))?.isFile()).map((path) => join38(root, path));
+  const stores = join38(root, CACHE2);
   const found = await Promise.all([
     wordsOnDisk(root, installed, SCRIPTS, words),
     existsSync27(stores) ? wordsOnDisk(stores, ["."], [...SCRIPTS, "go", "rs"], words) : [],
@@ -9474,7 +9482,7 @@ import { posix as posix9, resolve as resolve9 } from "node:path";
 import { hash as hash5 } from "node:crypto";
 import { existsSync as existsSync28 } from "node:fs";
 import { mkdir as mkdir4, readFile as readFile2 } from "node:fs/promises";
-import { dirname as dirname6, join as join38 } from "node:path";
+import { dirname as dirname6, join as join39 } from "node:path";
 import { z as z14 } from "zod";
 var baselineSchema = z14.object({
   signature: z14.string().optional(),
@@ -9502,7 +9510,7 @@ async function load(file) {
   }
 }
 async function needsMet({ shadow }, { ecosystem, folder, needs }, { signature, has }) {
-  const file = join38(shadow.directory, "packages", `${ecosystem.name}-${hash5("sha1", folder)}.json`);
+  const file = join39(shadow.directory, "packages", `${ecosystem.name}-${hash5("sha1", folder)}.json`);
   const earlier = await load(file);
   if (signature !== void 0 && signature === earlier?.signature) return earlier.needs;
   const unmet = without2(needs, earlier?.needs ?? needs).filter(
@@ -9594,24 +9602,24 @@ var checksumsIn = (text4) => new Set(text4.replace(/^content[-_]hash.*/gm, "").m
 
 // lib/checkout/packages/stores.ts
 import { readdir as readdir3 } from "node:fs/promises";
-import { join as join40, posix as posix12 } from "node:path";
+import { join as join41, posix as posix12 } from "node:path";
 
 // lib/checkout/packages/neighbours.ts
 import { existsSync as existsSync29, readdirSync as readdirSync9, readFileSync as readFileSync13, statSync as statSync12 } from "node:fs";
-import { basename as basename5, dirname as dirname7, join as join39, posix as posix11 } from "node:path";
+import { basename as basename5, dirname as dirname7, join as join40, posix as posix11 } from "node:path";
 var UPWARD_PATH = /(?<![\w.])\.\.\/[^\s"',;)\]}]+/g;
 var NEIGHBOUR = /^\.\.\/([^./][^/]*)/;
-var neighboursIn = (root, manifest) => (readFileSync13(join39(root, manifest), "utf8").match(UPWARD_PATH) ?? []).flatMap(
+var neighboursIn = (root, manifest) => (readFileSync13(join40(root, manifest), "utf8").match(UPWARD_PATH) ?? []).flatMap(
   (path) => NEIGHBOUR.exec(posix11.join(posix11.dirname(manifest), path))?.[1] ?? []
 );
 function goWorkspaceIn(folder) {
-  const modules = readable(contentsOf(join39(folder, "go.work"))).match(
+  const modules = readable(contentsOf(join40(folder, "go.work"))).match(
     /(?<=(^|\s)\.\/)[^./\s][^/\s]*/g
   );
   return modules ? ["go.work", "go.work.sum", ...modules] : [];
 }
 function link(checkoutRoot, project, name2) {
-  const [original, path] = [join39(dirname7(project), name2), join39(dirname7(checkoutRoot), name2)];
+  const [original, path] = [join40(dirname7(project), name2), join40(dirname7(checkoutRoot), name2)];
   if (entryAt(path, "") || !existsSync29(original)) return false;
   makeLink(Buffer.from(original), toRaw(original), Buffer.from(path));
   return true;
@@ -9640,7 +9648,7 @@ async function linkNeighbours(checkoutRoot, project, manifests, manifestsIn) {
     for (const name2 of goWorkspaceIn(dirname7(project))) names3.add(name2);
   for (const name2 of names3) {
     if (!link(checkoutRoot, project, name2)) continue;
-    const original = join39(dirname7(project), name2);
+    const original = join40(dirname7(project), name2);
     for (const manifest of statSync12(original).isDirectory() ? await manifestsIn(original) : [])
       for (const further of neighboursIn(original, manifest)) names3.add(further);
   }
@@ -9655,10 +9663,10 @@ var NAMES = /* @__PURE__ */ new Set([
 ]);
 var withoutLocks = (paths2) => paths2.filter((path) => !isLockFile(path));
 var storeEnvironment = (checkoutRoot) => Object.fromEntries(
-  ECOSYSTEMS.flatMap(({ environment }) => Object.entries(environment(join40(checkoutRoot, CACHE2))))
+  ECOSYSTEMS.flatMap(({ environment }) => Object.entries(environment(join41(checkoutRoot, CACHE2))))
 );
 async function packageFilesIn(root, folder = "", depth = 0) {
-  const entries = await readdir3(join40(root, folder), { withFileTypes: true }).catch((error) => {
+  const entries = await readdir3(join41(root, folder), { withFileTypes: true }).catch((error) => {
     if (hasCode(error, "EACCES", "ENOENT")) return [];
     throw error;
   });
@@ -9686,7 +9694,7 @@ async function readyStores(checkoutRoot, borrowing) {
 
 // lib/landing/exposed.ts
 import { appendFile } from "node:fs/promises";
-import { join as join41 } from "node:path";
+import { join as join42 } from "node:path";
 var asPattern = (path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}
 `;
 var isWithin2 = (top, path) => top.endsWith("/") ? path.startsWith(top) : path === top;
@@ -9710,7 +9718,7 @@ async function watchIgnored(repository, [before, after]) {
     const patterns = `
 ${exposed.map(asPattern).join("")}`;
     for (const list2 of lists)
-      await appendFile(join41(repository.shadow.directory, list2), patterns, "latin1");
+      await appendFile(join42(repository.shadow.directory, list2), patterns, "latin1");
     return exposed.map(readable);
   };
 }
@@ -10695,7 +10703,7 @@ function finishReview(draft, ref, { text: text4, verdict, findings }) {
 
 // lib/review/deep/definitions.ts
 import { readdirSync as readdirSync10, readFileSync as readFileSync14 } from "node:fs";
-import { basename as basename6, join as join42 } from "node:path";
+import { basename as basename6, join as join43 } from "node:path";
 import { z as z18 } from "zod";
 
 // lib/review/deep/tags.ts
@@ -10770,9 +10778,9 @@ var sharedFields2 = {
 };
 var builtInSchema = z18.strictObject({ ...sharedFields2, tags: z18.array(z18.string()) });
 function loadBuiltIns(promptsDirectory) {
-  const directory = join42(promptsDirectory, "reviewers");
+  const directory = join43(promptsDirectory, "reviewers");
   const load2 = (name2) => {
-    const { fields, body } = readDocument(readFileSync14(join42(directory, `${name2}.md`)));
+    const { fields, body } = readDocument(readFileSync14(join43(directory, `${name2}.md`)));
     return { ...fields.read(builtInSchema), name: name2, body };
   };
   const names3 = readdirSync10(directory).filter(isMarkdown).map((file) => basename6(file, ".md"));
@@ -12257,7 +12265,7 @@ import { z as z26 } from "zod";
 
 // lib/plans/find.ts
 import { existsSync as existsSync31, readdirSync as readdirSync11, readFileSync as readFileSync15, statSync as statSync13 } from "node:fs";
-import { basename as basename7, extname as extname2, join as join43, resolve as resolve11 } from "node:path";
+import { basename as basename7, extname as extname2, join as join44, resolve as resolve11 } from "node:path";
 
 // lib/plans/plan-file.ts
 var MOST_FAULTS_SHOWN = 10;
@@ -12312,9 +12320,9 @@ function readPlanFile(path) {
 }
 function filesAmongPlans(workspace) {
   const project = projectFolderIn(workspace);
-  const folder = project && join43(project, "plans");
+  const folder = project && join44(project, "plans");
   const files = folder && existsSync31(folder) ? readdirSync11(folder) : [];
-  return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join43(folder ?? "", name2));
+  return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join44(folder ?? "", name2));
 }
 var stemOf = (file) => basename7(file, extname2(file));
 var isCalled = (file, name2) => [basename7(file), stemOf(file)].map(keyOf).includes(keyOf(name2));
@@ -12962,8 +12970,10 @@ export {
   movedTarget,
   makeLink,
   copyEntry,
+  hasStandIn,
   listHooks,
   addHooks,
+  removeStandIns,
   PYTHON_FOLDER,
   PROBES_FOLDER,
   PIP_PROGRAMS,
@@ -12972,6 +12982,7 @@ export {
   CACHE_FOLDER,
   copyRefs,
   addHooksAndSettings,
+  HELD_AS,
   setGitState,
   linkAllNeighbours,
   unlinkNeighbours,

@@ -137,6 +137,9 @@ export async function addHooksAndSettings(
 const refOf = async ({ branch, shadow }: Repository): Promise<string> =>
   branch ? `refs/heads/${branch}` : (await positionOf(shadow)).ref;
 
+/** As adjustments, these hold for the last command. See held-changes.ts. */
+export const HELD_AS = ['staged', 'on a branch'] as const;
+
 export interface GitState {
   /** The mark that HEAD is to hold. */
   readonly base: string;
@@ -147,7 +150,7 @@ export interface GitState {
   /** HEAD is the mark's commit itself, even if the files had edits. */
   readonly isAtCommit?: boolean;
   /** How git is to hold what `shown` changes, if not as edits. */
-  readonly heldAs?: 'staged' | 'on a branch';
+  readonly heldAs?: (typeof HELD_AS)[number];
   /** A merge that conflicts. `theirs` is the task's own version, which becomes ORIG_HEAD. */
   readonly unmerged?: { readonly sides: Sides; readonly paths: readonly string[] };
 }

@@ -4,6 +4,7 @@
  */
 
 import { chmodSync, readlinkSync, type Stats, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
 import { git } from '../git/run.ts';
 import { listWithin } from '../git/snapshots/ignored.ts';
@@ -15,6 +16,9 @@ import {
   makeFolder,
   parentOf,
   type Raw,
+  readable,
+  removeAll,
+  textOfFile,
   under,
 } from '../system/entries.ts';
 import { makeLink } from '../system/relocate.ts';
@@ -31,6 +35,9 @@ export type Hook = { readonly path: Raw } & (
   | { readonly target: Raw }
   | { readonly mode: number; readonly text: Raw }
 );
+
+export const hasStandIn = (hook: Hook): boolean =>
+  'text' in hook && hook.text === standInFor(hook.path);
 
 /** The snapshots hold each of the project's files, and a check can read those anyway. */
 async function textFor(
@@ -79,4 +86,11 @@ export function addHooks(
     }
   }
   makeFolder(gitDirectory, 'hooks');
+}
+
+/** What an install or `setup` has put in their place stays. */
+export async function removeStandIns(gitDirectory: string, hooks: readonly Hook[]): Promise<void> {
+  for (const { path } of hooks.filter(hasStandIn))
+    if (textOfFile(join(gitDirectory, readable(path))) === standInFor(path))
+      await removeAll(gitDirectory, path);
 }

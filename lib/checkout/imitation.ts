@@ -23,6 +23,7 @@ import { pace } from '../system/pace.ts';
 import { type Copying, copyEntry } from '../system/relocate.ts';
 import type { Checkout } from './checkout.ts';
 import { copyRefs } from './git-directory.ts';
+import { removeStandIns } from './hooks.ts';
 import type { Layer } from './lend/own-folder.ts';
 import { likenessOf } from './likeness.ts';
 
@@ -86,7 +87,7 @@ export async function imitateOwnFolder(
   if (entryAt(git.to, IS_DONE)) return;
   makeFolder(git.to, IS_DONE);
   const files = { from: repository.root, to: root, relocatesTo: isCutOff ? undefined : root };
-  const { emptyFolders } = await likenessOf(repository, user);
+  const { emptyFolders, hooks } = await likenessOf(repository, user);
   const ofSubmodules = emptyFolders.filter((path) => path.endsWith('/.git'));
   for (const path of [...user.caches, ...ofSubmodules]) {
     // What an install or `setup` has made is of the change, and comes first.
@@ -95,7 +96,7 @@ export async function imitateOwnFolder(
     await copyMissing(files, path, isCutOff);
   }
   await copyRefs(repository, git.to, ['refs']);
-  if (isCutOff && !isPrepared) await removeAll(git.to, 'hooks');
+  if (isCutOff) await removeStandIns(git.to, hooks);
   for (const path of ['logs/refs/stash', 'modules', ...(isCutOff ? ['hooks'] : [])])
     await copyMissing(git, path, isCutOff);
   await copyTimes(checkout, users, tree);

@@ -4,7 +4,7 @@
  */
 
 import { createHash } from 'node:crypto';
-import type { Repository } from '../git/repository.ts';
+import { oncePerJob, type Repository } from '../git/repository.ts';
 import type { Ignored } from '../git/snapshots/ignored.ts';
 import { listUnkept, type Unkept } from '../git/snapshots/unkept.ts';
 import { pace } from '../system/pace.ts';
@@ -29,14 +29,8 @@ async function read(repository: Repository, user: Ignored): Promise<Likeness> {
   return { ...unkept, hooks, digest: hash.digest('hex') };
 }
 
-const likenesses = new WeakMap<Repository, Promise<Likeness>>();
-
-/** It takes a look at every file, so it is read once for each job, which opens the repository anew. */
-export function likenessOf(repository: Repository, user: Ignored): Promise<Likeness> {
-  const likeness = likenesses.get(repository) ?? read(repository, user);
-  likenesses.set(repository, likeness);
-  return likeness;
-}
+/** It takes a look at every file. */
+export const likenessOf = oncePerJob(read);
 
 /** Call before each command, since a file that is written again loses its mode. */
 export async function makeAlike(checkout: Checkout, user: Ignored): Promise<void> {

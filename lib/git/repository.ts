@@ -58,6 +58,18 @@ export interface Look {
   readonly head: Head;
 }
 
+/** Each job opens the repository anew, and so reads again. */
+export function oncePerJob<Given, Result>(
+  read: (repository: Repository, given: Given) => Promise<Result>,
+): typeof read {
+  const results = new WeakMap<Repository, Promise<Result>>();
+  return (repository, given) => {
+    const result = results.get(repository) ?? read(repository, given);
+    results.set(repository, result);
+    return result;
+  };
+}
+
 /** Runs `work` while no host changes the tree, and no landing is half written. */
 export type TreeLock = <Result>(shadow: Shadow, work: () => Promise<Result>) => Promise<Result>;
 

@@ -14,21 +14,17 @@ type Places = Readonly<Record<string, readonly string[]>>;
 
 /** Packages are fetched with these. */
 const TO_FETCH = {
-  git: {
-    '~': ['.ssh', '.git-credentials', '.netrc'],
-    'XDG_CONFIG_HOME ~/.config': ['git/credentials', 'gh', 'glab-cli'],
-    'GH_CONFIG_DIR NETRC SSH_AUTH_SOCK': [''],
-  },
-  registry: {
-    '~': ['.netrc'],
-    'CARGO_HOME ~/.cargo': ['credentials', 'credentials.toml'],
-    NETRC: [''],
-  },
+  ssh: { '~': ['.ssh'], SSH_AUTH_SOCK: [''] },
+  netrc: { '~': ['.netrc'], NETRC: [''] },
+  git: { '~': ['.git-credentials'], 'XDG_CONFIG_HOME ~/.config': ['git/credentials'] },
+  gh: { 'XDG_CONFIG_HOME ~/.config': ['gh'], GH_CONFIG_DIR: [''] },
+  glab: { 'XDG_CONFIG_HOME ~/.config': ['glab-cli'] },
+  cargo: { 'CARGO_HOME ~/.cargo': ['credentials', 'credentials.toml'] },
 };
 
 const OTHER_LOGINS = {
   '~': [
-    ...['.gnupg', '.password-store', '.vault-token'],
+    ...['.gnupg', '.password-store', '.1password', '.vault-token'],
     ...['.pypirc', '.gem/credentials', '.terraform.d/credentials.tfrc.json'],
     ...['.aws/credentials', '.aws/sso', '.aws/cli', '.aws/login', '.s3cfg', '.boto'],
     ...['.azure', '.kube', '.oci', '.gemini/oauth_creds.json', '.qwen/oauth_creds.json'],
@@ -42,7 +38,7 @@ const OTHER_LOGINS = {
   'AWS_SHARED_CREDENTIALS_FILE KUBECONFIG AZURE_CONFIG_DIR CLOUDSDK_CONFIG': [''],
 };
 
-const LOGINS = [TO_FETCH.git, TO_FETCH.registry, OTHER_LOGINS];
+const LOGINS = [...Object.values(TO_FETCH), OTHER_LOGINS];
 
 /** Tests need these for a region or a socket, so they count only if they hold a secret. */
 const SETTINGS = { '~': ['.aws/config'], 'DOCKER_CONFIG ~/.docker': ['config.json'] };
@@ -52,10 +48,18 @@ const OF_TOOLS = {
   npm: {
     '~': ['.npmrc', '.yarnrc', '.yarnrc.yml', '.bunfig.toml'],
     'XDG_CONFIG_HOME ~/.config': ['pnpm/rc', 'pnpm/auth.ini'],
-    NPM_CONFIG_USERCONFIG: [''],
+    'NPM_CONFIG_USERCONFIG npm_config_userconfig': [''],
   },
-  poetry: { 'XDG_CONFIG_HOME ~/.config': ['pypoetry/auth.toml'] },
-  git: { '~': ['.gitconfig'], 'XDG_CONFIG_HOME ~/.config': ['git/config'] },
+  poetry: {
+    '~': ['Library/Application Support/pypoetry/auth.toml'],
+    'XDG_CONFIG_HOME ~/.config': ['pypoetry/auth.toml'],
+  },
+  // In the order in which git reads them.
+  git: {
+    'XDG_CONFIG_HOME ~/.config': ['git/config'],
+    '~': ['.gitconfig'],
+    GIT_CONFIG_GLOBAL: [''],
+  },
   maven: { '~': ['.m2/settings.xml'] },
   gradle: { 'GRADLE_USER_HOME ~/.gradle': ['gradle.properties'] },
 };
@@ -104,6 +108,9 @@ function isStored(path: string): boolean {
 export type Logins = ReadonlyMap<string, string | undefined>;
 
 export const loginsFor = (source: keyof typeof TO_FETCH): string[] => pathsIn(TO_FETCH[source]);
+
+export const isGitsStore = (physical: string): boolean =>
+  loginsFor('git').some((path) => physicalPath('/', path) === physical);
 
 export type Tool = keyof typeof OF_TOOLS;
 

@@ -8,7 +8,7 @@ import { closedIn, openedBy, placesOfAllLogins } from './logins.ts';
 import { pace } from './pace.ts';
 import { isWithin, physicalPath } from './paths.ts';
 import { HOLDS_NO_PROJECT, partsOf } from './project-parts.ts';
-import { namedAsIgnored, secretsAt } from './secret-files.ts';
+import { isOfTool, namedAsIgnored, secretsAt } from './secret-files.ts';
 
 /** For a whole search. One folder may take half of what is left. Each file takes a mount, and bubblewrap's time grows with their square. */
 const BUDGET = { folders: 200_000, files: 500 };
@@ -30,8 +30,6 @@ const IS_REMOTE = new Set([
 
 const deviceOf = (path: string): number | undefined =>
   unlessUnreadable(() => lstatSync(path, { throwIfNoEntry: false }))?.dev;
-
-const isOfTool = (path: string, home: string): boolean => path.startsWith(`${home}/.`);
 
 function foldersHolding(path: string): string[] {
   const folder = dirname(path);
@@ -55,16 +53,19 @@ interface Search {
   isRemote(path: string): boolean;
   isOwn(path: string): boolean;
   mayHide(folder: string): boolean;
+  maySplit(folder: string): boolean;
 }
 
-/** Searches an entry of one of the folders around the project, as far as its share of the budget goes. */
+/** Searches an entry of one of the folders around the project, as far as its share of the budget goes. One that must stay as it is has no limit. */
 async function secretsIn(
   top: string,
   entry: Dirent,
   search: Search,
 ): Promise<{ found: string[]; isTooMuch: boolean }> {
   const { ignored, left } = search;
-  const most = (kind: keyof typeof BUDGET): number => Math.max(LEAST[kind], left[kind] / 2);
+  const isLimited = search.mayHide(top) || search.maySplit(top);
+  const most = (kind: keyof typeof BUDGET): number =>
+    isLimited ? Math.max(LEAST[kind], left[kind] / 2) : Infinity;
   const [folders, found] = [[] as string[], new Set<string>()];
   const lookAt = (path: string, each: Dirent): void => {
     for (const secret of secretsAt(path, each, search).map((one) => physicalPath('/', one)))
@@ -72,14 +73,14 @@ async function secretsIn(
     // A manager of dotfiles links whole folders.
     const isFolder = each.isDirectory() || (each.isSymbolicLink() && isOfTool(path, search.home));
     if (!isFolder || !search.isEntered(path)) return;
-    if (!search.isRemote(path)) folders.push(path);
-    else if (search.mayHide(path)) found.add(path);
+    if (search.isRemote(path) && search.mayHide(path)) found.add(path);
+    else folders.push(path);
   };
   lookAt(top, entry);
   let searched = 0;
   // An array is walked to its end, however it grows.
   for (const folder of folders) {
-    if (searched >= most('folders') || found.size > BUDGET.files) break;
+    if (searched >= most('folders') || found.size > (isLimited ? BUDGET.files : MOST_HIDDEN)) break;
     searched += 1;
     const entries = entriesIn(folder);
     if (entries.some(({ name }) => name === '.gitignore'))
@@ -89,7 +90,7 @@ async function secretsIn(
       lookAt(join(folder, each.name), each);
     }
   }
-  const isTooMuch = searched < folders.length || found.size > most('files');
+  const isTooMuch = isLimited && (searched < folders.length || found.size > most('files'));
   ignored.clear();
   left.folders -= searched;
   return { found: [...found], isTooMuch };
@@ -107,6 +108,11 @@ async function search(project: string, dataDirectory: string): Promise<string[]>
   const copies = copiesIn(dataDirectory);
   const needed = [...own, ...roots, ...copies, ...placesInUse(dataDirectory)];
   const passed = new Set([project, ...roots, ...copies]);
+  const isRemote = (path: string): boolean =>
+    !devices.includes(deviceOf(path)) &&
+    IS_REMOTE.has((unlessUnreadable(() => statfsSync(path))?.type ?? 0) >>> 0);
+  // A program needs what lies beside its `bin`, so the folder that holds both stays as it is.
+  const neededAfar = needed.filter(isRemote).map((path) => path.replace(/\/bin$/, ''));
   const all: Search = {
     home,
     ignored: new Set(),
@@ -116,18 +122,14 @@ async function search(project: string, dataDirectory: string): Promise<string[]>
       !(isWithin(home, path) && DEEP_IN_TOOL.test(path.slice(home.length))) &&
       !HOLDS_NO_PROJECT.test(path) &&
       !passed.has(path),
-    isRemote: (path) =>
-      !devices.includes(deviceOf(path)) &&
-      IS_REMOTE.has((unlessUnreadable(() => statfsSync(path))?.type ?? 0) >>> 0),
+    isRemote: (path) => isRemote(path) && !neededAfar.some((each) => isWithin(each, path)),
     // Package managers read their settings in the folders above too.
     isOwn: (path) =>
       own.some((each) => isWithin(each, path)) ||
       (basename(path) === '.npmrc' && isWithin(dirname(path), project)),
     mayHide: (folder) => !isOfTool(folder, home) && !needed.some((each) => isWithin(folder, each)),
+    maySplit: (folder) => !isOfTool(folder, home) && !needed.includes(join(folder, 'bin')),
   };
-  // A program needs what lies beside its `bin`, so the folder that holds both is not split.
-  const maySplit = (folder: string): boolean =>
-    !isOfTool(folder, home) && !needed.includes(join(folder, 'bin'));
   const hidden = new Set<string>();
   for (const root of roots)
     for (const entry of entriesIn(root)) {
@@ -135,7 +137,7 @@ async function search(project: string, dataDirectory: string): Promise<string[]>
       const top = join(root, entry.name);
       const { found, isTooMuch } = await secretsIn(top, entry, all);
       if (isTooMuch && all.mayHide(top)) hidden.add(top);
-      else if (isTooMuch && maySplit(top)) roots.add(top);
+      else if (isTooMuch) roots.add(top);
       else for (const path of found) hidden.add(path);
       all.left.files = BUDGET.files - hidden.size;
       if (hidden.size > MOST_HIDDEN)

@@ -63,6 +63,8 @@ export const namedAsIgnored = (folder: string): string[] =>
     []
   ).map((line) => (line.includes('/') ? join(folder, line) : line));
 
+export const isOfTool = (path: string, home: string): boolean => path.startsWith(`${home}/.`);
+
 export interface Surroundings {
   readonly home: string;
   /** See `namedAsIgnored`. */
@@ -75,7 +77,7 @@ function isPrivate(path: string, { home, ignored }: Surroundings): boolean {
   const isTelling = (each: string): boolean => SOUNDS_PRIVATE.test(basename(each));
   if (isIgnored(dirname(path)) && isTelling(dirname(path))) return true;
   if (isIgnored(path)) return isTelling(path) || !IS_BUILT.test(path);
-  const inHome = path.startsWith(`${home}/.`) ? path.slice(home.length) : '';
+  const inHome = isOfTool(path, home) ? path.slice(home.length) : '';
   const isSetting = IS_OF_TOOL.test(inHome);
   return isSetting && !IS_OF_FETCHING.test(inHome) && basename(path) !== 'package.json';
 }

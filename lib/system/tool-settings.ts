@@ -7,14 +7,12 @@ import { isWithin, physicalPath, withHome } from './paths.ts';
 
 const OF_NPMJS =
   /"?\/\/registry\.(npmjs\.org|yarnpkg\.com)\/?:_(?!.*\$\{).*|\bnpm_[A-Za-z\d]{36}|^(?<!npmRegistryServer[\s\S]*)npmAuthToken:(?!.*\$\{|[\s\S]*npmRegistryServer).*/gm;
-/** As `npm login --scope` leaves it, for private packages. */
-const FETCHES_FROM_NPMJS = /^\s*@\S+:registry\s*=.*registry\.npmjs\.org/m;
 /** A login in an address, or a header. A wrong one would fail even a public fetch, so these go whole. */
 const SENT_BY_GIT =
   /(?<=https?:\/\/)([^\s/@:]*:[^\s/@]+|[^\s/@:]{20,})@|^[ \t]*extraheader[ \t]*=(.*\\\r?\n)*.*/gim;
 /** A helper may also name a command or a variable that has the password. */
 const OF_GIT = /(?<=(token|pass(word)?|secret|api-?key) {0,9}= {0,9}\\?["']?)[^\s"'\\;$`]+/gi;
-const INCLUDED = /^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]*[^"\s])/gim;
+const INCLUDED = /^([ \t]*(?:\[include.*\][ \t]*)?path[ \t]*=)[ \t]*"?([^"#;\r\n]*[^"#;\s])"?/gim;
 const OF_GRADLE =
   /^([\uFEFF \t]*[^\s=:]*(sign|sonatype|ossrh|central|publish|gpg|(store|key)_?pass)[^\s=:]*(?<=(password|passphrase|key|secret|token))[ \t]*[=:])(.*\\\r?\n)*.*/gim;
 const OF_POETRY = /(?<=\[pypi-token\][^[]{0,2000}= *")[^"\n]+/g;
@@ -32,20 +30,34 @@ function withoutPublishingServers(text: string): string {
   return text.replace(SERVER, (server) => (publishes(server) ? '' : server));
 }
 
+export const withoutGitsLogins = (text: string): string =>
+  text.replace(SENT_BY_GIT, '').replace(OF_GIT, 'withheld');
+
 const CUTS: readonly (readonly [Tool, (text: string) => string])[] = [
-  ['npm', (text) => (FETCHES_FROM_NPMJS.test(text) ? text : text.replace(OF_NPMJS, ''))],
-  ['git', (text) => text.replace(SENT_BY_GIT, '').replace(OF_GIT, 'withheld')],
+  ['npm', (text) => text.replace(OF_NPMJS, '')],
+  ['git', withoutGitsLogins],
   ['gradle', (text) => text.replace(OF_GRADLE, '$1withheld')],
   ['poetry', (text) => text.replace(OF_POETRY, 'withheld')],
   ['maven', (text) => withoutPublishingServers(text).replace(PASSPHRASE, 'withheld')],
 ];
 
+/** `text` is that of git's settings in `file`, and `nameOf` gives the new value for each file that they include. */
+export const withIncludes = (
+  file: string,
+  text: string,
+  nameOf: (path: string) => string,
+): string =>
+  text.replace(INCLUDED, (_, key: string, name: string) => key + nameOf(includedBy(file, name)));
+
+const includedBy = (file: string, name: string): string =>
+  physicalPath(dirname(file), withHome(name));
+
 /** With the files that git's include. */
 export function allSettingsOf(tool: Tool): string[] {
   const paths = new Set(settingsOf(tool));
   for (const path of tool === 'git' ? paths : [])
-    for (const [, included = ''] of textOfFile(path).matchAll(INCLUDED))
-      paths.add(physicalPath(dirname(path), withHome(included)));
+    for (const [, , name = ''] of textOfFile(path).matchAll(INCLUDED))
+      paths.add(includedBy(path, name));
   return [...paths];
 }
 
@@ -56,7 +68,8 @@ export function settingsBut(given: readonly string[]): Map<string, string> {
   for (const [tool, cut] of CUTS)
     for (const path of allSettingsOf(tool).map(physical)) {
       const text = open.some((each) => isWithin(each, path)) ? '' : textOfFile(path);
-      if (cut(text) !== text) shown.set(path, cut(text));
+      const rest = cut(text);
+      if (rest !== text) shown.set(path, rest);
     }
   return shown;
 }

@@ -5,6 +5,7 @@
 
 import { createHash } from 'node:crypto';
 import type { Checkout } from '../checkout/checkout.ts';
+import { HELD_AS } from '../checkout/git-directory.ts';
 import { likenessOf } from '../checkout/likeness.ts';
 import { type CheckResult, hasFailure, isPass, readingsOf } from '../core/model/check.ts';
 import type { Task } from '../core/model/task.ts';
@@ -19,7 +20,7 @@ import { NoRoom } from '../system/disk-space.ts';
 import { pace } from '../system/pace.ts';
 import { firstFailure, runSealed, runUnsealed, type Watch } from './command/run.ts';
 import { disturbanceOf, outsideInstallAt, untilPackagesRest } from './disturbance.ts';
-import { HELD_AS, keptAdjustments, OWN_FOLDER } from './excuses/adjustments.ts';
+import { keptAdjustments, OWN_FOLDER } from './excuses/adjustments.ts';
 import { learnFromPackages } from './excuses/package-secrets.ts';
 import {
   blamingLack,

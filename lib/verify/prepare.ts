@@ -28,7 +28,7 @@ import { changesNames } from '../git/tracking.ts';
 import { differences } from '../git/trees.ts';
 import { runAt } from './command/run.ts';
 import { UNCOMMITTED } from './excuses/adjustments.ts';
-import { noteOf } from './excuses/notes.ts';
+import { noteOnCommitting } from './excuses/notes.ts';
 import type { Terms, TreeRequest } from './request.ts';
 
 export const installsOf = (
@@ -112,11 +112,9 @@ async function refresh(
 
 /** The commands that find the change committed: see committed.ts. A commit hook has a change to commit. */
 export function committedAmong(context: JobContext, request: TreeRequest): string[] {
-  const { repository, commands, purpose, adjustments } = request;
+  const { commands, purpose, adjustments } = request;
   if (purpose === 'hooks' || adjustments?.includes(UNCOMMITTED)) return [];
-  return commands.filter((command) =>
-    existsSync(noteOf('committed', context, { repository, commands: [command] })),
-  );
+  return commands.filter((command) => existsSync(noteOnCommitting(context, request, command)));
 }
 
 export async function showInGit(

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { basename, join } from 'node:path';
 import { test } from 'node:test';
 import { loginsToFetch } from '../../lib/checkout/packages/fetch-logins.ts';
@@ -9,9 +11,13 @@ import { Repository } from '../../testkit/repository.ts';
 import { needs } from '../support/machine.ts';
 
 const MINE = 'machine nexus.corp.test\r\n  login me password one\r\n';
+const REWRITES = '[url "https://me:nine@mirror.test/"]\r\n\tinsteadOf = https://github.com/\r\n';
 const KEY = '-----BEGIN OPENSSH PRIVATE KEY-----';
 const home = writeFiles(scratch('home'), {
-  '.netrc': `${MINE}machine api.other.test password two\r\nmachine bank.co.uk password three\r\n`,
+  '.netrc': `${MINE}machine api.other.test password two\r\nmachine bank.co.uk password three\r\ndefault password four`,
+  '.cargo/credentials.toml': '[registry]\ntoken = "five"\n[registries.corp]\ntoken = "six"\n',
+  '.config/gh/hosts.yml': '',
+  '.gitconfig': `[credential]\nhelper = "!echo password=seven"\n${REWRITES}[http "https://other.test"]\nextraheader = eight\n`,
   '.ssh/config':
     'Host git.corp.test\n  IdentityFile ~/.ssh/work\nHost prod\n  IdentityFile ~/.ssh/prod\n',
   '.ssh/work': KEY,
@@ -55,3 +61,35 @@ test('a package whose name ends in git opens no login', async () => {
   const files = { 'package.json': '{}', 'pnpm-lock.yaml': 'packages:\n  simple-git@3.2.0:\n' };
   assert.equal((await loginsOf(files)).size, 0);
 });
+
+test("of git's settings, an install gets only the logins for its source", async () => {
+  const logins = await loginsOf({ 'requirements.txt': 'a @ git+https://github.com/a/a.git\n' });
+  assert.deepEqual(logins.get(join(home, '.gitconfig')).match(/seven|eight|nine/g), ['nine']);
+  assert.equal(logins.has(join(home, '.config/gh')), false);
+});
+
+test("only a crate's install gets Cargo's logins, and not the one that publishes", async () => {
+  const path = join(home, '.cargo/credentials.toml');
+  const ofCrate = await loginsOf({ 'Cargo.toml': '[dependencies]\na = { registry = "corp" }\n' });
+  assert.deepEqual(ofCrate.get(path).match(/five|six/g), ['six']);
+  assert.equal((await loginsOf({ 'requirements.txt': '-i https://a.test\n' })).has(path), false);
+});
+
+test(
+  'an install gets my agent only while that holds no other key',
+  needs('ssh', '-V'),
+  async (t) => {
+    const socket = join(scratch('agent'), 'socket');
+    const agent = spawn('ssh-agent', ['-D', '-a', socket]);
+    t.after(() => agent.kill());
+    await once(agent.stdout, 'data');
+    process.env.SSH_AUTH_SOCK = socket;
+    for (const name of ['id_ed25519', 'deploy']) {
+      const key = join(home, '.ssh', name);
+      execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', key]);
+      execFileSync('ssh-add', ['-q', key]);
+      const logins = await loginsOf({ 'requirements.txt': 'a @ git+ssh://git@a.test/a.git\n' });
+      assert.equal(logins.has(socket), name !== 'deploy');
+    }
+  },
+);

@@ -201,10 +201,30 @@ describe('a break is found with no overlays', { concurrency: 2 }, () => {
     });
   }
 
+  test("with no seal, a test that reads a hook's text keeps it out", async () => {
+    const repo = project(
+      testing(`if (run('cat .git/hooks/post-push').includes('upload')) ${RIGHT}`),
+    );
+    script(repo.root, '.git/hooks/post-push', 'upload hunter2');
+    const { outcome, stdout } = await landingWith(unsealed)(repo, 'breaks', BREAKS_A);
+    assert.deepEqual(outcome, LEFT_OUT, stdout);
+    assert.match(stdout, /read your git hook .post-push/);
+  });
+
+  test("with copies, by a test that reads a hook's text after a `setup`", {
+    skip: skipUnsealed,
+  }, async () => {
+    const repo = project(onlyIf("run('cat .git/hooks/post-push').includes('upload')"), {
+      '.dsh/sisyphus/settings.yaml': 'setup: touch made',
+    });
+    script(repo.root, '.git/hooks/post-push', 'upload hunter2');
+    assert.match((await landingWith(copying)(repo, 'breaks', BREAKS_A)).stdout, /broken.*js > a/);
+  });
+
   test('and with no seal, no run gets the password in a hook or a submodule', async () => {
     const seen = `${scratch('seen')}/text`;
     const repo = project(
-      onlyIf(IS_CACHED, `run('cat .git/hooks/up .git/modules/*/config >> ${seen}')`),
+      onlyIf(IS_CACHED, `run('cat .git/hooks/u* .git/modules/*/config >> ${seen}')`),
     );
     script(repo.root, '.git/hooks/up', 'upload hunter2');
     repo.write({ '.git/modules/sub/config': 'url = https://me:hunter2@git.test' });
@@ -340,6 +360,24 @@ describe('a linter of what git lists', { concurrency: 2 }, () => {
       assert.match(stdout, /SyntaxError/);
       assert.deepEqual((await land(repo, 'adds', { 'd.js': '' })).outcome, LANDED);
     });
+
+  test('finds it under a task runner that passes on only the PATH', async () => {
+    const repo = project(testing(RIGHT), {
+      'package.json': shop('env -i PATH="$PATH" sh lint.sh')['package.json'],
+      'lint.sh': 'git diff --name-only main...HEAD | xargs -r -n1 node --check',
+    });
+    assert.match((await land(repo, 'breaks', { 'c.js': '(' })).stdout, /SyntaxError/);
+  });
+
+  test('leaves a test free to wrap the git that it finds', async () => {
+    const wraps = 'mkdir own && echo "exec $(which git) \\$@" > own/git && chmod +x own/git';
+    const repo = project(testing(RIGHT), {
+      '.dsh/sisyphus/settings.yaml': JSON.stringify({
+        checks: `${wraps} && PATH=$PWD/own:$PATH timeout 9 git status`,
+      }),
+    });
+    assert.deepEqual((await land(repo, 'adds', { 'd.js': '' })).outcome, LANDED);
+  });
 });
 
 describe('the run of a change on my own folder', { skip, concurrency: 2 }, () => {

@@ -3,10 +3,14 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
+import { launcherPath, probe } from '@deepseek-ai/node-addon-landlock-run';
 import { CommandLine } from '../../testkit/command-line.ts';
-import { writeFiles } from '../../testkit/dsh.ts';
+import { startWeb, writeFiles } from '../../testkit/dsh.ts';
+import { WHEEL } from '../../testkit/hosts.ts';
 import { scratch } from '../../testkit/install.ts';
+import { bash } from '../../testkit/model.ts';
 import { Repository, script } from '../../testkit/repository.ts';
+import { goWork } from '../../testkit/session.ts';
 import { BREAKS_A, LANDED, LEFT_OUT, landingWith } from '../support/branches.ts';
 import { unlessAll } from '../support/machine.ts';
 import { skipUnsealed as skip } from '../support/sealing.ts';
@@ -99,20 +103,22 @@ test("a project's first package over ssh is kept out until I name the login", {
   assert.deepEqual(again.outcome, LANDED, again.stdout);
 });
 
+const SETTINGS = {
+  '.npmrc':
+    '\uFEFF//registry.npmjs.org/:_authToken=Zq1\r\nfund=Zq0\r\n@me:registry=https://registry.npmjs.org/\r\n//npm.corp.test/:_authToken=Zq2',
+  '.gitconfig':
+    '[url "https://me:Zq3@git.test/"]\ninsteadOf = https://git.test/\n[include]\npath = .gitconfig-work\n',
+  '.gitconfig-work': '[credential]\nhelper = "!f() { echo password=Zq9; \\\n}; f"\n',
+  '.gradle/gradle.properties': 'signing.password=Zq4\nnexusPassword=Zq5\n',
+  '.m2/settings.xml':
+    '<server><id>ossrh</id><password>Zq6</password></server>' +
+    '<server><id>central</id><password>Zq7</password></server><mirror><id>central</id></mirror>',
+};
+
 describe('a check', { skip, concurrency: 2 }, () => {
   test("finds my tools' settings without the logins that publish, and no ssh agent", async (t) => {
     const { cli, land } = user(LOCAL);
-    writeFiles(cli.home, {
-      '.npmrc':
-        '\uFEFF//registry.npmjs.org/:_authToken=Zq1\r\nfund=Zq0\r\n//npm.corp.test/:_authToken=Zq2',
-      '.gitconfig':
-        '[url "https://me:Zq3@git.test/"]\ninsteadOf = https://git.test/\n[include]\npath = .gitconfig-work\n',
-      '.gitconfig-work': '[credential]\nhelper = "!f() { echo password=Zq9; \\\n}; f"\n',
-      '.gradle/gradle.properties': 'signing.password=Zq4\nnexusPassword=Zq5\n',
-      '.m2/settings.xml':
-        '<server><id>ossrh</id><password>Zq6</password></server>' +
-        '<server><id>central</id><password>Zq7</password></server><mirror><id>central</id></mirror>',
-    });
+    writeFiles(cli.home, SETTINGS);
     cli.env.SSH_AUTH_SOCK = join(scratch('agent'), 'socket');
     const agent = createServer().listen(cli.env.SSH_AUTH_SOCK);
     t.after(() => agent.close());
@@ -135,5 +141,71 @@ describe('a check', { skip, concurrency: 2 }, () => {
     const { outcome, stdout } = await land('breaks', BREAKS_A);
     assert.deepEqual(outcome, LEFT_OUT, stdout);
     assert.match(stdout, /could not log in.*checkSecrets.*\.npmrc/);
+  });
+});
+
+describe('under Landlock, which can show no file in the place of another', {
+  skip: (!!WHEEL || probe(launcherPath()) === 'unusable') && 'this host or machine has no Landlock',
+  concurrency: 2,
+}, () => {
+  async function resultOf(t, repo: Repository, edit: string, task = {}) {
+    const { home, bin, env } = new CommandLine();
+    writeFiles(home, {
+      ...SETTINGS,
+      '.config/git/config': '[user]\nname = Zq7\n',
+      '.netrc': 'machine git.corp.test password Zq0\nmachine other.test password Zq1\n',
+      '.git-credentials': 'https://me:Zq5@git.corp.test\nhttps://me:Zq3@other.test\n',
+      agent: '',
+    });
+    script(bin, 'bwrap', 'exit 1');
+    const host = await startWeb({
+      config: { maxRework: 0 },
+      env: {
+        HOME: home,
+        PATH: env.PATH,
+        GIT_CONFIG_GLOBAL: '',
+        npm_config_userconfig: '',
+        SSH_AUTH_SOCK: join(home, 'agent'),
+      },
+    });
+    t.after(() => host.close());
+    const parent = await host.open({ workspace: repo.root });
+    await parent.act(goWork('hermes', 'Write it', { id: 'a', ...task }));
+    await parent.child('Write it').answer(bash(edit));
+    await parent.child('Write it').answer('Did it.');
+    return (await parent.hears('<task-result id="a"')).news;
+  }
+  const reading = (commands: string): string =>
+    `{ ${commands}; cat ~/.npmrc ~/.gitconfig* ~/.gradle/* ~/.m2/* ~/.netrc ~/.git-credentials || :; } 2>&1 | grep -o 'Zq.' | sort -u | tr -d 'Zq\\n' | sed 's/.*/read:&./'; exit 1`;
+
+  test("a check's tools have my settings, without the logins that publish", async (t) => {
+    const check = reading(
+      'git config --list; cat "$(npm config get userconfig)"; [ -z "$SSH_AUTH_SOCK" ] || echo Zq8',
+    );
+    assert.match(
+      await resultOf(t, Repository.create(shop()), 'touch c.js', { check }),
+      /read:027\./,
+    );
+  });
+
+  test("`setup` has only the named host's logins", async (t) => {
+    const repo = Repository.create({
+      ...shop(),
+      'requirements.txt': 'a @ git+https://git.corp.test/a.git\n',
+      '.dsh/sisyphus/settings.yaml': 'setup: sh build.sh',
+      'build.sh': '',
+    });
+    const asks =
+      'for host in git.corp.test other.test; do echo url=https://$host | git credential fill; done';
+    const edit = `cat > build.sh <<'END'\n${reading(`${asks}; cat $NETRC`)}\nEND`;
+    assert.match(await resultOf(t, repo, edit, { check: 'true' }), /read:05\./);
+  });
+
+  test('a tool that must have its own file keeps the change out, and says why', async (t) => {
+    const repo = Repository.create(
+      shop('ln -sf ~/.gradle/gradle.properties . && cat gradle.properties && node --test'),
+    );
+    assert.match(await resultOf(t, repo, 'sed -i s/1/2/ a.js'), /gradle\.properties.*checkSecrets/);
+    assert.equal(repo.git('status', '--short'), '');
   });
 });

@@ -161,6 +161,15 @@ describe("another project's secrets", { skip, concurrency: 2 }, () => {
     assert.match((await land('reads', ADDS)).stdout, /read:1\./);
   });
 
+  test('are all found in such a folder that must stay, since it holds a program of mine', async () => {
+    const { cli, folder, land } = user();
+    const many = Array.from({ length: 600 }, (_, at) => [`api/z/${at}/.env`, 'KEY=Zq6x7Lm2Vb']);
+    writeFiles(folder, { ...Object.fromEntries(many), 'api/bin/tool': '' });
+    cli.env.PATH += `:${folder}/api/bin`;
+    cli.set({ checks: [reading(folder)] });
+    assert.match((await land('reads', ADDS)).stdout, /read:0\./);
+  });
+
   test('are not mine where a change has linked to them', async () => {
     const { cli, folder, repo } = user();
     repo.branch('links');

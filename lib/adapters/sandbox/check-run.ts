@@ -1,7 +1,9 @@
 /** What every sandbox does around one command: its environment, its seal, and the end of what it leaves running. */
 
+import { dirname } from 'node:path';
 import { SIGNS_OF_OVERLAY } from '../../checkout/lend/overlay.ts';
 import { IS_SIGNED_OUT } from '../../core/model/complaints.ts';
+import { listed } from '../../core/text/excerpt.ts';
 import type { Services } from '../../engine/job.ts';
 import type { CommandRequest, CommandResult } from '../../engine/ports.ts';
 import { repositoryRoot } from '../../git/snapshots/shadow.ts';
@@ -11,6 +13,7 @@ import { physicalPath } from '../../system/paths.ts';
 import { withheldVariables } from '../../system/programs.ts';
 import { noteOnPrivatePackage, settingsBut } from '../../system/tool-settings.ts';
 import { getsPort, ownPorts } from '../../verify/command/other-servers.ts';
+import { noteOnRefused, withRedirects } from './redirects.ts';
 import { scratchFolders } from './scratch-folders.ts';
 import { freePort } from './sealing/free-port.ts';
 import type { Sealer } from './sealing/sealer.ts';
@@ -42,7 +45,7 @@ function noteOnSecrets(
     ...others,
   ];
   return missed.length > 0
-    ? `\nChecks do not get these secrets of the user's: ${missed.join(', ')}. Give a test value in the command, as \`check\` or in \`checks\`. The user can name them in \`checkSecrets\`.\n`
+    ? `\nChecks do not get these secrets of the user's: ${listed(missed)}. Give a test value in the command, as \`check\` or in \`checks\`. The user can name them in \`checkSecrets\`.\n`
     : '';
 }
 
@@ -81,6 +84,8 @@ export async function runCommand(
     ...folders,
     ...request.env,
     ...Object.fromEntries(real.map((name) => [name, process.env[name] ?? ''])),
+    // Landlock hides no socket.
+    ...(logins.includes(process.env.SSH_AUTH_SOCK ?? '') && { SSH_AUTH_SOCK: '' }),
     CI: 'true',
     ...port,
     [MARK]: mark,
@@ -89,15 +94,19 @@ export async function runCommand(
     ...request,
     mark,
     mayWrite: mode !== 'read-only',
-    secrets: [...logins.flatMap(placesOfLogin), ...others],
+    secrets: [...logins.flatMap(placesOfLogin), ...others, ...parts.keys()],
     others,
     parts,
     isConfined,
     ownPorts: ownPorts(command),
   };
-  const result = await sealer.run(run, (stop) =>
-    start(env, stop).finally(() =>
-      app.warnings.unlessDone('A check may have left a process running', endStrays),
+  const unshown = (await sealer.prepare()).place ? new Map<string, string>() : parts;
+  const place = checkout ? dirname(checkout.root) : app.dataDirectory;
+  const result = await withRedirects(place, unshown, (redirects) =>
+    sealer.run(run, (stop) =>
+      start({ ...env, ...redirects }, stop).finally(() =>
+        app.warnings.unlessDone('A check may have left a process running', endStrays),
+      ),
     ),
   );
   const {
@@ -117,6 +126,7 @@ export async function runCommand(
   const notes = [
     noteOnSecrets(printed, given, logins, missed),
     noteOnPrivatePackage(printed, parts),
+    noteOnRefused(printed, unshown),
   ];
   return { ...result, stderr: stderr + notes.join('') };
 }

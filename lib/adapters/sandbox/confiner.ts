@@ -1,7 +1,6 @@
 /** Starts outside agents, and commands that no host runs, in our own sandbox. */
 
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { hash } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { environmentOf } from '../../checkout/environment.ts';
@@ -10,7 +9,7 @@ import { allRunners, passesOn, readyRunners } from '../../config/runners.ts';
 import { needsUser } from '../../core/refusal.ts';
 import type { Services } from '../../engine/job.ts';
 import { privateDirectory } from '../../store/files.ts';
-import { hasCode, toRaw } from '../../system/entries.ts';
+import { hasCode } from '../../system/entries.ts';
 import { loginsBut, placesOfLogin } from '../../system/logins.ts';
 import { copiesIn, secretsOfOthersBut } from '../../system/other-projects.ts';
 import { isWithin, physicalPath } from '../../system/paths.ts';
@@ -18,9 +17,9 @@ import { absoluteFolders, inheritedEnvironment } from '../../system/programs.ts'
 import { shownOf } from '../../system/secret-files.ts';
 import { isSecretName } from '../../system/secrets.ts';
 import { settingsBut } from '../../system/tool-settings.ts';
-import { writeIfChanged } from '../../system/write-whole.ts';
 import { projectAt } from './check-run.ts';
 import { obeyedBy } from './obeyed.ts';
+import { redirects, writeCopy } from './redirects.ts';
 import type { Sealer } from './sealing/sealer.ts';
 import type { Walls } from './walls.ts';
 import { whyNoSandbox, within } from './walls.ts';
@@ -42,6 +41,9 @@ export interface Confined {
   /** Further files that it must not read. */
   readonly hidden?: readonly string[];
 }
+
+/** By path, what an agent is shown of its tools' settings. */
+type Settings = ReadonlyMap<string, string>;
 
 type Parts = Pick<Services, 'settings' | 'checkouts' | 'dataDirectory'>;
 
@@ -74,23 +76,20 @@ export class Confiner {
   }
 
   /** They outlast the agent, which may run for hours, and whose reads nobody asks about. */
-  #standInsFor(hidden: readonly string[]): Map<string, string> {
+  get #copies(): string {
+    return privateDirectory(join(this.#parts.dataDirectory, 'stand-ins'));
+  }
+
+  #standInsFor(hidden: readonly string[], settings: Settings): Map<string, string> {
     const standIns = new Map<string, string>();
-    const texts = new Map(hidden.map((path) => [path, shownOf(path)]));
-    for (const [path, text] of [
-      ...texts,
-      ...settingsBut(this.#parts.settings.config.checkSecrets),
-    ]) {
-      if (text === undefined) continue;
-      const folder = privateDirectory(join(this.#parts.dataDirectory, 'stand-ins'));
-      const file = join(folder, hash('sha1', path));
-      writeIfChanged(file, toRaw(text));
-      standIns.set(path, file);
+    for (const path of [...hidden, ...settings.keys()]) {
+      const text = settings.get(path) ?? shownOf(path);
+      if (text !== undefined) standIns.set(path, writeCopy(this.#copies, path, text));
     }
     return standIns;
   }
 
-  #wallsOf(confined: Confined): Walls {
+  #wallsOf(confined: Confined, settings: Settings): Walls {
     const {
       argv: [program = ''],
       directory,
@@ -121,8 +120,8 @@ export class Confiner {
       ? [dirname(own), join(checkout.repository.shadow.directory, 'objects')]
       : [];
     return {
-      hidden: [...others, ...logins, ...hidden],
-      standIns: runner && this.#standInsFor(hidden),
+      hidden: [...others, ...logins, ...hidden, ...settings.keys()],
+      standIns: runner && this.#standInsFor(hidden, settings),
       readOnly: [dataDirectory, root, objects, ...ours, own, ...programs, ...needs, ...obeyed],
       writable: [...(mayWrite ? [own] : []), ...(runner?.writable ?? [])],
     };
@@ -153,8 +152,16 @@ export class Confiner {
     for (const path of confined.runner?.writable ?? [])
       if (!existsSync(path) && !path.endsWith('.json'))
         mkdirSync(path, { recursive: true, mode: 0o700 });
-    const env = this.#environmentOf(confined);
-    const walled = this.isOff ? confined.argv : within(this.#wallsOf(confined), confined.argv);
+    const { checkSecrets } = this.#parts.settings.config;
+    const settings: Settings =
+      confined.runner && !this.isOff ? settingsBut(checkSecrets) : new Map();
+    const env = {
+      ...this.#environmentOf(confined),
+      ...(process.platform === 'darwin' && redirects(this.#copies, settings)),
+    };
+    const walled = this.isOff
+      ? confined.argv
+      : within(this.#wallsOf(confined, settings), confined.argv);
     const [program = '', ...args] = this.#sealer.argvFor(walled, env);
     return spawn(program, args, {
       cwd: confined.directory,

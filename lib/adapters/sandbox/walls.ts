@@ -14,7 +14,7 @@ export interface Walls {
   readonly hidden: readonly string[];
   readonly readOnly: readonly string[];
   readonly writable: readonly string[];
-  /** The files that are shown in the place of others, where that can be done. */
+  /** The files that are shown in the place of some hidden ones, where that can be done. */
   readonly standIns?: ReadonlyMap<string, string>;
 }
 
@@ -39,6 +39,9 @@ export function mountToHide(path: string, standIn?: string): string[] {
 }
 
 export const subpath = (path: string): string => `(subpath "${path.replace(/["\\]/g, '\\$&')}")`;
+
+/** To Seatbelt, a call to a socket such as ssh's agent is no read. */
+export const closingSockets = (path: string): string => `(deny network-outbound ${subpath(path)})`;
 
 /** With processes of its own, a command can read no other's environment, and leaves nothing running. */
 function underBubblewrap(walls: Walls): string[] {
@@ -66,7 +69,8 @@ function seatbeltProfile(walls: Walls): string {
     );
     return `(${reads} file-read-data ${where}) (${writes} file-write* ${where})`;
   });
-  return ['(version 1) (allow default) (deny file-write*)', ...rules].join(' ');
+  const sockets = walls.hidden.map((path) => closingSockets(physicalPath('/', path)));
+  return ['(version 1) (allow default) (deny file-write*)', ...rules, ...sockets].join(' ');
 }
 
 export const within = (walls: Walls, argv: readonly string[]): string[] =>

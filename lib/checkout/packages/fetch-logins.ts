@@ -3,14 +3,14 @@
  * this project's packages, as their own files show. Nothing that a change adds can open another.
  */
 
-import { basename, join, posix } from 'node:path';
+import { join, posix } from 'node:path';
 import picomatch from 'picomatch';
-import type { Repository } from '../../git/repository.ts';
+import { oncePerJob, type Repository } from '../../git/repository.ts';
 import { matchesIn } from '../../git/search.ts';
 import { textOfFile } from '../../system/entries.ts';
 import { type Logins, loginsFor, settingsOfManagers } from '../../system/logins.ts';
 import { slashedPath } from '../../system/paths.ts';
-import { allSettingsOf } from '../../system/tool-settings.ts';
+import { allSettingsOf, withoutGitsLogins } from '../../system/tool-settings.ts';
 import { projectsIn } from './projects.ts';
 import { VENVS } from './python.ts';
 import { type Hosts, sshFilesFor } from './ssh-keys.ts';
@@ -28,8 +28,11 @@ const IS_NO_SOURCE = /"(repository|url)":|^\s*(#|repository\b)/i;
 const ADDRESS = '^ *url *=';
 const IS_OF_MANAGER = /^(PIP|UV|CARGO)_|^GO/;
 
-/** The folders of the forges' own programs, which git may ask for a password. */
-const FORGES: Readonly<Record<string, string>> = { gh: 'github', 'glab-cli': 'gitlab' };
+/** The forges' own programs, which git may ask for a password. */
+const FORGES = [
+  ['gh', 'github'],
+  ['glab', 'gitlab'],
+] as const;
 
 const IN_ADDRESS = /:\/\/(?:[^\s/]*@)?([\w.-]+)/g;
 const OVER_SSH = /ssh:\/\/(?:[^\s/]*@)?([\w.-]+)|(?<![\w-])git@([\w.-]+):\S/g;
@@ -52,20 +55,41 @@ function hostsIn(named: string): Hosts {
 const isAmong = (hosts: readonly string[], host: string): boolean =>
   hosts.some((each) => picomatch.isMatch(host.toLowerCase(), [each, `*.${each}`]));
 
-/** Of a file with one entry for each host, those that are named. Undefined for any other login. */
-function partFor(path: string, hosts: readonly string[]): string | undefined {
-  const text = textOfFile(path);
-  const [entries, host] = /netrc$/.test(path)
-    ? [text.split(/(?=\b(?:machine|default)\s)/), /^machine\s+(\S+)/]
-    : [text.split(/(?<=\n)/), /^\w+:\/\/.*@([^\s/:%]+)/];
-  if (!/netrc$|credentials$/.test(path) || !entries.some((entry) => host.test(entry)))
-    return undefined;
-  const isKept = (entry: string): boolean => {
-    const name = host.exec(entry)?.[1];
-    return name ? isAmong(hosts, name) : entry.startsWith('default');
-  };
-  return entries.filter(isKept).join('');
-}
+type Cut = (text: string, hosts: readonly string[]) => string;
+
+/** For a file with one entry for each host. */
+const keeping =
+  (start: RegExp, host: RegExp): Cut =>
+  (text, hosts) =>
+    text
+      .split(start)
+      .filter((entry) => !entry.trim() || isAmong(hosts, host.exec(entry)?.[1] ?? ''))
+      .join('');
+
+const SECTION = /^(?=[ \t]*\[)/m;
+const NAMING_HOSTS = /^\s*\[(url|credential|http) .*|^\s*insteadof.*/gim;
+
+const ofNetrc = keeping(/(?=\b(?:machine|default)\s)/, /^machine\s+(\S+)/);
+const ofStore = keeping(/(?<=\n)/, /^\s*\w+:\/\/.*@([^\s/:%]+)/);
+
+const ofSettings: Cut = (text, hosts) =>
+  text
+    .split(SECTION)
+    .map((section) => {
+      const words = section
+        .match(NAMING_HOSTS)
+        ?.join()
+        .match(/[\w.-]+/g);
+      return words?.some((word) => isAmong(hosts, word)) ? section : withoutGitsLogins(section);
+    })
+    .join('');
+
+/** The token for crates.io only publishes. */
+const ofCargo: Cut = (text) =>
+  text
+    .split(SECTION)
+    .filter((section) => /^\s*\[registries/.test(section))
+    .join('');
 
 async function read(repository: Repository, workspace: string): Promise<Logins> {
   const tree = repository.lastTree ?? (await repository.usersTree());
@@ -79,7 +103,8 @@ async function read(repository: Repository, workspace: string): Promise<Logins> 
     [...Object.values(SOURCES), ADDRESS],
     blobs,
   );
-  const hasGo = projects.some(({ files }) => files.includes('go.mod'));
+  const has = (manifest: string): boolean => projects.some(({ files }) => files.includes(manifest));
+  const hasGo = has('go.mod');
   const ofEnvironments = projects.flatMap(({ path }) =>
     VENVS.map((name) => join(path, name, 'pip.conf')),
   );
@@ -94,24 +119,27 @@ async function read(repository: Repository, workspace: string): Promise<Logins> 
     new RegExp(SOURCES[source], 'im').test(lines.join('\n'));
   const hosts = hostsIn(lines.join('\n').toLowerCase());
   const logins = new Map<string, string | undefined>();
-  for (const path of (['git', 'registry'] as const).filter(isNamed).flatMap(loginsFor)) {
-    const forge = FORGES[basename(path)];
-    if (basename(path) === '.ssh' || path === process.env.SSH_AUTH_SOCK)
-      for (const file of await sshFilesFor(repository, path, hosts)) logins.set(file, undefined);
-    else if (!forge || hosts.all.some((host) => host.includes(forge)))
-      logins.set(path, partFor(path, hosts.all));
+  const give = (paths: readonly string[], cut?: Cut): void => {
+    for (const path of paths) {
+      const text = textOfFile(path);
+      const part = cut?.(text, hosts.all);
+      logins.set(path, part === text ? undefined : part);
+    }
+  };
+  if (isNamed('git') || isNamed('registry')) give(loginsFor('netrc'), ofNetrc);
+  if (isNamed('registry') && has('Cargo.toml')) give(loginsFor('cargo'), ofCargo);
+  if (!isNamed('git')) return logins;
+  const settings = allSettingsOf('git');
+  give(settings, ofSettings);
+  give(loginsFor('git'), ofStore);
+  give(await sshFilesFor(repository, hosts));
+  for (const [program, forge] of FORGES) {
+    const isAsked = settings.some((path) =>
+      textOfFile(path).includes(`${program} auth git-credential`),
+    );
+    if (isAsked && hosts.all.some((host) => host.includes(forge))) give(loginsFor(program));
   }
-  for (const path of isNamed('git') ? allSettingsOf('git') : [])
-    if (['helper', ...hosts.all].some((word) => textOfFile(path).includes(word.replace('*', ''))))
-      logins.set(path, undefined);
   return logins;
 }
 
-const readings = new WeakMap<Repository, Promise<Logins>>();
-
-/** Read once for each job, which opens the repository anew. */
-export function loginsToFetch(repository: Repository, workspace: string): Promise<Logins> {
-  const logins = readings.get(repository) ?? read(repository, workspace);
-  readings.set(repository, logins);
-  return logins;
-}
+export const loginsToFetch = oncePerJob(read);

@@ -2,6 +2,7 @@
 
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Repository } from '../../git/repository.ts';
@@ -20,19 +21,24 @@ const filesIn = (folder: string): string[] =>
     entry.isDirectory() ? filesIn(join(folder, entry.name)) : join(folder, entry.name),
   );
 
-/** With `-G`, ssh only prints its settings for the host. */
-async function keysFor(config: string, host: string): Promise<string> {
+async function ask(program: string, args: readonly string[], wanted: RegExp): Promise<string[]> {
   try {
-    const args = ['-G', '-F', config, '--', host];
-    const { stdout } = await promisify(execFile)(programPath('ssh'), args, {
-      timeout: ASKING_MS,
-      windowsHide: true,
-    });
-    return stdout.match(/^identityfile .*/gm)?.join(' ') ?? '';
+    const options = { timeout: ASKING_MS, windowsHide: true };
+    const { stdout } = await promisify(execFile)(programPath(program), args, options);
+    return stdout.match(wanted) ?? [];
   } catch {
     // The install's own ssh fails alike, and says why.
-    return '';
+    return [];
   }
+}
+
+/** An agent signs with any key that it holds, so it goes along only if it holds no other. */
+async function agentFor(keys: readonly string[]): Promise<string[]> {
+  const { SSH_AUTH_SOCK: socket } = process.env;
+  if (!socket) return [];
+  const own = keys.map((path) => textOfFile(`${path.replace(/\.pub$/, '')}.pub`)).join();
+  const held = await ask('ssh-add', ['-L'], /^(?!\S*-cert-)\S+ \S+/gm);
+  return held.length > 0 && held.every((key) => own.includes(key)) ? [socket] : [];
 }
 
 export interface Hosts {
@@ -40,10 +46,8 @@ export interface Hosts {
   readonly overSsh: readonly string[];
 }
 
-/** `place` is the folder of keys, or the agent's socket. */
 export async function sshFilesFor(
   { root: cwd }: Repository,
-  place: string,
   { all, overSsh }: Hosts,
 ): Promise<string[]> {
   const ofGit = await gitText(['config', '--get-regexp', GITS_SETTINGS], { cwd, tolerate: [1] });
@@ -52,13 +56,15 @@ export async function sshFilesFor(
     .map(([, host = '']) => host);
   const hosts = [...overSsh, ...rewritten];
   if (hosts.length === 0) return [];
-  if (basename(place) !== '.ssh') return [place];
-  const config = join(place, 'config');
-  const offered = existsSync(config)
-    ? await Promise.all(hosts.map((host) => keysFor(config, host)))
-    : [USUAL_KEYS];
-  const words = [...offered, ofGit, process.env.GIT_SSH_COMMAND].join(' ').split(/[\s/"']+/);
-  return filesIn(place).filter(
-    (path) => words.includes(basename(path)) || !IS_KEY.test(textOfFile(path)),
-  );
+  const folder = join(homedir(), '.ssh');
+  const config = join(folder, 'config');
+  // With `-G`, ssh only prints its settings for the host.
+  const keysFor = (host: string): Promise<string[]> =>
+    ask('ssh', ['-G', '-F', config, '--', host], /^identityfile .*/gm);
+  const offered = existsSync(config) ? await Promise.all(hosts.map(keysFor)) : [USUAL_KEYS];
+  const words = [...offered.flat(), ofGit, process.env.GIT_SSH_COMMAND].join(' ').split(/[\s/"']+/);
+  const files = filesIn(folder);
+  const keys = files.filter((path) => words.includes(basename(path)));
+  const plain = files.filter((path) => !IS_KEY.test(textOfFile(path)));
+  return [...keys, ...plain, ...(await agentFor(keys))];
 }

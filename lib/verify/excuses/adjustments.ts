@@ -30,9 +30,6 @@ export const LAID_OVER = 'laid over';
 /** HEAD lacks the change, whatever the command needs. */
 export const UNCOMMITTED = 'uncommitted';
 
-/** Git holds the change in one of these ways for the last command. See held-changes.ts. */
-export const HELD_AS = ['staged', 'on a branch'] as const;
-
 /** Some libraries refuse a key of under 32 characters. */
 export const STAND_IN = 'stand-in-for-a-secret-that-checks-do-not-get';
 const MOST_LEFT_OUT = 8;

@@ -17,7 +17,7 @@ import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
 import { type BlameRequest, evaluateAsBase, type Judge } from '../blame.ts';
 import { committedAmong } from '../prepare.ts';
 import { CheckDefinition } from '../proof/check-definition.ts';
-import { noteOf } from './notes.ts';
+import { noteOnCommitting } from './notes.ts';
 
 /** For git, as an extended pattern. */
 const ASKS_GIT = 'git.{1,12}(diff|status)|is_dirty';
@@ -26,11 +26,7 @@ const EMPTY_FILE = 'sisyphus-empty-file';
 const DOES_BOTH =
   'it fails on any uncommitted edit, but also picks out what has changed, which a commit would hide from it. Make those two commands of `checks`';
 
-/** It holds the tree on which the need was found. */
-const noteOn = (context: JobContext, { repository }: BlameRequest, command: string): string =>
-  noteOf('committed', context, { repository, commands: [command] });
-
-/** A library may read the repository itself, and a task runner may withhold the variable for git's trace. */
+/** A library may read the repository itself, which leaves no trace. */
 async function mayAskGit({ repository, onto, base = onto }: BlameRequest): Promise<boolean> {
   const files = await filesMatching(repository.raw, ['-IE'], [ASKS_GIT], base);
   return files.some((path) => !IS_NO_CODE.test(path));
@@ -91,7 +87,7 @@ async function tryCommitted(
   if ('error' in edited || edited.command !== command || passes(edited)) return undefined;
   if (!passes(await evaluateAsBase(context, request, files, how))) return undefined;
   if (alsoPicksChanges(calls)) return { command, output, error: DOES_BOTH };
-  writeIfChanged(noteOn(context, request, command), base);
+  writeIfChanged(noteOnCommitting(context, request, command), base);
   return undefined;
 }
 
@@ -99,7 +95,7 @@ async function tryCommitted(
 async function forgetOutdated(context: JobContext, request: BlameRequest): Promise<void> {
   const { repository, onto, base = onto } = request;
   for (const command of committedAmong(context, request)) {
-    const note = noteOn(context, request, command);
+    const note = noteOnCommitting(context, request, command);
     const [then, definition] = [contentsOf(note), new CheckDefinition([command], [])];
     const defines = ({ path }: { path: string }): boolean =>
       path.endsWith('.sh') || definition.includesAllOf(path) || !!definition.graftFor(path);

@@ -3,11 +3,12 @@
  * So a command that has asked git for either must also pass with the change held in that way.
  */
 
+import { HELD_AS } from '../../checkout/git-directory.ts';
 import { isPass } from '../../core/model/check.ts';
 import { readsCommits, readsStaged } from '../../core/model/git-calls.ts';
 import type { Judge } from '../blame.ts';
 import { committedAmong } from '../prepare.ts';
-import { HELD_AS, keptAdjustments } from './adjustments.ts';
+import { keptAdjustments } from './adjustments.ts';
 import { committingAsNeeded } from './committed.ts';
 
 /** Judges each command with the change where that looks for it in git. */

@@ -16,3 +16,10 @@ export const noteOf = (
     repository.shadow.directory,
     `${kind}-${hash('sha1', JSON.stringify([parent.workspace, commands]))}`,
   );
+
+/** It holds the tree on which the command was found to need its changes committed. See committed.ts. */
+export const noteOnCommitting = (
+  context: JobContext,
+  { repository }: Noted,
+  command: string,
+): string => noteOf('committed', context, { repository, commands: [command] });

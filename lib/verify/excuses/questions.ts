@@ -1,6 +1,8 @@
 /** What the project's code asks about where it runs. A test that returns early, or that is never defined, shows in no result. */
 
 import { posix } from 'node:path';
+import { hasStandIn } from '../../checkout/hooks.ts';
+import { likenessOf } from '../../checkout/likeness.ts';
 import { guardsIn, isStatement, LEAVES, LINES_ABOVE } from '../../core/model/guards.ts';
 import { leafOf, type TestResult } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
@@ -50,6 +52,8 @@ export interface Questions {
   readonly testsNaming: ReadonlyMap<string, readonly string[]>;
   /** The files of tests that have a guard. */
   readonly guarded: readonly string[];
+  /** The names of the hooks that a test may read, and of whose text checks get a stand-in. */
+  readonly hooks: readonly string[];
 }
 
 interface Reading {
@@ -128,11 +132,13 @@ export async function questionsIn(
 ): Promise<Questions> {
   const lacked = lackedIn(context);
   const asked = [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)];
-  const { caches } = await request.repository.listIgnored();
-  const names = [...new Set(caches.map((path) => posix.basename(readable(path))))];
+  const user = await request.repository.listIgnored();
+  const { hooks } = await likenessOf(request.repository, user);
+  const withheld = hooks.filter(hasStandIn).map(({ path }) => posix.basename(readable(path)));
+  const names = [...new Set(user.caches.map((path) => posix.basename(readable(path))))];
   const ofFolder = [...FOLDER_WORDS, ...names.filter((name) => IS_OF_ONE_TOOL.test(name))];
   const [all, inPackages] = await Promise.all([
-    read(context, request, tree, [...asked, ...ofFolder]),
+    read(context, request, tree, [...asked, ...ofFolder, ...withheld]),
     namedByUsersPackages(context, request, tree),
   ]);
   const tests = all.filter(({ isOfTests }) => isOfTests);
@@ -171,6 +177,12 @@ export async function questionsIn(
         : withThoseOfFetched(context, request.repository, lacked.filter(isNamed)),
     testsNaming,
     guarded,
+    hooks: withheld.filter((name) =>
+      having(stated, [name]).some(
+        ({ path, isOfTests, naming }) =>
+          isOfTests && !isRunnerSetting(path) && naming.some((line) => /\.git\b|hooks/i.test(line)),
+      ),
+    ),
   };
 }
 

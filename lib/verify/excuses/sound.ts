@@ -87,12 +87,13 @@ function doubtsOf(
   request: BlameRequest,
   verdict: Ended,
   skipped: readonly string[],
-  { lines, secrets, mayNeedOwnFolder }: Questions,
+  { lines, hooks, secrets, mayNeedOwnFolder }: Questions,
 ): string[] {
   const excuses = excusedByBase(verdict);
   const today = new Date(context.clock.now()).toDateString();
   const asked = [
     ...lines,
+    ...hooks,
     ...secrets.map((secret) => secret + stampOf(secret)),
     ...missedBy(context, request),
     ...(mayNeedOwnFolder ? [OWN_FOLDER] : []),
@@ -111,7 +112,7 @@ function doubtsOf(
   return [...excuses, ...skipped, ...asked, ...complaints.map(gistOf), ...means].map(shortDigestOf);
 }
 
-type Judge = (request: BlameRequest) => Promise<CheckResult>;
+type Judging = (request: BlameRequest) => Promise<CheckResult>;
 
 interface Finding {
   readonly result: CheckResult;
@@ -123,7 +124,7 @@ async function investigate(
   context: JobContext,
   request: BlameRequest,
   verdict: Ended,
-  { judge, questions }: { judge: Judge; questions: Questions },
+  { judge, questions }: { judge: Judging; questions: Questions },
 ): Promise<Finding> {
   const { onto, base = onto } = request;
   const usual = await evaluateAsBase(context, request, base);
@@ -156,7 +157,7 @@ async function lookIntoPass(
   context: JobContext,
   request: BlameRequest,
   verdict: Ended,
-  { judge, mayRepeat, asked }: { judge: Judge; mayRepeat: boolean; asked: Promise<Questions> },
+  { judge, mayRepeat, asked }: { judge: Judging; mayRepeat: boolean; asked: Promise<Questions> },
 ): Promise<Finding | undefined> {
   const { repository, onto, base = onto } = request;
   const last = lastPassOf(repository, keyOf(context, request), context.clock.now());
@@ -210,7 +211,7 @@ async function lookIntoFailure(
 export async function withSoundExcuses(
   context: JobContext,
   request: BlameRequest,
-  judge: Judge,
+  judge: Judging,
 ): Promise<CheckResult> {
   const { repository, tree, onto, base = onto } = request;
   // Read while the check runs. Only a pass waits for them, and so hears of an error.

@@ -91,6 +91,9 @@ const needOf = (secret: string): Need =>
 const needOfTest = (label: string): Need =>
   `work in your own folder and not in a checkout: ${quote(label)}. Have their command make what they lack there, such as a tool's cache`;
 
+const needOfHook = (name: string): Need =>
+  `read your git hook ${quote(name)}, whose text may hold a password. Make the hook a link to a file of the project`;
+
 /** What the errors of failing tests give away. */
 function needsNamed(
   { parent, settings }: JobContext,
@@ -98,10 +101,11 @@ function needsNamed(
   { usual, best: run }: Runs,
   others: readonly string[],
 ): Need[] {
-  const [complaints, logins] = [complaintsOf(run), loginsBut(settings.config.checkSecrets)];
+  const { checkSecrets } = settings.config;
+  const complaints = complaintsOf(run);
+  const logins = [...loginsBut(checkSecrets), ...settingsBut(checkSecrets).keys()];
   // No trusted run can show this, since it takes the network.
-  const lacksAny = logins.length + settingsBut(settings.config.checkSecrets).size > 0;
-  const isSignedOut = lacksAny && hasCalled(run) && IS_SIGNED_OUT.test(complaints.join());
+  const isSignedOut = logins.length > 0 && hasCalled(run) && IS_SIGNED_OUT.test(complaints.join());
   const files = complaints.flatMap((line) =>
     filesNeeded(line, parent.workspace, root, [...logins, ...others]),
   );
@@ -148,6 +152,7 @@ export async function unmetNeeds(
   const needs = [
     ...shown,
     ...(await portsNeeded(context, request, runs)),
+    ...(context.sandbox.canCutOff ? [] : runs.questions.hooks.map(needOfHook)),
     ...[...(found ?? (await secretsOfIdleTests(context, request, runs))), ...guessed].map(needOf),
   ];
   if (needs.some(isOpen) && !request.isAccepted) return needs;

@@ -9,8 +9,9 @@ import type { Checkout } from '../../checkout/checkout.ts';
 import { environmentOf } from '../../checkout/environment.ts';
 import { PROBES_FOLDER } from '../../checkout/python.ts';
 import type { TestResult } from '../../core/model/tests.ts';
+import { posixWord } from '../../core/text/item.ts';
 import { makeFolder, removeAll } from '../../system/entries.ts';
-import { placesOf } from '../../system/programs.ts';
+import { placesOf, programPath } from '../../system/programs.ts';
 
 declare module '../../engine/job.ts' {
   interface Services {
@@ -20,6 +21,7 @@ declare module '../../engine/job.ts' {
 
 const FOLDER = `.git/${PROBES_FOLDER}`;
 export const RESULTS_FOLDER = `${FOLDER}/results`;
+export const GIT_TRACE = `${FOLDER}/git-trace`;
 
 const SHIM = 'shim.sh';
 const SHIMMED = ['node', 'python', 'python3', 'pytest', 'uv', 'poetry', 'go', 'cargo'];
@@ -33,6 +35,17 @@ export interface Probing {
 
 const joinedBy = (separator: string, ...parts: (string | false | undefined)[]): string =>
   parts.filter(Boolean).join(separator);
+
+/**
+ * Turbo and tox withhold most variables from their tasks, but not the PATH. A test may wrap the git that it finds
+ * there, and the user's may be a wrapper that looks for the next one, so this names its own and leaves the PATH.
+ */
+const tracing = (git: string, trace: string): string => `#!/bin/sh
+[ -n "$GIT_TRACE2" ] || export GIT_TRACE2=${posixWord(trace)} GIT_TRACE2_BRIEF=1
+own=\${0%/*}:
+case $PATH in *"$own"*) PATH=\${PATH%%"$own"*}\${PATH#*"$own"} ;; esac
+exec ${posixWord(git)} "$@"
+`;
 
 export class Probes {
   readonly #files: ReadonlyMap<string, string>;
@@ -69,8 +82,16 @@ export class Probes {
     // A shim for a program that is missing would make scripts take it for installed.
     for (const name of hasShims ? SHIMMED : [])
       if (placesOf(name, PATH).some(existsSync)) put(`shims/${name}`, this.#files.get(SHIM));
+    const trace = join(root, GIT_TRACE);
+    // The other shims take their folder off the PATH.
+    if (hasShims && makeFolder(root, `${FOLDER}/traced`))
+      put('traced/git', tracing(programPath('git'), trace));
     return {
-      ...(hasShims && { PATH: joinedBy(delimiter, join(folder, 'shims'), PATH) }),
+      ...(hasShims && {
+        PATH: joinedBy(delimiter, join(folder, 'shims'), join(folder, 'traced'), PATH),
+      }),
+      GIT_TRACE2: trace,
+      GIT_TRACE2_BRIEF: '1',
       ...(isLenient && {
         MAVEN_OPTS: joinedBy(' ', MAVEN_OPTS, '-Dmaven.test.failure.ignore=true'),
       }),

@@ -8,11 +8,12 @@ import { failedIn } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { checkoutSite } from '../../engine/site.ts';
 import type { Ignored } from '../../git/snapshots/ignored.ts';
-import { makeFolder, removeAll, textOfFile } from '../../system/entries.ts';
+import { textOfFile } from '../../system/entries.ts';
 import { showOwnFolder } from '../command/own-folder.ts';
 import type { Watch } from '../command/run.ts';
 import { adjust, OWN_FOLDER } from '../excuses/adjustments.ts';
 import type { TreeRequest } from '../request.ts';
+import { GIT_TRACE } from './probes.ts';
 import { readTests } from './read.ts';
 import { watchReports } from './reports.ts';
 
@@ -20,7 +21,6 @@ import { watchReports } from './reports.ts';
 const IS_COMPOUND =
   /[;&|\n]|^\s*(\w+=\S*\s+)*(\S*\.sh|npm|pnpm|yarn|bun|make|just|(ba|z)?sh|turbo|tox|\S*gradlew?|\S*mvnw?)(\s|$)/;
 const RUNNERS_FAILURE = 1;
-const GIT_TRACE = '.git/trace';
 /** What runners print about being probed. */
 const PROBES_NOISE =
   /warning: `--logfile` is deprecated\n?|Test results written to: \S*probes\S*\n?/g;
@@ -53,9 +53,7 @@ export function watchTests(
       listReports = await watchReports(site.directory, directory, command, terms.reports);
       began = context.clock.now();
       const probes = await context.probes.install(checkout, { isLenient, focus: variation?.focus });
-      if (makeFolder(checkout.root, '.git')) await removeAll(checkout.root, GIT_TRACE);
-      const traced = { GIT_TRACE2: trace, GIT_TRACE2_BRIEF: '1' };
-      return { ...(await adjust(checkout, adjustments)), ...probes, ...traced };
+      return { ...(await adjust(checkout, adjustments)), ...probes };
     },
     async end(ended, stdout) {
       const calls = gitCallsIn(textOfFile(trace), [checkout.root, checkout.repository.root]);

@@ -46,7 +46,7 @@ export interface Run
   readonly secrets: readonly string[];
   /** Those of them that are other projects'. */
   readonly others: readonly string[];
-  /** What it finds in the files of which it gets only a part. With no stand-ins, it gets all. */
+  /** What it finds in the files of which it gets only a part. With no stand-ins, see redirects.ts. */
   readonly parts: ReadonlyMap<string, string>;
   /** It does not have the host's full access. */
   readonly isConfined: boolean;
