@@ -1487,9 +1487,15 @@ function sinceWork({ stages }, kind) {
   const last2 = stages.findLast((stage) => stage.kind === kind || stage.kind === "work");
   return last2 && isKind(last2, kind) ? last2 : void 0;
 }
-function commandsMet(task, attempt) {
+function commandsKept(task, attempt) {
   const { dropped = [] } = sinceWork(attempt, "check")?.evidence ?? {};
   return commandsOf(gatesOf(task, attempt)).filter((command2) => !dropped.includes(command2));
+}
+function commandsMet(task, attempt) {
+  const { areFound, check } = gatesOf(task, attempt);
+  const { onto, tree } = sinceWork(attempt, "check")?.evidence ?? {};
+  const wereSpared = areFound && onto !== void 0 && onto === tree;
+  return commandsKept(task, attempt).filter((command2) => !wereSpared || command2 === check);
 }
 function hasPassed(attempt, kind) {
   const stage = attempt.stages.findLast((each) => each.kind === kind || each.kind === "work");
@@ -1525,7 +1531,7 @@ function proofOf(task) {
   const isTracked = task.attempts.some(({ change }) => change.base);
   const changes = traitsOf(task).staysOut ? attempt.change.files : spansInTree(task);
   if (isTracked && changes.length === 0) return "unchanged";
-  if (commandsMet(task, attempt).length === 0 || !gatesStillHold(task)) return "unverified";
+  if (commandsKept(task, attempt).length === 0 || !gatesStillHold(task)) return "unverified";
   return shown2 === "tests_changed" || shown2 === "proven" && !attempt.isBroken && !task.isDiscarded ? shown2 : "unproven";
 }
 function unprovenBecause(task) {

@@ -64,6 +64,14 @@ for (const [name, language] of Object.entries(LANGUAGES))
     },
   );
 
+test('a writer that changes nothing is not said to have passed tests that never ran', async () => {
+  const { parent } = await open(shop('exit 1'));
+  await parent.act(writer('a', { check: undefined }));
+  await does(parent, 'a', 'true');
+  const { news } = await parent.hears('<task-result id="a" status="done"');
+  assert.doesNotMatch(news, /check passed|check="/);
+});
+
 test("Sisyphus's own fix is proven at no request, and undone without what I typed meanwhile", async () => {
   const { repo, parent } = await open({ ...shop(), 'notes.md': 'old\n', '.gitignore': '.env\n' });
   const signals = scratch('signal');

@@ -22,9 +22,17 @@ export function sinceWork<Kind extends StageKind>(
 }
 
 /** The attempt's commands, but for those that its check has dropped. */
-export function commandsMet(task: Task, attempt: Attempt): string[] {
+function commandsKept(task: Task, attempt: Attempt): string[] {
   const { dropped = [] } = sinceWork(attempt, 'check')?.evidence ?? {};
   return commandsOf(gatesOf(task, attempt)).filter((command) => !dropped.includes(command));
+}
+
+/** Those that its check has run. The project's found tests do not run where nothing has changed. */
+export function commandsMet(task: Task, attempt: Attempt): string[] {
+  const { areFound, check } = gatesOf(task, attempt);
+  const { onto, tree } = sinceWork(attempt, 'check')?.evidence ?? {};
+  const wereSpared = areFound && onto !== undefined && onto === tree;
+  return commandsKept(task, attempt).filter((command) => !wereSpared || command === check);
 }
 
 export function hasPassed(attempt: Attempt, kind: StageKind): boolean {
@@ -78,7 +86,7 @@ export function proofOf(task: Task): Proof | undefined {
   const isTracked = task.attempts.some(({ change }) => change.base);
   const changes = traitsOf(task).staysOut ? attempt.change.files : spansInTree(task);
   if (isTracked && changes.length === 0) return 'unchanged';
-  if (commandsMet(task, attempt).length === 0 || !gatesStillHold(task)) return 'unverified';
+  if (commandsKept(task, attempt).length === 0 || !gatesStillHold(task)) return 'unverified';
   return shown === 'tests_changed' || (shown === 'proven' && !attempt.isBroken && !task.isDiscarded)
     ? shown
     : 'unproven';
