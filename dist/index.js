@@ -1178,7 +1178,7 @@ import { createHash as createHash2 } from "node:crypto";
 import { createHash } from "node:crypto";
 
 // lib/git/snapshots/unkept.ts
-async function listUnkept({ root, within: within3, tops, folderModes }) {
+async function walk({ root, within: within3, tops, folderModes }) {
   const ignored2 = new Set(tops.map((path) => path.replace(/\/$/, "")));
   const [modes, emptyFolders] = [new Map(folderModes), []];
   const pending = [within3];
@@ -1194,6 +1194,13 @@ async function listUnkept({ root, within: within3, tops, folderModes }) {
     for (const name2 of names ?? []) pending.push(path ? `${path}/${name2}` : name2);
   }
   return { modes, emptyFolders };
+}
+var underWay = /* @__PURE__ */ new Map();
+function listUnkept(user) {
+  const key = `${user.root}/${user.within}`;
+  const unkept = underWay.get(key) ?? walk(user).finally(() => underWay.delete(key));
+  underWay.set(key, unkept);
+  return unkept;
 }
 
 // lib/checkout/likeness.ts
@@ -7697,10 +7704,10 @@ function guessEvents(row) {
   const { id: id2, status: status2, cause, runs, checks, reviews } = row;
   const events = [];
   let at = row.createdAt;
-  const underWay = status2 === "running" ? runs.at(-1) : void 0;
+  const underWay2 = status2 === "running" ? runs.at(-1) : void 0;
   for (const { startedAt, endedAt = startedAt, ending = "unknown" } of runs.slice(
     0,
-    underWay && -1
+    underWay2 && -1
   )) {
     at = endedAt;
     events.push({ type: "run_started", id: id2, at: startedAt }, { type: "run_ended", id: id2, at, ending });
@@ -7714,7 +7721,7 @@ function guessEvents(row) {
   if (status2 === "checking")
     return [...events, { type: "check_started", id: id2, at: row.checkingSince ?? at }];
   if (status2 === "reviewing") return [...events, { type: "review_started", id: id2, at }];
-  if (underWay) return [...events, { type: "run_started", id: id2, at: underWay.startedAt }];
+  if (underWay2) return [...events, { type: "run_started", id: id2, at: underWay2.startedAt }];
   return [...events, { type: "task_waiting", id: id2, at }];
 }
 
@@ -11786,14 +11793,14 @@ async function deliver(app2, { parentId, head: { workspace = "" } }, owed) {
   }
 }
 function deliverOutputs(app2) {
-  const underWay = /* @__PURE__ */ new Set();
+  const underWay2 = /* @__PURE__ */ new Set();
   app2.boards.onCommit((parentId) => {
     const board = app2.boards.held(parentId);
     for (const owed of board?.head.owed ?? []) {
-      if (!board || underWay.has(owed.plan) || !isOver(app2, board, owed)) continue;
-      underWay.add(owed.plan);
+      if (!board || underWay2.has(owed.plan) || !isOver(app2, board, owed)) continue;
+      underWay2.add(owed.plan);
       const work = () => Promise.resolve().then(() => deliver(app2, board, owed));
-      void app2.warnings.unlessDone("A run's branch or report could not be made", work).finally(() => underWay.delete(owed.plan));
+      void app2.warnings.unlessDone("A run's branch or report could not be made", work).finally(() => underWay2.delete(owed.plan));
     }
   });
 }
@@ -18302,7 +18309,7 @@ function startUpkeep(services, engine, predecessor) {
   const { boards, ledger, settings, warnings, clock, checkouts } = services;
   const stopping = new AbortController();
   const { signal } = stopping;
-  const underWay = /* @__PURE__ */ new Set();
+  const underWay2 = /* @__PURE__ */ new Set();
   const chore = (what, work) => () => {
     const done2 = warnings.unlessDone(`Could not ${what}`, async () => {
       try {
@@ -18310,8 +18317,8 @@ function startUpkeep(services, engine, predecessor) {
       } catch (error) {
         if (!signal.aborted) throw error;
       }
-    }).finally(() => underWay.delete(done2));
-    underWay.add(done2);
+    }).finally(() => underWay2.delete(done2));
+    underWay2.add(done2);
   };
   const recoverNow = chore("recover another host's tasks", () => {
     boards.recoverAbandoned();
@@ -18358,7 +18365,7 @@ function startUpkeep(services, engine, predecessor) {
     };
     for (const cancel of timers) cancel();
     checkouts.hurry();
-    await Promise.all(underWay);
+    await Promise.all(underWay2);
   };
 }
 
@@ -23172,7 +23179,7 @@ function functionAround(node) {
   while (parent && !isFunction(parent)) parent = parent.parent;
   return parent;
 }
-function walk(top, visit2) {
+function walk2(top, visit2) {
   const due = [top];
   for (let node = due.pop(); node; node = due.pop())
     if (visit2(node)) for (const child of node.children.toReversed()) due.push(child);
@@ -23261,7 +23268,7 @@ var Source = class _Source {
   /** The code's words, without comments and without what a formatter may change. */
   tokensOf(top = this.top) {
     const tokens = [];
-    walk(top, (node) => {
+    walk2(top, (node) => {
       const isStatement2 = this.language === "python" && node.parent?.type === "block" && !node.children.some(isDocstring);
       if (isStatement2) tokens.push(`{${depthOf(node) - depthOf(top)}`);
       if (node.children.length > 0) return true;
@@ -23289,7 +23296,7 @@ function markedIn({ children }) {
 function testItemsIn(source) {
   const items = /* @__PURE__ */ new Map();
   if (source.language !== "rust") return items;
-  walk(source.top, (node) => {
+  walk2(source.top, (node) => {
     if (items.has(node) || isFunction(node)) return false;
     for (const { item, marks } of markedIn(node))
       if (marks.some((mark) => RUST_TEST_MARK.test(source.of(mark))))
@@ -23301,7 +23308,7 @@ function testItemsIn(source) {
 var testItemsOf = (source) => [...testItemsIn(source).keys()];
 function walkCode(source, visit2) {
   const tests = testItemsIn(source);
-  walk(source.top, (node) => !tests.has(node) && visit2(node));
+  walk2(source.top, (node) => !tests.has(node) && visit2(node));
 }
 function splitRust(source) {
   const items = [...testItemsIn(source)].flatMap(
@@ -23314,7 +23321,7 @@ function splitRust(source) {
 }
 function exitsIn(body) {
   let exits = 0;
-  walk(body, (node) => {
+  walk2(body, (node) => {
     exits += Number(EXIT.test(node.type));
     return !isFunction(node);
   });
@@ -23352,7 +23359,7 @@ function unitsOf(source, scopes) {
     return false;
   };
   for (const scope of scopes)
-    walk(scope, (node) => {
+    walk2(scope, (node) => {
       const isAssertion2 = /^(expression|assert)_statement$/.test(node.type) && /^(assert|expect)/.test(source.of(node));
       if (isAssertion2) return add(node, node, { name: "", isTest: false });
       if (!isFunction(node) || GROUP_CALL.test(callOf2(source, node)?.callee ?? "")) return true;
@@ -24122,7 +24129,7 @@ var NEAR_LINES = 4;
 function literalsIn(nodes) {
   const found = [];
   for (const node of nodes)
-    walk(node, (each) => {
+    walk2(node, (each) => {
       const isLiteral = each.isNamed && LITERAL.test(each.type);
       if (isLiteral && !isDocstring(each)) found.push(each);
       return !isLiteral;

@@ -13,7 +13,7 @@ export interface Unkept {
   readonly emptyFolders: readonly Raw[];
 }
 
-export async function listUnkept({ root, within, tops, folderModes }: Ignored): Promise<Unkept> {
+async function walk({ root, within, tops, folderModes }: Ignored): Promise<Unkept> {
   const ignored = new Set(tops.map((path) => path.replace(/\/$/, '')));
   const [modes, emptyFolders] = [new Map(folderModes), [] as Raw[]];
   const pending = [within];
@@ -29,4 +29,14 @@ export async function listUnkept({ root, within, tops, folderModes }: Ignored): 
     for (const name of names ?? []) pending.push(path ? `${path}/${name}` : name);
   }
   return { modes, emptyFolders };
+}
+
+const underWay = new Map<string, Promise<Unkept>>();
+
+/** A check and its proof ask at about the same time, and a walk takes a look at every file. */
+export function listUnkept(user: Ignored): Promise<Unkept> {
+  const key = `${user.root}/${user.within}`;
+  const unkept = underWay.get(key) ?? walk(user).finally(() => underWay.delete(key));
+  underWay.set(key, unkept);
+  return unkept;
 }
