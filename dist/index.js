@@ -1275,7 +1275,8 @@ var TO_FETCH = {
 var OTHER_LOGINS = {
   "~": [
     ...[".gnupg", ".password-store", ".1password", ".vault-token"],
-    ...[".pypirc", ".gem/credentials", ".terraform.d/credentials.tfrc.json"],
+    ...[".pypirc", ".gem/credentials", ".terraform.d/credentials.tfrc.json", ".jreleaser"],
+    ...[".sbt/gpg", ".sbt/sonatype_credentials", ".sbt/1.0/sonatype.sbt"],
     ...[".aws/credentials", ".aws/sso", ".aws/cli", ".aws/login", ".s3cfg", ".boto"],
     ...[".azure", ".kube", ".oci", ".gemini/oauth_creds.json", ".qwen/oauth_creds.json"]
   ],
@@ -1287,7 +1288,12 @@ var OTHER_LOGINS = {
   "DSH_HOME ~/.dsh": [".credentials.yaml", ".env"],
   "AWS_SHARED_CREDENTIALS_FILE KUBECONFIG AZURE_CONFIG_DIR CLOUDSDK_CONFIG": [""]
 };
-var LOGINS = [...Object.values(TO_FETCH), OTHER_LOGINS];
+var KEYRINGS = {
+  "~": [".git-credential-cache", "Library/Keychains"],
+  "XDG_CACHE_HOME ~/.cache": ["git/credential"],
+  XDG_RUNTIME_DIR: ["bus", "keyring", "gcr", "gnupg"]
+};
+var LOGINS = [...Object.values(TO_FETCH), OTHER_LOGINS, KEYRINGS];
 var SETTINGS = { "~": [".aws/config"], "DOCKER_CONFIG ~/.docker": ["config.json"] };
 var OF_TOOLS = {
   npm: {
@@ -1295,9 +1301,13 @@ var OF_TOOLS = {
     "XDG_CONFIG_HOME ~/.config": ["pnpm/rc", "pnpm/auth.ini"],
     "NPM_CONFIG_USERCONFIG npm_config_userconfig": [""]
   },
-  poetry: {
-    "~": ["Library/Application Support/pypoetry/auth.toml"],
-    "XDG_CONFIG_HOME ~/.config": ["pypoetry/auth.toml"]
+  toml: {
+    "XDG_CONFIG_HOME ~/.config": ["pypoetry/auth.toml", "pdm/config.toml"],
+    "~": [
+      "Library/Application Support/pypoetry/auth.toml",
+      "Library/Application Support/pdm/config.toml"
+    ],
+    "CARGO_HOME ~/.cargo": ["config.toml", "config"]
   },
   // In the order in which git reads them.
   git: {
@@ -1335,7 +1345,6 @@ function isStored(path) {
   return !!entry && (entry.isFile() || entry.isDirectory() || entry.isSocket());
 }
 var loginsFor = (source) => pathsIn(TO_FETCH[source]);
-var isGitsStore = (physical2) => loginsFor("git").some((path) => physicalPath("/", path) === physical2);
 var settingsOf = (tool) => pathsIn(OF_TOOLS[tool]);
 var settingsOfManagers = () => pathsIn(OF_MANAGERS);
 function learnLogins() {
@@ -1565,9 +1574,9 @@ var Reader = class {
   }
   #skipLines() {
     for (this.#skipBlanks(); this.#takes(/\n/y); this.#skipBlanks()) {
-      for (const { delimiter: delimiter5, isIndented } of this.#pending.splice(0)) {
+      for (const { delimiter: delimiter6, isIndented } of this.#pending.splice(0)) {
         const line = isIndented ? /\t*([^\n]*)\n?/y : /([^\n]*)\n?/y;
-        while (!this.#sees(/$/y) && this.#takes(line)?.[1] !== delimiter5) ;
+        while (!this.#sees(/$/y) && this.#takes(line)?.[1] !== delimiter6) ;
       }
     }
   }
@@ -2061,30 +2070,41 @@ import { join as join11, posix } from "node:path";
 import picomatch from "picomatch";
 
 // lib/system/tool-settings.ts
-import { dirname as dirname2 } from "node:path";
+import { dirname as dirname2, isAbsolute as isAbsolute2 } from "node:path";
 var OF_NPMJS = /"?\/\/registry\.(npmjs\.org|yarnpkg\.com)\/?:_(?!.*\$\{).*|\bnpm_[A-Za-z\d]{36}|^(?<!npmRegistryServer[\s\S]*)npmAuthToken:(?!.*\$\{|[\s\S]*npmRegistryServer).*/gm;
+var UNDER_NPMJS = /^( +)\S*registry\.(npmjs\.org|yarnpkg\.com)\S*:[ \r]*(\n\1 .*\r?)+/gm;
+var UNSCOPED = /^\s*_(authToken|auth|password) *=(?!.*\$\{).*/gm;
+var HAS_OWN_REGISTRY = /^\s*registry *=(?!.*registry\.(npmjs\.org|yarnpkg\.com))/m;
 var SENT_BY_GIT = /(?<=https?:\/\/)([^\s/@:]*:[^\s/@]+|[^\s/@:]{20,})@|^[ \t]*extraheader[ \t]*=(.*\\\r?\n)*.*/gim;
 var OF_GIT = /(?<=(token|pass(word)?|secret|api-?key) {0,9}= {0,9}\\?["']?)[^\s"'\\;$`]+/gi;
-var INCLUDED = /^([ \t]*(?:\[include.*\][ \t]*)?path[ \t]*=)[ \t]*"?([^"#;\r\n]*[^"#;\s])"?/gim;
+var INCLUDED = /\b(path[ \t]*=)(?<=\[include.*\][^[]*)[ \t]*"?([^"#;\r\n]*[^"#;\s])"?/gi;
 var OF_GRADLE = /^([\uFEFF \t]*[^\s=:]*(sign|sonatype|ossrh|central|publish|gpg|(store|key)_?pass)[^\s=:]*(?<=(password|passphrase|key|secret|token))[ \t]*[=:])(.*\\\r?\n)*.*/gim;
-var OF_POETRY = /(?<=\[pypi-token\][^[]{0,2000}= *")[^"\n]+/g;
+var OF_TOML = /(?<=\[(pypi-token\][^[]{0,2000}|(http-basic\.(test-?)?pypi|registry|repository\.[^\]]+)\][^[]{0,2000}(token|password) *)= *["'])[^"'\n]+/g;
+var NAMED_STORE = /\bstore +--file[= ]+\\?["']?([^\s"'\\]+)/g;
 var SERVER = /<server>[\s\S]*?<\/server>/g;
 var PASSPHRASE = /(?<=<gpg\.passphrase>)[^<]+/g;
 var SOURCE = /<(mirror|repository|pluginRepository)>[\s\S]*?<\/\1>/g;
 function withoutPublishingServers(text4) {
   const own = (text4.match(SOURCE) ?? []).filter((each) => !/maven\.(apache\.)?org/.test(each));
   const publishes = (server) => {
-    const id2 = /<id>(ossrh|central|sonatype|gpg)[^<]*<\/id>/i.exec(server)?.[0];
+    const id2 = /<id>[^<]*(ossrh|central|sonatype|gpg|apache\.)[^<]*<\/id>/i.exec(server)?.[0];
     return !!id2 && !own.some((source) => source.includes(id2));
   };
   return text4.replace(SERVER, (server) => publishes(server) ? "" : server);
 }
 var withoutGitsLogins = (text4) => text4.replace(SENT_BY_GIT, "").replace(OF_GIT, "withheld");
+function withoutNpmjs(text4) {
+  const rest = text4.replace(OF_NPMJS, "").replace(
+    UNDER_NPMJS,
+    (entry) => entry.replace(/(?<=npmAuth(Token|Ident):)(?!.*\$\{).*/g, ' ""')
+  );
+  return HAS_OWN_REGISTRY.test(text4) ? rest : rest.replace(UNSCOPED, "");
+}
 var CUTS = [
-  ["npm", (text4) => text4.replace(OF_NPMJS, "")],
+  ["npm", withoutNpmjs],
   ["git", withoutGitsLogins],
   ["gradle", (text4) => text4.replace(OF_GRADLE, "$1withheld")],
-  ["poetry", (text4) => text4.replace(OF_POETRY, "withheld")],
+  ["toml", (text4) => text4.replace(OF_TOML, "withheld")],
   ["maven", (text4) => withoutPublishingServers(text4).replace(PASSPHRASE, "withheld")]
 ];
 var withIncludes = (file, text4, nameOf4) => text4.replace(INCLUDED, (_, key, name2) => key + nameOf4(includedBy(file, name2)));
@@ -2096,20 +2116,25 @@ function allSettingsOf(tool) {
       paths.add(includedBy(path, name2));
   return [...paths];
 }
+var physical = (path) => physicalPath("/", path);
+var namedStores = () => allSettingsOf("git").flatMap((path) => [...textOfFile(path).matchAll(NAMED_STORE)]).map(([, name2 = ""]) => withHome(name2.replace(/^\$\{?HOME\}?/, "~"))).filter(isAbsolute2);
+var storesOfGit = () => [...loginsFor("git"), ...namedStores()].map(physical);
 function settingsBut(given) {
-  const physical2 = (path) => physicalPath("/", path);
-  const [open3, shown2] = [openedBy(given).map(physical2), /* @__PURE__ */ new Map()];
-  for (const [tool, cut] of CUTS)
-    for (const path of allSettingsOf(tool).map(physical2)) {
+  const [open3, shown2] = [openedBy(given).map(physical), /* @__PURE__ */ new Map()];
+  const show = (paths, cut) => {
+    for (const path of paths.map(physical)) {
       const text4 = open3.some((each) => isWithin(each, path)) ? "" : textOfFile(path);
       const rest = cut(text4);
       if (rest !== text4) shown2.set(path, rest);
     }
+  };
+  for (const [tool, cut] of CUTS) show(allSettingsOf(tool), cut);
+  show(namedStores(), () => "");
   return shown2;
 }
 var LACKS_SCOPED = /^(?=.{0,200}(npm|yarn|YN0035))(?=.{0,400}(404|not found)).{0,400}@[\w.-]+(\/|%2f)/im;
 function noteOnPrivatePackage(printed, shown2) {
-  const lacked = settingsOf("npm").filter((path) => shown2.has(physicalPath("/", path)));
+  const lacked = settingsOf("npm").filter((path) => shown2.has(physical(path)));
   return lacked.length > 0 && LACKS_SCOPED.test(printed) ? `
 That package may be private. Checks lack the login in ${lacked.join(", ")}, which can also publish. The user can name that file in \`checkSecrets\`.
 ` : "";
@@ -2236,7 +2261,7 @@ async function read2(repository2, workspace) {
   if (!isNamed("git")) return logins;
   const settings = allSettingsOf("git");
   give(settings, ofSettings);
-  give(loginsFor("git"), ofStore);
+  give([...loginsFor("git"), ...storesOfGit()], ofStore);
   give(await sshFilesFor(repository2, hosts));
   for (const [program, forge] of FORGES) {
     const isAsked = settings.some(
@@ -2359,7 +2384,7 @@ function blamingLack(result, lack) {
   if (!lack || (lacksLogin(lack) ? !hasFailure(result) : isPass(result))) return result;
   if (lacksLogin(lack))
     return {
-      error: `\`${lack.command}\` could not log in, so its packages are missing. Name the login that it needs in \`checkSecrets\`, such as ~/.ssh, ~/.git-credentials, ~/.netrc or ~/.npmrc`,
+      error: `\`${lack.command}\` could not log in, so its packages are missing. Name the variable or the login that it needs in \`checkSecrets\`, such as ~/.ssh, ~/.git-credentials, ~/.netrc or ~/.npmrc. No install can ask a keyring`,
       output: lack.output
     };
   const how = "error" in lack ? lack.error : `it ended with ${inEnglish(lack.ending)}`;
@@ -2372,7 +2397,7 @@ function blamingLack(result, lack) {
 }
 
 // lib/verify/results/watch.ts
-import { join as join22, relative as relative4 } from "node:path";
+import { join as join23, relative as relative4 } from "node:path";
 
 // lib/core/model/git-calls.ts
 var READS_CHANGES = /^\S*git\S*(?: -[cC] (?:'[^']*'|\S+)| --\S+)* ((?:diff|status(?=.* (-[a-z]*[sz]|--porcelain|--short))|ls-files(?=.* (-[a-z]*m|--modified)\b)).*)/;
@@ -2683,8 +2708,8 @@ async function showOwnFolder(context, checkout, { trusted, adjustments }, layer)
 }
 
 // lib/verify/results/probes.ts
-import { existsSync as existsSync7, readdirSync, readFileSync as readFileSync3, writeFileSync as writeFileSync2 } from "node:fs";
-import { delimiter as delimiter3, join as join19 } from "node:path";
+import { existsSync as existsSync7, readdirSync, readFileSync as readFileSync3, writeFileSync as writeFileSync3 } from "node:fs";
+import { delimiter as delimiter4, join as join20 } from "node:path";
 
 // lib/checkout/environment.ts
 import { delimiter as delimiter2, join as join18 } from "node:path";
@@ -2708,6 +2733,23 @@ function environmentOf(tree, checkout, inherited, lentStores = {}) {
   };
 }
 
+// lib/system/wrappers.ts
+import { mkdirSync as mkdirSync3, writeFileSync as writeFileSync2 } from "node:fs";
+import { delimiter as delimiter3, join as join19 } from "node:path";
+function wrapGit(folder, lines2, searchPath = "") {
+  const next = placesOf("git", searchPath).find(isProgram);
+  if (!next) return searchPath;
+  const script = `#!/bin/sh
+${lines2}
+own=\${0%/*}:
+case $PATH in *"$own"*) PATH=\${PATH%%"$own"*}\${PATH#*"$own"} ;; esac
+exec ${posixWord(next)} "$@"
+`;
+  mkdirSync3(folder);
+  writeFileSync2(join19(folder, "git"), script, { flag: "wx", mode: 493 });
+  return folder + delimiter3 + searchPath;
+}
+
 // lib/verify/results/probes.ts
 var FOLDER = `.git/${PROBES_FOLDER}`;
 var RESULTS_FOLDER = `${FOLDER}/results`;
@@ -2715,27 +2757,21 @@ var GIT_TRACE = `${FOLDER}/git-trace`;
 var SHIM = "shim.sh";
 var SHIMMED = ["node", "python", "python3", "pytest", "uv", "poetry", "go", "cargo"];
 var joinedBy = (separator, ...parts) => parts.filter(Boolean).join(separator);
-var tracing = (git2, trace) => `#!/bin/sh
-[ -n "$GIT_TRACE2" ] || export GIT_TRACE2=${posixWord(trace)} GIT_TRACE2_BRIEF=1
-own=\${0%/*}:
-case $PATH in *"$own"*) PATH=\${PATH%%"$own"*}\${PATH#*"$own"} ;; esac
-exec ${posixWord(git2)} "$@"
-`;
 var Probes = class {
   #files;
   constructor(packageRoot2) {
-    const source = join19(packageRoot2, "dist", "probes");
+    const source = join20(packageRoot2, "dist", "probes");
     this.#files = new Map(
-      readdirSync(source).map((name2) => [name2, readFileSync3(join19(source, name2), "utf8")])
+      readdirSync(source).map((name2) => [name2, readFileSync3(join20(source, name2), "utf8")])
     );
   }
   /** Call before each command. Returns what to add to its environment. */
-  async install({ root, repository: repository2 }, { isLenient, focus }) {
-    const folder = join19(root, FOLDER);
+  async install({ root, repository: repository2 }, { isLenient, focus, keepsGit }) {
+    const folder = join20(root, FOLDER);
     if (!makeFolder(root, ".git")) throw new Error("a command has replaced the checkout's .git");
     await removeAll(root, FOLDER);
     makeFolder(root, RESULTS_FOLDER);
-    const put3 = (name2, text4 = "") => writeFileSync2(join19(folder, name2), text4, { flag: "wx", mode: 493 });
+    const put3 = (name2, text4 = "") => writeFileSync3(join20(folder, name2), text4, { flag: "wx", mode: 493 });
     for (const [name2, text4] of this.#files) if (name2 !== SHIM) put3(name2.replace(/\.sh$/, ""), text4);
     if (isLenient) put3("lenient");
     if (focus) {
@@ -2749,13 +2785,11 @@ var Probes = class {
     const hasShims = process.platform !== "win32" && makeFolder(root, `${FOLDER}/shims`);
     for (const name2 of hasShims ? SHIMMED : [])
       if (placesOf(name2, PATH).some(existsSync7)) put3(`shims/${name2}`, this.#files.get(SHIM));
-    const trace = join19(root, GIT_TRACE);
-    if (hasShims && makeFolder(root, `${FOLDER}/traced`))
-      put3("traced/git", tracing(programPath("git"), trace));
+    const trace = join20(root, GIT_TRACE);
+    const tracing = `[ -n "$GIT_TRACE2" ] || export GIT_TRACE2=${posixWord(trace)} GIT_TRACE2_BRIEF=1`;
+    const rest = hasShims && !keepsGit ? wrapGit(join20(folder, "traced"), tracing, PATH) : PATH;
     return {
-      ...hasShims && {
-        PATH: joinedBy(delimiter3, join19(folder, "shims"), join19(folder, "traced"), PATH)
-      },
+      ...hasShims && { PATH: joinedBy(delimiter4, join20(folder, "shims"), rest) },
       GIT_TRACE2: trace,
       GIT_TRACE2_BRIEF: "1",
       ...isLenient && {
@@ -2764,7 +2798,7 @@ var Probes = class {
       NODE_OPTIONS: joinedBy(
         " ",
         NODE_OPTIONS,
-        `--require ${JSON.stringify(join19(folder, "node.cjs"))}`
+        `--require ${JSON.stringify(join20(folder, "node.cjs"))}`
       ),
       SISYPHUS_RUNNER: "",
       SISYPHUS_LENIENT: isLenient ? "1" : "",
@@ -2777,7 +2811,7 @@ var Probes = class {
 
 // lib/verify/results/read.ts
 import { readFile } from "node:fs/promises";
-import { extname, join as join20 } from "node:path";
+import { extname, join as join21 } from "node:path";
 import { stripVTControlCharacters as stripVTControlCharacters3 } from "node:util";
 
 // lib/verify/results/formats.ts
@@ -2886,7 +2920,7 @@ async function readAll(root, files) {
     try {
       if (bytes > LIMITS.resultBytes)
         throw new Error(`they are over ${LIMITS.resultBytes / 1e6} MB`);
-      all2.push(read7(new TextDecoder().decode(await readFile(join20(root, path)))));
+      all2.push(read7(new TextDecoder().decode(await readFile(join21(root, path)))));
     } catch (error) {
       throw new Error(
         `its test results in ${path} cannot be read: ${messageOf(error).split("\n")[0]}`
@@ -2924,7 +2958,7 @@ async function readTests(root, site, { reports, stdout }) {
 
 // lib/verify/results/reports.ts
 import { readdir } from "node:fs/promises";
-import { join as join21, posix as posix2 } from "node:path";
+import { join as join22, posix as posix2 } from "node:path";
 
 // lib/config/globs.ts
 import picomatch2 from "picomatch";
@@ -2952,7 +2986,7 @@ var JVM_BUILD = /^(pom\.xml|(build|settings)\.gradle(\.kts)?)$/;
 var JVM_TOOL = /\b(mvnw?|gradlew?)\b/;
 var HAS_NO_REPORTS = /^(\.git|\.venv|node_modules|site-packages|classes|test-classes|src)$/;
 async function filesUnder2(root, isSkipped, folder = "") {
-  const entries = await readdir(join21(root, folder), { withFileTypes: true }).catch(
+  const entries = await readdir(join22(root, folder), { withFileTypes: true }).catch(
     (error) => {
       if (hasCode(error, "EACCES", "ENOENT")) return [];
       throw error;
@@ -2989,7 +3023,7 @@ function watchTests(context, checkout, request2, command, { user, hasInstalled }
   const { tree, terms, isLenient, variation, seconds, trusted, adjustments = [] } = request2;
   const site = checkoutSite(context.parent, checkout);
   let listReports = async () => [];
-  const trace = join22(checkout.root, GIT_TRACE);
+  const trace = join23(checkout.root, GIT_TRACE);
   let began = 0;
   let { directory } = site;
   return {
@@ -3002,11 +3036,15 @@ function watchTests(context, checkout, request2, command, { user, hasInstalled }
       if (adjustments.includes(OWN_FOLDER)) {
         const layer = { tree, user, isPrepared: hasInstalled || !!terms.setup };
         const written = await showOwnFolder(context, checkout, request2, layer);
-        directory = join22(written, relative4(checkout.root, site.directory));
+        directory = join23(written, relative4(checkout.root, site.directory));
       }
       listReports = await watchReports(site.directory, directory, command, terms.reports);
       began = context.clock.now();
-      const probes2 = await context.probes.install(checkout, { isLenient, focus: variation?.focus });
+      const probes2 = await context.probes.install(checkout, {
+        isLenient,
+        focus: variation?.focus,
+        keepsGit: adjustments.includes(OWN_FOLDER)
+      });
       return { ...await adjust(checkout, adjustments), ...probes2 };
     },
     async end(ended, stdout) {
@@ -3198,10 +3236,10 @@ function evaluate(context, request2) {
 }
 
 // lib/verify/results/flakes.ts
-import { join as join23 } from "node:path";
+import { join as join24 } from "node:path";
 var KEPT_MS2 = LIMITS.flakyDays * 864e5;
 var MOST_KEPT = 1e3;
-var pathIn2 = ({ shadow }) => join23(shadow.directory, "flaky-tests");
+var pathIn2 = ({ shadow }) => join24(shadow.directory, "flaky-tests");
 var linesSince = (repository2, now) => readable(contentsOf(pathIn2(repository2))).split("\n").filter((line) => now - Number.parseInt(line, 10) < KEPT_MS2);
 var labelIn = (line) => line.slice(line.indexOf(" ") + 1);
 var flakesOf = (repository2, now) => new Set(linesSince(repository2, now).map(labelIn));
@@ -3345,8 +3383,8 @@ async function evaluateFairly(context, request2) {
 }
 
 // lib/checkout/change/built.ts
-import { readFileSync as readFileSync4, rmSync as rmSync2, statSync as statSync4, utimesSync, writeFileSync as writeFileSync3 } from "node:fs";
-import { dirname as dirname3, join as join24 } from "node:path";
+import { readFileSync as readFileSync4, rmSync as rmSync2, statSync as statSync4, utimesSync, writeFileSync as writeFileSync4 } from "node:fs";
+import { dirname as dirname3, join as join25 } from "node:path";
 var OUTPUT = /(^|\/)(?<!(^|\/)src\/)(dist|_?build|cmake-build-[^/]+|out|\.?output|target|bin|obj|esm|cjs|gen|_*generated_*|\.next|\.nuxt|\.svelte-kit)\/|\.(o|a|so|dylib|dll|exe|pyd|class|jar|wasm|node|map|tsbuildinfo)$/;
 var COMPILED = /(\.([cm]?js|css|o|so|dylib|dll|exe|pyd|class|wasm|node)|(^|\/)[^./]+)$/;
 var COMPILED_FOLDERS = ["dist", "build", "out", "lib", "esm", "cjs"];
@@ -3395,8 +3433,8 @@ function mayHaveBeenRead(checkoutRoot, paths) {
   };
   if (paths.length === 0) return false;
   if (paths.some(wasRead)) return true;
-  const probe2 = join24(dirname3(checkoutRoot), "probe");
-  writeFileSync3(probe2, "-");
+  const probe2 = join25(dirname3(checkoutRoot), "probe");
+  writeFileSync4(probe2, "-");
   utimesSync(probe2, 0, 0);
   readFileSync4(probe2);
   const keepsTimes = statSync4(probe2).atimeMs > 0;
@@ -3700,25 +3738,25 @@ import { hash as hash7 } from "node:crypto";
 // lib/system/other-projects.ts
 import { existsSync as existsSync10, lstatSync, statfsSync as statfsSync2 } from "node:fs";
 import { homedir as homedir7, tmpdir } from "node:os";
-import { basename as basename5, delimiter as delimiter4, dirname as dirname6, isAbsolute as isAbsolute2, join as join27 } from "node:path";
+import { basename as basename5, delimiter as delimiter5, dirname as dirname6, isAbsolute as isAbsolute3, join as join28 } from "node:path";
 
 // lib/system/project-parts.ts
 import { hash as hash5 } from "node:crypto";
-import { existsSync as existsSync8, mkdirSync as mkdirSync3, writeFileSync as writeFileSync4 } from "node:fs";
-import { dirname as dirname4, join as join25 } from "node:path";
+import { existsSync as existsSync8, mkdirSync as mkdirSync4, writeFileSync as writeFileSync5 } from "node:fs";
+import { dirname as dirname4, join as join26 } from "node:path";
 var DEEPEST_LINK = 2;
 var HOLDS_NO_PROJECT = /\/(node_modules|(site|dist)-packages|__pycache__|\.?venv|vendor\/[^/]+|\.cache|\.terraform|pkg\/mod|Library|AppData)$|^\/(bin|boot|dev|etc|lib\w*|nix|proc|run|sbin|snap|sys|usr|var)$/;
-var noteOn = (dataDirectory, link) => join25(dataDirectory, "landed-links", hash5("sha1", link));
+var noteOn = (dataDirectory, link) => join26(dataDirectory, "landed-links", hash5("sha1", link));
 function noteLandedLink(dataDirectory, link) {
   const note = noteOn(dataDirectory, link);
-  mkdirSync3(dirname4(note), { recursive: true, mode: 448 });
-  writeFileSync4(note, "");
+  mkdirSync4(dirname4(note), { recursive: true, mode: 448 });
+  writeFileSync5(note, "");
 }
 async function partsOf2(folder, dataDirectory, depth = 0) {
   await pace();
   const parts = [];
   for (const entry of entriesIn(folder)) {
-    const path = join25(folder, entry.name);
+    const path = join26(folder, entry.name);
     if (entry.isSymbolicLink()) {
       if (!existsSync8(noteOn(dataDirectory, path))) parts.push(physicalPath(folder, entry.name));
     } else if (entry.name === ".git") {
@@ -3732,7 +3770,7 @@ async function partsOf2(folder, dataDirectory, depth = 0) {
 
 // lib/system/secret-files.ts
 import { existsSync as existsSync9 } from "node:fs";
-import { basename as basename4, dirname as dirname5, join as join26 } from "node:path";
+import { basename as basename4, dirname as dirname5, join as join27 } from "node:path";
 var MAY_HOLD_SECRETS = /\/(id_(rsa|dsa|ecdsa|ed25519)[\w-]*|[\w-]+[_-]key|[^/]*(service.?account|adminsdk|client_secret)[^/]*\.json|database\.ya?ml|wp-config\.php|local_settings\.py|\.(netrc|my\.cnf))$/i;
 var STARTS_SHELL2 = /\/(\.?(z?profile|(ba|z)sh(rc|env|_(?!history)\w+))([._-]\w+)?|\.(exports|extra|aliases|localrc)|\.(\w+rc|profile)\.d\/[^/]+|fish\/(conf\.d\/)?[^/]+\.fish|[^/]+\.zsh)$/;
 var ALIAS = /^[ \t]*alias \S+=(['"]).*(sql|mariadb|pass|mongo|redis|curl).* -(p|a|u|-pass).*\1[ \t]*$/gm;
@@ -3740,25 +3778,25 @@ var IS_SECRET = /\/\.(pgpass|(ba|z)sh_history)$/;
 var IS_FIXTURE = /\/(tests?|testdata|fixtures?|examples?)\/.*(\.pem|key|id_\w+)$/;
 var IS_BUILT = /\.([cm]?[jt]s|map|css|html|lock|log)$|-lock\./;
 var SOUNDS_PRIVATE = /priv|key|secret|cred|cert|auth|token|conf|settings|local\b/i;
-var IS_OF_TOOL = /\.(json|ya?ml|toml|ini|conf|cfg)$|(rc|config|auth|token)$|^\/\.(config\/)?[^/]+$/;
+var IS_OF_TOOL = /\.(json|ya?ml|toml|ini|conf|cfg|properties)$|(rc|config|auth|token|credentials)$|^\/\.(config\/)?[^/]+$/;
 var IS_OF_FETCHING = /^\/\.(config\/|local\/share\/)?(git|p?npm|yarn|bun|pip|uv|pypoetry|pdm|conda|mamba|cargo|go|composer|bundle|gem|nuget|m2|gradle|sbt|ivy2|coursier|hex|conan2?)(rc|config)?\b/i;
 function privateIn(git2) {
-  const [config, hooks] = [join26(git2, "config"), join26(git2, "hooks")];
+  const [config, hooks] = [join27(git2, "config"), join27(git2, "hooks")];
   const hasHook = entriesIn(hooks).some((each) => each.isFile() && !each.name.endsWith(".sample"));
   const isOwnFolder = hasHook && physicalPath(git2, "hooks") === hooks;
   return [
     ...hasSecrets(config) ? [config] : [],
     ...isOwnFolder ? [hooks] : [],
-    ...ofSubmodules(join26(git2, "modules"))
+    ...ofSubmodules(join27(git2, "modules"))
   ];
 }
 var ofSubmodules = (folder) => entriesIn(folder).flatMap((entry) => {
-  const path = join26(folder, entry.name);
+  const path = join27(folder, entry.name);
   if (!entry.isDirectory()) return [];
-  return existsSync9(join26(path, "config")) ? privateIn(path) : ofSubmodules(path);
+  return existsSync9(join27(path, "config")) ? privateIn(path) : ofSubmodules(path);
 });
 var hasLoginInAlias = (path) => STARTS_SHELL2.test(path) && textOfFile(path).search(ALIAS) >= 0;
-var namedAsIgnored = (folder) => (textOfFile(join26(folder, ".gitignore")).match(/(?<=^\uFEFF?(\*\*\/)?)[\w./-]*\w(?=\/?\s*$)/gm) ?? []).map((line) => line.includes("/") ? join26(folder, line) : line);
+var namedAsIgnored = (folder) => (textOfFile(join27(folder, ".gitignore")).match(/(?<=^\uFEFF?(\*\*\/)?)[\w./-]*\w(?=\/?\s*$)/gm) ?? []).map((line) => line.includes("/") ? join27(folder, line) : line);
 var isOfTool = (path, home) => path.startsWith(`${home}/.`);
 function isPrivate(path, { home, ignored: ignored2 }) {
   const isIgnored2 = (each) => ignored2.has(each) || ignored2.has(basename4(each));
@@ -3798,7 +3836,7 @@ function foldersHolding(path) {
   const folder = dirname6(path);
   return dirname6(folder) === folder || HOLDS_NO_PROJECT.test(folder) ? [] : [folder, ...foldersHolding(folder)];
 }
-var placesInUse = (dataDirectory) => [...Object.values(process.env), process.execPath, import.meta.dirname, tmpdir(), dataDirectory].flatMap((value = "") => value.split(delimiter4)).filter((path) => isAbsolute2(path) && path !== process.env.OLDPWD && existsSync10(path)).map((path) => physicalPath("/", path));
+var placesInUse = (dataDirectory) => [...Object.values(process.env), process.execPath, import.meta.dirname, tmpdir(), dataDirectory].flatMap((value = "") => value.split(delimiter5)).filter((path) => isAbsolute3(path) && path !== process.env.OLDPWD && existsSync10(path)).map((path) => physicalPath("/", path));
 async function secretsIn(top, entry, search2) {
   const { ignored: ignored2, left } = search2;
   const isLimited = search2.mayHide(top) || search2.maySplit(top);
@@ -3822,7 +3860,7 @@ async function secretsIn(top, entry, search2) {
       for (const name2 of namedAsIgnored(folder)) ignored2.add(name2);
     for (const each of entries) {
       await pace();
-      lookAt(join27(folder, each.name), each);
+      lookAt(join28(folder, each.name), each);
     }
   }
   const isTooMuch = isLimited && (searched < folders.length || found.size > most("files"));
@@ -3840,7 +3878,7 @@ async function search(project, dataDirectory) {
   const own = [project, ...parts, ...placesOfAllLogins()];
   const copies = copiesIn(dataDirectory);
   const needed = [...own, ...roots, ...copies, ...placesInUse(dataDirectory)];
-  const passed = /* @__PURE__ */ new Set([project, ...roots, ...copies]);
+  const passed = /* @__PURE__ */ new Set([...own, ...roots, ...copies]);
   const isRemote = (path) => !devices.includes(deviceOf(path)) && IS_REMOTE.has((unlessUnreadable(() => statfsSync2(path))?.type ?? 0) >>> 0);
   const neededAfar = needed.filter(isRemote).map((path) => path.replace(/\/bin$/, ""));
   const all2 = {
@@ -3852,13 +3890,13 @@ async function search(project, dataDirectory) {
     // Package managers read their settings in the folders above too.
     isOwn: (path) => own.some((each) => isWithin(each, path)) || basename5(path) === ".npmrc" && isWithin(dirname6(path), project),
     mayHide: (folder) => !isOfTool(folder, home) && !needed.some((each) => isWithin(folder, each)),
-    maySplit: (folder) => !isOfTool(folder, home) && !needed.includes(join27(folder, "bin"))
+    maySplit: (folder) => !isOfTool(folder, home) && !needed.includes(join28(folder, "bin"))
   };
   const hidden = /* @__PURE__ */ new Set();
   for (const root of roots)
     for (const entry of entriesIn(root)) {
       await pace();
-      const top = join27(root, entry.name);
+      const top = join28(root, entry.name);
       const { found, isTooMuch } = await secretsIn(top, entry, all2);
       if (isTooMuch && all2.mayHide(top)) hidden.add(top);
       else if (isTooMuch) roots.add(top);
@@ -3872,7 +3910,7 @@ async function search(project, dataDirectory) {
   return [...hidden];
 }
 var isHiddenWhole = (path) => basename5(path) !== "hooks" && !!unlessUnreadable(() => lstatSync(path).isDirectory());
-var copiesIn = (dataDirectory) => ["checkouts", "snapshots", "replaced"].map((name2) => physicalPath("/", join27(dataDirectory, name2))).filter((path) => existsSync10(path));
+var copiesIn = (dataDirectory) => ["checkouts", "snapshots", "replaced"].map((name2) => physicalPath("/", join28(dataDirectory, name2))).filter((path) => existsSync10(path));
 var searches = /* @__PURE__ */ new Map();
 async function secretsOfOthersBut(given, project, dataDirectory) {
   const began = performance.now();
@@ -3917,7 +3955,7 @@ async function namedIn({ repository: { root, raw } }, tree, others) {
 
 // lib/verify/excuses/terminal-run.ts
 import { rmSync as rmSync4 } from "node:fs";
-import { isAbsolute as isAbsolute3 } from "node:path";
+import { isAbsolute as isAbsolute4 } from "node:path";
 var SPARE_SECONDS = 20;
 var NOTE2 = "This failed in a second run, as the user would run it: in a terminal, with no CI set, at the project's own path, and with a stand-in for each secret.";
 var hasTimedOut = (result) => "exitCode" in result && result.exitCode === null;
@@ -3931,7 +3969,7 @@ async function tryInTerminal(context, request2, tree, usual, { asksForTerminal, 
   if (hasTimedOut(usual)) return best;
   const merits = meritsOf(usual);
   const seconds = patienceFor(usual);
-  const needsStandIn = !context.sandbox.canCutOff && secrets.some((each) => !isAbsolute3(each));
+  const needsStandIn = !context.sandbox.canCutOff && secrets.some((each) => !isAbsolute4(each));
   const mayHideMore = asksForTerminal || needsStandIn;
   for (const way of [["terminal", "CI"], ["terminal"]]) {
     const adjustments = [...allAdjustments(), ...way];
@@ -4240,7 +4278,7 @@ async function isAnyWrittenIn({ repository: repository2 }, tree, files, tests) {
 // lib/verify/excuses/unmet-needs.ts
 import { hash as hash6 } from "node:crypto";
 import { accessSync, constants as constants2, existsSync as existsSync11 } from "node:fs";
-import { dirname as dirname7, isAbsolute as isAbsolute4, join as join28, resolve as resolve4 } from "node:path";
+import { dirname as dirname7, isAbsolute as isAbsolute5, join as join29, resolve as resolve4 } from "node:path";
 
 // lib/verify/excuses/needed-secrets.ts
 var IS_NO_CODE2 = /\.md$|^\.git(hub|ea|lab)/i;
@@ -4390,7 +4428,7 @@ async function secretsThatMatter(context, request2, runs, suspects) {
 // lib/verify/excuses/unmet-needs.ts
 var NAMED_PATH = /(?<=['"])(?:\.\.)?\/[^'"]+(?=['"])|(?<![^\s(])(?:\.\.)?\/[^\s:]+(?=(?:: | \()(?:no such|read-only|permission|operation))|(?<=connect E[A-Z]+ )\/\S+/gi;
 var digestOf = (need) => hash6("sha1", need);
-var pathIn3 = ({ shadow }) => join28(shadow.directory, "accepted-needs");
+var pathIn3 = ({ shadow }) => join29(shadow.directory, "accepted-needs");
 var acceptedIn = (repository2) => new Set(contentsOf(pathIn3(repository2)).split("\n"));
 function isWritable(path) {
   try {
@@ -4416,7 +4454,7 @@ async function portsNeeded(context, request2, runs) {
   const run5 = await evaluateAsBase(context, unsealed, tree, { adjustments, variation: {} });
   return meritsOf(run5).isSubsetOf(merits) ? [] : ["call a port below 1024, which a sealed check cannot reach. Set `parallelChecks: false`"];
 }
-var needOf = (secret) => isAbsolute4(secret) ? `need ${loginsBut([]).some((each) => isWithin(each, secret)) ? "your login in" : "what is in"} ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\`` : `need the real value of ${secret}, which checks do not get. Name it in \`checkSecrets\`, or put another that works in .env`;
+var needOf = (secret) => isAbsolute5(secret) ? `need ${loginsBut([]).some((each) => isWithin(each, secret)) ? "your login in" : "what is in"} ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\`` : `need the real value of ${secret}, which checks do not get. Name it in \`checkSecrets\`, or put another that works in .env`;
 var needOfTest = (label) => `work in your own folder and not in a checkout: ${quote(label)}. Have their command make what they lack there, such as a tool's cache`;
 var needOfHook = (name2) => `read your git hook ${quote(name2)}, whose text may hold a password. Make the hook a link to a file of the project`;
 function needsNamed({ parent, settings }, { root }, { usual, best: run5 }, others) {
@@ -4734,11 +4772,11 @@ import { stripVTControlCharacters as stripVTControlCharacters4 } from "node:util
 
 // lib/adapters/sandbox/confiner.ts
 import { spawn } from "node:child_process";
-import { existsSync as existsSync16, mkdirSync as mkdirSync6 } from "node:fs";
-import { dirname as dirname10, join as join32 } from "node:path";
+import { existsSync as existsSync16, mkdirSync as mkdirSync7 } from "node:fs";
+import { dirname as dirname10, join as join33 } from "node:path";
 
 // lib/store/files.ts
-import { chmodSync as chmodSync2, closeSync, existsSync as existsSync12, mkdirSync as mkdirSync4, openSync } from "node:fs";
+import { chmodSync as chmodSync2, closeSync, existsSync as existsSync12, mkdirSync as mkdirSync5, openSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 var SQLITE_BUSY = 5;
 var BUSY_TIMEOUT_MS = 5e3;
@@ -4748,7 +4786,7 @@ function sqliteCode(error) {
 }
 var filesOf2 = (path) => ["", "-wal", "-shm", "-journal"].map((suffix) => path + suffix).filter(existsSync12);
 function privateDirectory(path) {
-  mkdirSync4(path, { recursive: true, mode: 448 });
+  mkdirSync5(path, { recursive: true, mode: 448 });
   chmodSync2(path, 448);
   return path;
 }
@@ -4783,9 +4821,9 @@ import { dirname as dirname8 } from "node:path";
 import { hash as hash8 } from "node:crypto";
 import { mkdtempSync, rmSync as rmSync5 } from "node:fs";
 import { homedir as homedir8 } from "node:os";
-import { basename as basename6, join as join29 } from "node:path";
-var physical = (path) => physicalPath("/", path);
-var copyIn = (folder, path) => join29(folder, hash8("sha1", physical(path)));
+import { basename as basename6, join as join30 } from "node:path";
+var physical2 = (path) => physicalPath("/", path);
+var copyIn = (folder, path) => join30(folder, hash8("sha1", physical2(path)));
 function writeCopy(folder, path, text4) {
   const file = copyIn(folder, path);
   writeIfChanged(file, toRaw(text4));
@@ -4793,11 +4831,11 @@ function writeCopy(folder, path, text4) {
 }
 function settingsForGit(folder, parts) {
   const files = allSettingsOf("git");
-  const stores = [...parts].filter(([path]) => isGitsStore(path));
-  if (stores.length === 0 && !files.some((path) => parts.has(physical(path)))) return void 0;
+  const stores = [...parts].filter(([path, text4]) => text4.trim() && storesOfGit().includes(path));
+  if (stores.length === 0 && !files.some((path) => parts.has(physical2(path)))) return void 0;
   const textOf8 = (path) => withIncludes(
     path,
-    parts.get(physical(path)) ?? textOfFile(path),
+    parts.get(physical2(path)) ?? textOfFile(path),
     (included) => JSON.stringify(copyIn(folder, included))
   );
   for (const path of files) writeCopy(folder, path, textOf8(path));
@@ -4814,7 +4852,7 @@ helper = ${JSON.stringify(helper)}`;
 function redirects(folder, parts) {
   const { NPM_CONFIG_USERCONFIG, npm_config_userconfig, NETRC, MAVEN_ARGS = "" } = process.env;
   const copyOf2 = (usual, named2) => {
-    const path = physical(named2 || join29(homedir8(), usual));
+    const path = physical2(named2 || join30(homedir8(), usual));
     const text4 = parts.get(path);
     return text4 === void 0 ? void 0 : writeCopy(folder, path, text4);
   };
@@ -4828,18 +4866,25 @@ function redirects(folder, parts) {
     ...git2 && { GIT_CONFIG_GLOBAL: git2 }
   };
 }
-async function withRedirects(place2, parts, work) {
-  if (parts.size === 0) return work({});
-  const folder = mkdtempSync(join29(place2, ".settings-"));
+var inUsersHome = (copy) => `copy=${posixWord(copy)}
+if [ "$HOME" = ${posixWord(homedir8())} ]; then export GIT_CONFIG_GLOBAL="\${GIT_CONFIG_GLOBAL:-$copy}"
+elif [ "$GIT_CONFIG_GLOBAL" = "$copy" ]; then unset GIT_CONFIG_GLOBAL; fi`;
+async function withRedirects({ place: place2, searchPath }, parts, work) {
+  if (parts.size === 0 || process.platform === "win32") return work({});
+  const folder = mkdtempSync(join30(place2, ".settings-"));
   try {
-    return await work(redirects(folder, parts));
+    const variables = redirects(folder, parts);
+    const { GIT_CONFIG_GLOBAL: copy } = variables;
+    if (copy) variables.PATH = wrapGit(join30(folder, "bin"), inUsersHome(copy), searchPath);
+    return await work(variables);
   } finally {
     rmSync5(folder, { recursive: true, force: true });
   }
 }
 function noteOnRefused(printed, parts) {
   const refusals = complaintsIn(printed).filter((line) => IS_DENIED.test(line));
-  return [...parts.keys()].filter((path) => refusals.some((line) => line.includes(basename6(path)))).map(
+  const names = new Set(refusals.join("\n").match(/[\w.-]*\w/g));
+  return [...parts.keys()].filter((path) => names.has(basename6(path))).map(
     (path) => `
 Permission denied: '${path}' holds a login that checks do not get. The user can name it in \`checkSecrets\`.
 `
@@ -4847,9 +4892,9 @@ Permission denied: '${path}' holds a login that checks do not get. The user can 
 }
 
 // lib/adapters/sandbox/scratch-folders.ts
-import { existsSync as existsSync13, mkdirSync as mkdirSync5 } from "node:fs";
+import { existsSync as existsSync13, mkdirSync as mkdirSync6 } from "node:fs";
 import { tmpdir as tmpdir2, userInfo } from "node:os";
-import { join as join30 } from "node:path";
+import { join as join31 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   GOCACHE: "go-build",
@@ -4863,17 +4908,17 @@ var INSTALLED = {
 };
 function installedPrograms() {
   const cache = usersCache();
-  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync13(join30(cache, folder))).map(([name2, folder]) => [name2, join30(cache, folder)]);
+  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync13(join31(cache, folder))).map(([name2, folder]) => [name2, join31(cache, folder)]);
 }
 function scratchFolders({ mode }, checkoutRoot) {
   if (mode !== "workspace-write") return {};
   const temporary = process.platform === "linux" ? "/tmp" : tmpdir2();
   const cache = (
     // A child may have put a file or a link in the place of `.git`.
-    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join30(checkoutRoot, ".git", CACHE_FOLDER) : join30(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
+    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join31(checkoutRoot, ".git", CACHE_FOLDER) : join31(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
   );
-  mkdirSync5(cache, { recursive: true, mode: 448 });
-  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join30(cache, folder)]);
+  mkdirSync6(cache, { recursive: true, mode: 448 });
+  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join31(cache, folder)]);
   return {
     TMPDIR: temporary,
     XDG_CACHE_HOME: cache,
@@ -4971,7 +5016,7 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
   for (const [path, part] of isConfined ? fetching : [])
     if (part !== void 0 && closedIn(path, openedBy(given)).length > 0)
       parts.set(physicalPath("/", path), part);
-  const others = isConfined ? await secretsOfOthersBut(given, projectAt(app2.checkouts, directory), app2.dataDirectory) : [];
+  const others = isConfined ? await secretsOfOthersBut(opened, projectAt(app2.checkouts, directory), app2.dataDirectory) : [];
   const { mark, end: endStrays } = strays.watch();
   const folders = scratchFolders({ mode }, checkout?.root);
   const port = getsPort(command) && { PORT: await freePort() };
@@ -4997,8 +5042,13 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
   };
   const unshown = (await sealer.prepare()).place ? /* @__PURE__ */ new Map() : parts;
   const place2 = checkout ? dirname8(checkout.root) : app2.dataDirectory;
+  const { PATH: searchPath } = {
+    ...process.env,
+    ...checkout && environmentOf(checkout.repository.root, checkout.root, process.env),
+    ...request2.env
+  };
   const result = await withRedirects(
-    place2,
+    { place: place2, searchPath },
     unshown,
     (redirects2) => sealer.run(
       run5,
@@ -5028,7 +5078,7 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
 
 // lib/adapters/sandbox/obeyed.ts
 import { existsSync as existsSync14, renameSync } from "node:fs";
-import { basename as basename7, dirname as dirname9, join as join31 } from "node:path";
+import { basename as basename7, dirname as dirname9, join as join32 } from "node:path";
 var OBEYED = [
   ...["settings.json", "settings.local.json", "settings.yaml", "config.toml", ".env"],
   ...["opencode.json", "opencode.jsonc", "cordis.patch.yml", "hooks.json"],
@@ -5038,13 +5088,13 @@ var OBEYED = [
 ];
 var IN_OWN_PROFILE = ["cordis.patch.yml", "package.json", "node_modules"];
 var IS_HARMLESS = /^plugins\/store\/|\.off-\d+$/;
-var profilesIn = (state, { command }) => namesAt(join31(state, "profiles")).flatMap(
+var profilesIn = (state, { command }) => namesAt(join32(state, "profiles")).flatMap(
   (name2) => (command.includes(name2) ? IN_OWN_PROFILE : [""]).map(
-    (part) => join31(state, "profiles", name2, part)
+    (part) => join32(state, "profiles", name2, part)
   )
 );
 var obeyedBy = (runner) => runner.writable.flatMap((state) => [
-  ...OBEYED.map((name2) => join31(state, name2)),
+  ...OBEYED.map((name2) => join32(state, name2)),
   ...profilesIn(state, runner)
 ]);
 var Unprotected = class {
@@ -5076,7 +5126,7 @@ var Unprotected = class {
         const isNew = signature !== EMPTY_FOLDER && signature !== before[index]?.get(file);
         if (!isNew || IS_HARMLESS.test(file)) return [];
         renameSync(under(folder, file), under(folder, file + ending));
-        return join31(folder, readable(file + ending));
+        return join32(folder, readable(file + ending));
       });
     });
   }
@@ -5149,6 +5199,7 @@ async function whyNoSandbox() {
 
 // lib/adapters/sandbox/confiner.ts
 var OF_THE_CALLER = /^(IS_SANDBOX|CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT)|NODE_TEST_CONTEXT|GITHUB_(ENV|PATH|OUTPUT|STATE|STEP_SUMMARY))$/;
+var KEYCHAIN = "~/Library/Keychains";
 var Confiner = class {
   #parts;
   #sealer;
@@ -5174,7 +5225,7 @@ var Confiner = class {
   }
   /** They outlast the agent, which may run for hours, and whose reads nobody asks about. */
   get #copies() {
-    return privateDirectory(join32(this.#parts.dataDirectory, "stand-ins"));
+    return privateDirectory(join33(this.#parts.dataDirectory, "stand-ins"));
   }
   #standInsFor(hidden, settings) {
     const standIns = /* @__PURE__ */ new Map();
@@ -5202,12 +5253,12 @@ var Confiner = class {
       ...readOnly
     ]);
     const obeyed = runner ? [...obeyedBy(runner), ...runner.readOnly ?? []] : [];
-    const logins = runner ? loginsBut(runner.writable).flatMap(placesOfLogin) : [];
+    const logins = runner ? loginsBut([...runner.writable, KEYCHAIN]).flatMap(placesOfLogin) : [];
     const programs = [...absoluteFolders(process.env.PATH), dirname10(physicalPath("/", program))].filter(
       (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
     ).map((folder) => isWithin("/tmp", folder) ? dirname10(folder) : folder);
-    const objects = checkout?.repository.shadow.commonDirectory ?? join32(root, ".git");
-    const ours = checkout ? [dirname10(own), join32(checkout.repository.shadow.directory, "objects")] : [];
+    const objects = checkout?.repository.shadow.commonDirectory ?? join33(root, ".git");
+    const ours = checkout ? [dirname10(own), join33(checkout.repository.shadow.directory, "objects")] : [];
     return {
       hidden: [...others, ...logins, ...hidden, ...settings.keys()],
       standIns: runner && this.#standInsFor(hidden, settings),
@@ -5231,7 +5282,7 @@ var Confiner = class {
   start(confined2) {
     for (const path of confined2.runner?.writable ?? [])
       if (!existsSync16(path) && !path.endsWith(".json"))
-        mkdirSync6(path, { recursive: true, mode: 448 });
+        mkdirSync7(path, { recursive: true, mode: 448 });
     const { checkSecrets } = this.#parts.settings.config;
     const settings = confined2.runner && !this.isOff ? settingsBut(checkSecrets) : /* @__PURE__ */ new Map();
     const env = {
@@ -5609,7 +5660,7 @@ import { once as once3 } from "node:events";
 import { mkdtemp, rm as rm2, writeFile as writeFile2 } from "node:fs/promises";
 import { createServer as createServer2 } from "node:net";
 import { tmpdir as tmpdir4 } from "node:os";
-import { basename as basename9, join as join34 } from "node:path";
+import { basename as basename9, join as join35 } from "node:path";
 
 // lib/adapters/mcp/server.ts
 var PROGRESS_MS = 1e4;
@@ -5683,8 +5734,8 @@ import { basename as basename8 } from "node:path";
 import { promisify as promisify3 } from "node:util";
 
 // lib/adapters/sandbox/sealing/stand-ins.ts
-import { mkdtempSync as mkdtempSync2, readFileSync as readFileSync5, rmSync as rmSync6, statSync as statSync6, utimesSync as utimesSync2, writeFileSync as writeFileSync5 } from "node:fs";
-import { join as join33 } from "node:path";
+import { mkdtempSync as mkdtempSync2, readFileSync as readFileSync5, rmSync as rmSync6, statSync as statSync6, utimesSync as utimesSync2, writeFileSync as writeFileSync6 } from "node:fs";
+import { join as join34 } from "node:path";
 var TEXT = "# Checks do not get this file, which holds a secret.\n";
 var PREFIX = "dsh-sisyphus-run-";
 function stampOf2(file) {
@@ -5692,15 +5743,15 @@ function stampOf2(file) {
   return `${entry.atimeMs} ${signatureOf(entry)}`;
 }
 function put(file, text4 = TEXT) {
-  writeFileSync5(file, text4, { mode: 384 });
+  writeFileSync6(file, text4, { mode: 384 });
   utimesSync2(file, 0, /* @__PURE__ */ new Date());
   return stampOf2(file);
 }
 function notesReads(place2) {
   let folder;
   try {
-    folder = mkdtempSync2(join33(place2, PREFIX));
-    const file = join33(folder, "probe");
+    folder = mkdtempSync2(join34(place2, PREFIX));
+    const file = join34(folder, "probe");
     const before = put(file);
     readFileSync5(file);
     return stampOf2(file) !== before;
@@ -5712,13 +5763,13 @@ function notesReads(place2) {
 }
 async function withStandIns(place2, texts2, work) {
   const [standIns, stamps] = [/* @__PURE__ */ new Map(), /* @__PURE__ */ new Map()];
-  const folder = place2 && texts2.size > 0 && mkdtempSync2(join33(place2, PREFIX));
+  const folder = place2 && texts2.size > 0 && mkdtempSync2(join34(place2, PREFIX));
   if (!folder) return { ...await work(standIns), missed: void 0 };
   try {
     for (const [path, text4] of texts2) {
       await pace();
       if (!unlessUnreadable(() => statSync6(path).isFile())) continue;
-      const file = join33(folder, String(standIns.size));
+      const file = join34(folder, String(standIns.size));
       standIns.set(path, file);
       stamps.set(file, put(file, text4));
     }
@@ -5761,10 +5812,10 @@ process.stdin.pipe(socket).on('close', () => process.exit()).pipe(process.stdout
 `;
 async function openToolSocket(offer2) {
   const isWindows = process.platform === "win32";
-  const folder = await mkdtemp(join34(isWindows ? tmpdir4() : "/tmp", "dsh-sisyphus-run-"));
+  const folder = await mkdtemp(join35(isWindows ? tmpdir4() : "/tmp", "dsh-sisyphus-run-"));
   const [program, path] = [
-    join34(folder, "tools.cjs"),
-    isWindows ? `\\\\.\\pipe\\${basename9(folder)}` : join34(folder, "tools")
+    join35(folder, "tools.cjs"),
+    isWindows ? `\\\\.\\pipe\\${basename9(folder)}` : join35(folder, "tools")
   ];
   const sockets2 = /* @__PURE__ */ new Set();
   const listener = createServer2((socket) => {
@@ -6222,7 +6273,7 @@ async function admitGiven(call, { base, check: check2, branch: branch2, ...given
 }
 
 // lib/plans/report.ts
-import { mkdirSync as mkdirSync7 } from "node:fs";
+import { mkdirSync as mkdirSync8 } from "node:fs";
 import { dirname as dirname11 } from "node:path";
 
 // lib/app/views/finished-tasks.ts
@@ -6366,13 +6417,13 @@ var unknownAsNull = (key, value) => key === "usage" && isRecord(value) && value.
   ])
 ) : value;
 function writeRunReport(path, report) {
-  mkdirSync7(dirname11(path), { recursive: true });
+  mkdirSync8(dirname11(path), { recursive: true });
   writeWhole(path, `${JSON.stringify(report, unknownAsNull, 2)}
 `, { mode: 438 });
 }
 
 // lib/plans/users-run.ts
-import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync8, statSync as statSync8 } from "node:fs";
+import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync9, statSync as statSync8 } from "node:fs";
 import { dirname as dirname13, resolve as resolve6 } from "node:path";
 
 // lib/core/text/commit.ts
@@ -6456,12 +6507,12 @@ function commitMessage(task, recent, hooked) {
 }
 
 // lib/verify/hooks.ts
-import { accessSync as accessSync2, constants as constants3, readFileSync as readFileSync6, writeFileSync as writeFileSync6 } from "node:fs";
-import { join as join36 } from "node:path";
+import { accessSync as accessSync2, constants as constants3, readFileSync as readFileSync6, writeFileSync as writeFileSync7 } from "node:fs";
+import { join as join37 } from "node:path";
 
 // lib/checkout/commit-hooks.ts
 import { existsSync as existsSync17, statSync as statSync7 } from "node:fs";
-import { dirname as dirname12, join as join35, parse, relative as relative6 } from "node:path";
+import { dirname as dirname12, join as join36, parse, relative as relative6 } from "node:path";
 var COMMENT = /(^|\s)#.*/g;
 var WORD = /(?<=\/)[\w.*-]+|[\w.-]+/g;
 var isFile = (path) => existsSync17(path) && statSync7(path).isFile();
@@ -6475,7 +6526,7 @@ async function partsOf3(folder, event, program) {
       if (!isNamedBy(word3, name2)) continue;
       others.delete(name2);
       for (const part of (await listWithin(folder, [toRaw(name2)])).keys()) {
-        const file = join35(folder, readable(part));
+        const file = join36(folder, readable(part));
         parts.push(readable(part));
         const [target = ""] = relative6(folder, physicalPath("/", file)).split(/[\\/]/);
         for (const each of [target, ...wordsIn(file)]) words.add(each);
@@ -6484,25 +6535,25 @@ async function partsOf3(folder, event, program) {
   return parts;
 }
 function placeOf2({ root, repository: repository2, loans }, folder, target) {
-  if (isWithin(folder, target)) return join35(root, ".git/hooks", relative6(folder, target));
+  if (isWithin(folder, target)) return join36(root, ".git/hooks", relative6(folder, target));
   if (!isWithin(repository2.root, target)) return target;
-  const place2 = join35(root, relative6(repository2.root, target));
-  const isLent = loans.paths.some((path) => isWithin(join35(root, path), place2));
+  const place2 = join36(root, relative6(repository2.root, target));
+  const isLent = loans.paths.some((path) => isWithin(join36(root, path), place2));
   return isLent || existsSync17(place2) ? place2 : void 0;
 }
 async function addCommitHook(checkout, folder, event, program) {
   const hooks = (await partsOf3(folder, event, program)).flatMap((part) => {
-    const [file, path] = [join35(folder, part), toRaw(`hooks/${part}`)];
+    const [file, path] = [join36(folder, part), toRaw(`hooks/${part}`)];
     const target = physicalPath("/", file);
     const place2 = target === file ? void 0 : placeOf2(checkout, folder, target);
-    const here = dirname12(join35(checkout.root, ".git/hooks", part));
+    const here = dirname12(join36(checkout.root, ".git/hooks", part));
     if (place2)
       return [
         { path, target: toRaw(isWithin(checkout.root, place2) ? relative6(here, place2) : place2) }
       ];
     return isFile(file) ? [{ path, mode: statSync7(file).mode & 511, text: contentsOf(file) }] : [];
   });
-  addHooks(checkout.repository, join35(checkout.root, ".git"), hooks);
+  addHooks(checkout.repository, join36(checkout.root, ".git"), hooks);
 }
 
 // lib/verify/hooks.ts
@@ -6526,8 +6577,8 @@ async function hooksOf({ root, raw, shadow }, tree) {
   const values = splitZ(
     await git(["config", "-z", "--type=path", "--get-all", "core.hooksPath"], { cwd: root })
   );
-  const folder = physicalPath(root, values.at(-2) ?? join36(shadow.commonDirectory, "hooks"));
-  const isOwn2 = isWithin(root, folder) && !isWithin(join36(root, ".git"), folder);
+  const folder = physicalPath(root, values.at(-2) ?? join37(shadow.commonDirectory, "hooks"));
+  const isOwn2 = isWithin(root, folder) && !isWithin(join37(root, ".git"), folder);
   const inTree = isOwn2 ? splitZ(
     await git(["ls-tree", "-z", "--name-only", `${tree}:${slashedPath(root, folder)}`], {
       ...raw,
@@ -6535,7 +6586,7 @@ async function hooksOf({ root, raw, shadow }, tree) {
     })
   ) : [];
   const settings = await hookSettings(root);
-  const has = (name2) => inTree.includes(name2) || isExecutable(join36(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
+  const has = (name2) => inTree.includes(name2) || isExecutable(join37(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
   return {
     folder,
     isOwn: isOwn2,
@@ -6563,7 +6614,7 @@ function placesOf2({ root, shadow }, { folder, isOwn: isOwn2 }) {
 async function runHook(context, hooks, hook, commit) {
   const { repository: repository2, terms, branch: branch2, onto, tree, message } = commit;
   const { folder, isOwn: isOwn2, settings } = hooks;
-  const [{ path, copied }, program] = [placesOf2(repository2, hooks), join36(folder, hook)];
+  const [{ path, copied }, program] = [placesOf2(repository2, hooks), join37(folder, hook)];
   const mayLack = isOwn2 || !isExecutable(program) ? " --ignore-missing" : "";
   const word3 = context.sandbox.shell === "posix" ? posixWord : (text4) => `'${text4.replace(/['‘’‚‛]/g, "$&$&")}'`;
   const ref = word3(refOfBranch(branch2));
@@ -6574,7 +6625,7 @@ async function runHook(context, hooks, hook, commit) {
   ];
   const before = async (checkout) => {
     makeFolder(checkout.root, ".git");
-    writeFileSync6(join36(checkout.root, MESSAGE), `${message}
+    writeFileSync7(join37(checkout.root, MESSAGE), `${message}
 `, { flag: "wx" });
     await addCommitHook(checkout, copied, hook, program);
   };
@@ -6583,7 +6634,7 @@ async function runHook(context, hooks, hook, commit) {
     const isReadable = (fileAt(checkout.root, MESSAGE)?.size ?? Infinity) <= MOST_MESSAGE_BYTES && fileAt(checkout.root, MESSAGE)?.isFile();
     left = hook === "pre-commit" ? { tree: await mended(context, commit, await checkout.snapshot()) } : {
       tree,
-      message: isReadable ? readFileSync6(join36(checkout.root, MESSAGE), "utf8") : message
+      message: isReadable ? readFileSync6(join37(checkout.root, MESSAGE), "utf8") : message
     };
   };
   const result = await evaluate(context, {
@@ -6814,7 +6865,7 @@ async function requireOutputs(call, request2) {
   const { workspace } = call.parent;
   const path = reportPathOf(workspace, request2);
   try {
-    if (path) mkdirSync8(dirname13(path), { recursive: true });
+    if (path) mkdirSync9(dirname13(path), { recursive: true });
     if (path) accessSync3(dirname13(path), constants4.W_OK);
     if (path && statSync8(path, { throwIfNoEntry: false })?.isDirectory())
       throw new Error("it is a folder");
@@ -6877,7 +6928,7 @@ async function finishRun(app2, parentId, plan, request2) {
 import { hash as hash11 } from "node:crypto";
 import { existsSync as existsSync18 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
-import { dirname as dirname14, join as join37 } from "node:path";
+import { dirname as dirname14, join as join38 } from "node:path";
 import { z as z9 } from "zod";
 
 // lib/core/evolve-attempt.ts
@@ -8155,7 +8206,7 @@ async function zstd() {
     );
   }
 }
-var directoryOf = (db) => join37(dirname14(db.path), "archive");
+var directoryOf = (db) => join38(dirname14(db.path), "archive");
 async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
@@ -8192,7 +8243,7 @@ async function writeRows(db, parentId, path) {
 async function archive(db, parentId, revision, idleSince) {
   const stem = hash11("sha256", parentId).slice(0, 24);
   const name2 = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
-  const path = join37(privateDirectory(directoryOf(db)), name2);
+  const path = join38(privateDirectory(directoryOf(db)), name2);
   let moved = false;
   try {
     await writeRows(db, parentId, path);
@@ -8255,7 +8306,7 @@ async function read4(path) {
 async function restore(db, parentId) {
   const name2 = archiveOf(db, parentId);
   if (!name2) return;
-  const path = join37(directoryOf(db), name2);
+  const path = join38(directoryOf(db), name2);
   const contents = await read4(path).catch((error) => {
     if (archiveOf(db, parentId) === name2) throw error;
     return void 0;
@@ -8289,7 +8340,7 @@ async function adoptArchives(db) {
   );
   for (const name2 of await readdir2(directory)) {
     if (listed2.has(name2) || !name2.endsWith(EXTENSION)) continue;
-    const contents = await read4(join37(directory, name2)).catch(() => void 0);
+    const contents = await read4(join38(directory, name2)).catch(() => void 0);
     if (!contents) continue;
     db.run(
       `INSERT OR IGNORE INTO archives
@@ -9359,7 +9410,7 @@ import { resolve as resolve7 } from "node:path";
 // lib/forge/desk.ts
 import { readdirSync as readdirSync3 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { join as join40 } from "node:path";
+import { join as join41 } from "node:path";
 
 // lib/forge/client.ts
 import { request } from "@octokit/request";
@@ -9569,7 +9620,7 @@ var ForgeClient = class {
 };
 
 // lib/forge/clone.ts
-import { mkdirSync as mkdirSync9 } from "node:fs";
+import { mkdirSync as mkdirSync10 } from "node:fs";
 import { rm as rm4 } from "node:fs/promises";
 import { dirname as dirname15 } from "node:path";
 var RULES = /^\.dsh(\/|$)|(^|\/)docs\/rules\/review(\/|$)/i;
@@ -9590,7 +9641,7 @@ function reaching({ url, authorization, signal }, cwd) {
 async function cloneInto(folder, remote, usersClone) {
   const clone = async (...borrowing) => {
     await rm4(folder, { recursive: true, force: true });
-    mkdirSync9(dirname15(folder), { recursive: true });
+    mkdirSync10(dirname15(folder), { recursive: true });
     const args = ["clone", "--quiet", "--no-checkout", "--template=", "--origin=origin"];
     await git(
       [...args, "--config=commit.gpgsign=false", ...borrowing, "--", remote.url, folder],
@@ -9841,7 +9892,7 @@ async function send(step, entry) {
 
 // lib/forge/steps/prepare.ts
 import { realpathSync } from "node:fs";
-import { basename as basename10, join as join38 } from "node:path";
+import { basename as basename10, join as join39 } from "node:path";
 
 // lib/forge/text/brief.ts
 import { stripVTControlCharacters as stripVTControlCharacters5 } from "node:util";
@@ -10104,7 +10155,7 @@ async function siteFor(step, kind, thread, session) {
   const { pull } = thread;
   const remote = await client.remote();
   if (pull && (kind === "changes" || kind === "ci")) requirePushable(remote, pull.head.ref);
-  const clone = join38(folder, session, basename10(repository2));
+  const clone = join39(folder, session, basename10(repository2));
   const usersClone = settings.repositories.get(repository2) ?? clone;
   learnFolder(usersClone);
   await cloneInto(clone, remote, usersClone);
@@ -10150,7 +10201,7 @@ async function prepare2(step) {
 }
 
 // lib/forge/steps/run.ts
-import { join as join39 } from "node:path";
+import { join as join40 } from "node:path";
 
 // lib/forge/steps/outcome.ts
 var TITLE_CHARACTERS2 = 200;
@@ -10242,7 +10293,7 @@ var PLACEHOLDER = "{event}";
 function templateOf({ promptsDirectory, settings }, { kind, workspace, brief, branch: branch2 }) {
   const name2 = `forge-${kind}`;
   const plan = readPlanFile(
-    savedPlanFile(workspace, name2) ?? join39(promptsDirectory, "plans", `${name2}.yml`)
+    savedPlanFile(workspace, name2) ?? join40(promptsDirectory, "plans", `${name2}.yml`)
   );
   const isPlaced = plan.tasks.some(({ prompt }) => prompt.includes(PLACEHOLDER));
   const tasks = plan.tasks.map((task) => ({
@@ -10343,14 +10394,14 @@ var ForgeDesk = class {
   #isClosed = false;
   constructor(app2, options) {
     const { clock, warnings, boards } = app2;
-    const home = privateDirectory(join40(app2.dataDirectory, "forge"));
-    const folder = privateDirectory(join40(home, options.isHeadless ? "headless" : "web"));
-    const lock = tryLockFile(join40(folder, "lock"));
+    const home = privateDirectory(join41(app2.dataDirectory, "forge"));
+    const folder = privateDirectory(join41(home, options.isHeadless ? "headless" : "web"));
+    const lock = tryLockFile(join41(folder, "lock"));
     if (!lock) throw new DeskTaken("Another host of this home handles the forge's events.");
     const now = () => clock.now();
     try {
       const warn = (message) => warnings.raise(message, message);
-      this.store = new ForgeStore(join40(folder, "events.db"), now, warn);
+      this.store = new ForgeStore(join41(folder, "events.db"), now, warn);
     } catch (error) {
       lock.close();
       throw error;
@@ -10358,7 +10409,7 @@ var ForgeDesk = class {
     this.#app = app2;
     this.#options = options;
     this.#connection = { settings: options.settings, now, limit: { until: 0 } };
-    this.#clones = privateDirectory(join40(folder, "clones"));
+    this.#clones = privateDirectory(join41(folder, "clones"));
     this.#undo = [
       boards.onCommit((id2) => this.#waiting.has(id2) && this.#resume(id2)),
       every(clock, HOUR_MS, () => this.#sweep(), { inBackground: true }),
@@ -10542,7 +10593,7 @@ var ForgeDesk = class {
       const recent = this.store.since(clock.now() - FORGE_LIMITS.cloneHours * HOUR_MS);
       const kept2 = new Set(recent.map(({ work }) => work?.session));
       for (const name2 of readdirSync3(this.#clones).filter((each) => !kept2.has(each)))
-        await rm5(join40(this.#clones, name2), { recursive: true, force: true });
+        await rm5(join41(this.#clones, name2), { recursive: true, force: true });
     });
   }
   /** Steps that are cut off are taken again at the next start. */
@@ -10560,7 +10611,7 @@ var ForgeDesk = class {
 };
 
 // lib/forge/settings.ts
-import { isAbsolute as isAbsolute5 } from "node:path";
+import { isAbsolute as isAbsolute6 } from "node:path";
 var refuse = (problem) => {
   throw new Refusal("bad_config", `${problem}. See docs/reference/forge.md.`);
 };
@@ -10574,7 +10625,7 @@ function repositoryOf([name2, given]) {
   const workspace = withHome(given);
   if (!/^[\w.-]+\/(?!\.+$)[\w.-]+$/.test(name2))
     refuse(`forge.repositories holds ${quote(name2)}. Write owner/name`);
-  if (!isAbsolute5(workspace)) refuse(`forge.repositories.${name2} must be an absolute path`);
+  if (!isAbsolute6(workspace)) refuse(`forge.repositories.${name2} must be an absolute path`);
   return [name2.toLowerCase(), workspace];
 }
 var loginOf = (name2) => name2.replace(/^@/, "").toLowerCase();
@@ -11321,7 +11372,7 @@ async function main(argv, program) {
 
 // lib/app/settings-store.ts
 import { existsSync as existsSync20, readdirSync as readdirSync4 } from "node:fs";
-import { join as join41 } from "node:path";
+import { join as join42 } from "node:path";
 
 // lib/config/settings-file.ts
 import { existsSync as existsSync19, readFileSync as readFileSync8, realpathSync as realpathSync2 } from "node:fs";
@@ -11421,15 +11472,15 @@ function writeSettingsFile(path, layer, mode) {
 
 // lib/app/settings-store.ts
 var NAMESPACE = "sisyphus";
-var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join41(home, name2)).find(existsSync20);
+var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join42(home, name2)).find(existsSync20);
 async function fileStore(home) {
   const directory = dataDirectoryIn(home);
-  const path = join41(directory, "settings.yaml");
+  const path = join42(directory, "settings.yaml");
   function read7() {
     if (existsSync20(path)) return readSettingsFile(path);
     const misnamed = existsSync20(directory) && misnamedSettings(readdirSync4(directory));
     if (misnamed)
-      throw new Error(`${join41(directory, misnamed)} is not read. Rename it to settings.yaml.`);
+      throw new Error(`${join42(directory, misnamed)} is not read. Rename it to settings.yaml.`);
     const legacy = legacySettingsIn(home);
     return legacy ? readSettingsFile(legacy, NAMESPACE) : {};
   }
@@ -11490,7 +11541,7 @@ function runningJobs(jobs, agent) {
 
 // lib/adapters/dsh/abilities/roster.ts
 import { existsSync as existsSync21, readFileSync as readFileSync9 } from "node:fs";
-import { join as join42 } from "node:path";
+import { join as join43 } from "node:path";
 import { parse as parse3 } from "yaml";
 
 // lib/adapters/dsh/patches/preset-root.ts
@@ -11515,14 +11566,14 @@ function rootsOf({ agentPresets: { roots } }) {
 async function readPreset(ctx, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) return (await roster.readDocument(id2)).content;
-  const file = rootsOf(ctx).map(({ path }) => join42(path, id2, COMPOSITION)).find(existsSync21);
+  const file = rootsOf(ctx).map(({ path }) => join43(path, id2, COMPOSITION)).find(existsSync21);
   return file && readFileSync9(file, "utf8");
 }
 async function installPreset(ctx, root, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) {
     const customTags = [{ tag: JS_TAG, resolve: (source) => ({ __jsExpr: source }) }];
-    const read7 = (file) => parse3(readFileSync9(join42(root, id2, file), "utf8"), { customTags });
+    const read7 = (file) => parse3(readFileSync9(join43(root, id2, file), "utf8"), { customTags });
     await ctx.effect(
       () => roster.register({ id: id2, ...read7(DESCRIPTION), plugins: read7(COMPOSITION) })
     );
@@ -11626,12 +11677,12 @@ async function requireAbilities(ctx) {
 
 // lib/compose.ts
 import { readFileSync as readFileSync21 } from "node:fs";
-import { join as join79 } from "node:path";
+import { join as join80 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // lib/app/holds.ts
 import { existsSync as existsSync22 } from "node:fs";
-import { join as join43 } from "node:path";
+import { join as join44 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // lib/core/commands/holds.ts
@@ -11699,7 +11750,7 @@ async function holdsNow({ repositories, checkouts }, workspace, held) {
   for (const task of held) {
     const { hold } = task;
     if (hold.kind === "git" && hold.within)
-      holds.push(operationWithin(join43(repository2.root, hold.within)) ? hold : void 0);
+      holds.push(operationWithin(join44(repository2.root, hold.within)) ? hold : void 0);
     else if (hold.kind !== "room") holds.push(await holdAt(repository2, task, head2));
     else if (stageOf(task).kind !== "land")
       holds.push(checkouts.hasRoomFor(hold.bytes) ? void 0 : hold);
@@ -13232,13 +13283,13 @@ function registerCommand(ctx, bridge, command, members) {
 }
 
 // lib/adapters/dsh/setup/my-go.ts
-import { existsSync as existsSync25, readFileSync as readFileSync11, writeFileSync as writeFileSync7 } from "node:fs";
-import { join as join45 } from "node:path";
+import { existsSync as existsSync25, readFileSync as readFileSync11, writeFileSync as writeFileSync8 } from "node:fs";
+import { join as join46 } from "node:path";
 import { stringify } from "yaml";
 
 // lib/import/my-go/sources.ts
 import { existsSync as existsSync24, readdirSync as readdirSync5, readFileSync as readFileSync10 } from "node:fs";
-import { join as join44 } from "node:path";
+import { join as join45 } from "node:path";
 import { parse as parse4 } from "yaml";
 var MY_GO = "dsh-my-go";
 var PATCH = "cordis.patch.yml";
@@ -13259,12 +13310,12 @@ function sectionIn(path) {
 var recordsIn = (list) => Array.isArray(list) ? list.filter(isRecord) : [];
 var rowIn = (path) => recordsIn(contentsOf2(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
 function patchesIn(home) {
-  const folder = join44(home, "profiles");
+  const folder = join45(home, "profiles");
   const profiles = /* @__PURE__ */ new Set(["web", ...existsSync24(folder) ? readdirSync5(folder).sort() : []]);
-  return [join44(home, PATCH), ...[...profiles].map((profile) => join44(folder, profile, PATCH))];
+  return [join45(home, PATCH), ...[...profiles].map((profile) => join45(folder, profile, PATCH))];
 }
 function myGoSettingsIn(home) {
-  return sectionIn(join44(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join44(home, "settings.yaml.imported"));
+  return sectionIn(join45(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join45(home, "settings.yaml.imported"));
 }
 
 // lib/adapters/dsh/setup/my-go.ts
@@ -13274,7 +13325,7 @@ var STAND_IN2 = {
   order: 1e3
 };
 var predecessorIn = (ctx, home) => ({
-  ledgerPath: join45(home, MY_GO, "orchestration-ledger.json"),
+  ledgerPath: join46(home, MY_GO, "orchestration-ledger.json"),
   settings: () => myGoSettingsIn(home),
   async parentsOfChildren() {
     const headers = (await ctx.sessionQuery.listSessions()).map(({ header }) => header);
@@ -13286,15 +13337,15 @@ var predecessorIn = (ctx, home) => ({
   }
 });
 function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
-  if (!existsSync25(join45(home, MY_GO))) return;
+  if (!existsSync25(join46(home, MY_GO))) return;
   const install2 = async () => {
     await ctx.get("loader")?.await();
     if (ctx.fiber.uid === null) return;
     if ((await ctx.agentPresets.list()).some(({ id: id2 }) => id2 === MY_GO)) return;
-    const root = join45(app2.dataDirectory, "presets");
-    const write = (name2, text4) => writeFileSync7(join45(privateDirectory(join45(root, MY_GO)), name2), text4, { mode: 384 });
+    const root = join46(app2.dataDirectory, "presets");
+    const write = (name2, text4) => writeFileSync8(join46(privateDirectory(join46(root, MY_GO)), name2), text4, { mode: 384 });
     write(DESCRIPTION, stringify(STAND_IN2));
-    write(COMPOSITION, readFileSync11(join45(ownRoot, "sisyphus", COMPOSITION), "utf8"));
+    write(COMPOSITION, readFileSync11(join46(ownRoot, "sisyphus", COMPOSITION), "utf8"));
     await abilities.installPreset(ctx, root, MY_GO);
   };
   void app2.warnings.unlessDone("Sessions that began in dsh-my-go will not open", install2);
@@ -13303,7 +13354,7 @@ function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
 // lib/adapters/dsh/setup/presets.ts
 import { hash as hash16 } from "node:crypto";
 import { readFileSync as readFileSync12 } from "node:fs";
-import { join as join46 } from "node:path";
+import { join as join47 } from "node:path";
 
 // lib/adapters/dsh/setup/composition.ts
 import { isMap as isMap2, isSeq as isSeq2, parseDocument as parseDocument2 } from "yaml";
@@ -13335,9 +13386,9 @@ var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store(directory, files) {
   const name2 = hash16("sha256", JSON.stringify(files)).slice(0, 12);
-  const root = join46(directory, "compositions", name2);
+  const root = join47(directory, "compositions", name2);
   for (const [file, text4] of Object.entries(files)) {
-    writeIfChanged(join46(privateDirectory(join46(root, ID2)), file), toRaw(text4));
+    writeIfChanged(join47(privateDirectory(join47(root, ID2)), file), toRaw(text4));
   }
   return root;
 }
@@ -13346,8 +13397,8 @@ async function forThisHost(shipped) {
   return hasPresent ? shipped : withoutRows(shipped, (name2) => name2 === PRESENT);
 }
 async function prepare3({ ctx, app: app2 }, packageRoot2) {
-  const shippedRoot = join46(packageRoot2, "dist", "presets");
-  const shipped = (file) => readFileSync12(join46(shippedRoot, ID2, file), "utf8");
+  const shippedRoot = join47(packageRoot2, "dist", "presets");
+  const shipped = (file) => readFileSync12(join47(shippedRoot, ID2, file), "utf8");
   const derive = async () => {
     const standard = await readPreset(ctx, STANDARD);
     return standard && derivedFrom(standard);
@@ -13451,7 +13502,7 @@ import { cp, mkdir as mkdir2, mkdtemp as mkdtemp2, readFile as readFile4, realpa
 import { createServer as createServer3 } from "node:http";
 import { createRequire } from "node:module";
 import { homedir as homedir9 } from "node:os";
-import { dirname as dirname16, join as join47 } from "node:path";
+import { dirname as dirname16, join as join48 } from "node:path";
 import { json as json2 } from "node:stream/consumers";
 import { promisify as promisify4 } from "node:util";
 
@@ -13601,7 +13652,7 @@ function environmentFor(home, model) {
   return {
     ...Object.fromEntries(kept2),
     DSH_HOME: home,
-    DSH_AGENTS_HOME: join47(home, "agents"),
+    DSH_AGENTS_HOME: join48(home, "agents"),
     DSH_TELEMETRY_DISABLED: "1",
     DSH_TELEMETRY_OTLP_URL: url,
     DEEPSEEK_API_KEY: "scripted-model-needs-no-key",
@@ -13610,28 +13661,28 @@ function environmentFor(home, model) {
   };
 }
 async function placePlugin(packageRoot2, home) {
-  const [manifest, copy] = [join47(packageRoot2, "package.json"), join47(home, "profiles", "trial")];
+  const [manifest, copy] = [join48(packageRoot2, "package.json"), join48(home, "profiles", "trial")];
   const { files, dependencies } = JSON.parse(
     await readFile4(manifest, "utf8")
   );
   for (const name2 of ["package.json", ...files])
-    await cp(join47(packageRoot2, name2), join47(copy, name2), { recursive: true, dereference: true });
+    await cp(join48(packageRoot2, name2), join48(copy, name2), { recursive: true, dereference: true });
   for (const name2 of Object.keys(dependencies)) {
-    const link = join47(copy, "node_modules", name2);
+    const link = join48(copy, "node_modules", name2);
     await mkdir2(dirname16(link), { recursive: true });
     const places = createRequire(await realpath(manifest)).resolve.paths(name2) ?? [];
-    const found = places.map((each) => join47(each, name2)).find((each) => existsSync26(each));
+    const found = places.map((each) => join48(each, name2)).find((each) => existsSync26(each));
     if (found) await symlink(found, link, "junction");
   }
-  return join47(copy, "dist", "index.js");
+  return join48(copy, "dist", "index.js");
 }
 async function tryHost(program, packageRoot2, signal) {
-  const scratch = await mkdtemp2(join47(homedir9(), "dsh-sisyphus-doctor-"));
-  const [home, cwd, model] = [join47(scratch, "home"), join47(scratch, "project"), await startModel()];
+  const scratch = await mkdtemp2(join48(homedir9(), "dsh-sisyphus-doctor-"));
+  const [home, cwd, model] = [join48(scratch, "home"), join48(scratch, "project"), await startModel()];
   const [patch, plan, report] = [
-    join47(scratch, "patch.yml"),
-    join47(scratch, "plan.json"),
-    join47(scratch, "report.json")
+    join48(scratch, "patch.yml"),
+    join48(scratch, "plan.json"),
+    join48(scratch, "report.json")
   ];
   const options = {
     cwd,
@@ -13643,7 +13694,7 @@ async function tryHost(program, packageRoot2, signal) {
   try {
     await mkdir2(cwd);
     await git(["init", "--quiet"], { cwd });
-    await writeFile3(join47(cwd, "README"), "A trial.\n");
+    await writeFile3(join48(cwd, "README"), "A trial.\n");
     await writeFile3(plan, JSON.stringify(PLAN));
     const rows = [
       // That plugin would upload the session to an address that cannot be changed.
@@ -13664,7 +13715,7 @@ async function tryHost(program, packageRoot2, signal) {
     const outcome = JSON.parse(
       await readFile4(report, "utf8").catch(() => "{}")
     );
-    if (outcome.tasks?.[0]?.proof === "proven" && existsSync26(join47(cwd, FILE)))
+    if (outcome.tasks?.[0]?.proof === "proven" && existsSync26(join48(cwd, FILE)))
       return `a scripted job was checked, proven and landed on dsh ${version}`;
     throw new Error(
       lines(
@@ -15777,16 +15828,16 @@ async function forgetLesson(app2, parentId, id2) {
 }
 
 // lib/app/project-settings.ts
-import { mkdirSync as mkdirSync10 } from "node:fs";
-import { dirname as dirname17, isAbsolute as isAbsolute6, join as join48 } from "node:path";
+import { mkdirSync as mkdirSync11 } from "node:fs";
+import { dirname as dirname17, isAbsolute as isAbsolute7, join as join49 } from "node:path";
 function loadProject(given) {
-  if (!isAbsolute6(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
+  if (!isAbsolute7(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
   const workspace = physicalPath(given, ".");
   const root = repositoryRoot(workspace);
-  const folder = projectFolderOf(workspace, root) ?? join48(workspace, PROJECT_FOLDER);
+  const folder = projectFolderOf(workspace, root) ?? join49(workspace, PROJECT_FOLDER);
   return {
-    path: join48(folder, "settings.yaml"),
+    path: join49(folder, "settings.yaml"),
     settings: readProject(workspace, root),
     found: root ? findTests(workspace, root, process.platform === "win32" ? "powershell" : "posix") : []
   };
@@ -15803,7 +15854,7 @@ function saveProject(workspace, input) {
       "bad_config",
       `Not saved: ${path} leads through a link. Edit that file yourself.`
     );
-  mkdirSync10(dirname17(path), { recursive: true });
+  mkdirSync11(dirname17(path), { recursive: true });
   writeSettingsFile(path, settings, 438);
   return loadProject(workspace);
 }
@@ -16283,12 +16334,12 @@ var ownSandbox = (surroundings, confiner, settings) => ({
 // lib/adapters/sandbox/sealing/sealer.ts
 import { existsSync as existsSync30 } from "node:fs";
 import { readFile as readFile6 } from "node:fs/promises";
-import { dirname as dirname20, join as join52 } from "node:path";
+import { dirname as dirname20, join as join53 } from "node:path";
 import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
 import { existsSync as existsSync28, readdirSync as readdirSync6 } from "node:fs";
-import { basename as basename11, dirname as dirname18, join as join49, relative as relative7 } from "node:path";
+import { basename as basename11, dirname as dirname18, join as join50, relative as relative7 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -16300,12 +16351,12 @@ var ADDRESS_BYTES = 64;
 var runnerOf = ([program = ""]) => basename11(program);
 function mountsFor({ checkout, tree, objects, isWritable: isWritable2, view }) {
   if (view) {
-    const probes2 = SHOWN_IN_GIT.map((name2) => join49(".git", name2));
+    const probes2 = SHOWN_IN_GIT.map((name2) => join50(".git", name2));
     return ["--bind", view, tree].concat(
-      ...probes2.map((path) => ["--bind", join49(checkout, path), join49(tree, path)])
+      ...probes2.map((path) => ["--bind", join50(checkout, path), join50(tree, path)])
     );
   }
-  const isKept2 = isWithin(tree, objects) && existsSync28(join49(checkout, relative7(tree, objects)));
+  const isKept2 = isWithin(tree, objects) && existsSync28(join50(checkout, relative7(tree, objects)));
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
   return [isWritable2 ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
 }
@@ -16330,21 +16381,21 @@ function variablesAtTree({ checkout, tree, view }, env, keepsStores) {
   ]);
   if (view) {
     const ours = Object.keys(env).filter((name2) => env[name2]?.includes(checkout));
-    const there = (name2) => keepsStores && env[name2]?.includes(join49(checkout, ".git")) ? env[name2] : process.env[name2];
+    const there = (name2) => keepsStores && env[name2]?.includes(join50(checkout, ".git")) ? env[name2] : process.env[name2];
     return Object.fromEntries([...ours.map((name2) => [name2, there(name2)]), ...moved]);
   }
   return {
     ...Object.fromEntries(moved),
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: join49(checkout, ".git", "objects")
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: join50(checkout, ".git", "objects")
   };
 }
 var throughRelay = ({ folder, node }, nodeOptions = "") => [
   ...["--unshare-net", "--ro-bind", folder, folder, "--unsetenv", "NODE_OPTIONS"],
-  ...["--", node, join49(folder, RELAY_FILE), folder, nodeOptions]
+  ...["--", node, join50(folder, RELAY_FILE), folder, nodeOptions]
 ];
 function grantableIn(folder) {
   try {
-    return readdirSync6(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join49(folder, name2)).filter((path) => existsSync28(path));
+    return readdirSync6(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join50(folder, name2)).filter((path) => existsSync28(path));
   } catch (error) {
     if (hasCode(error, "EACCES")) return [];
     throw error;
@@ -16415,7 +16466,7 @@ function confined(argv, confinement, env = {}) {
       ...mountsOver(copies, options, cover),
       ...hidden.flatMap((path) => mountToHide(path, confinement.standIns?.get(path))),
       ...mounts,
-      ...cover && movesFrom ? ["--chdir", join49(cover.tree, relative7(cover.checkout, movesFrom))] : [],
+      ...cover && movesFrom ? ["--chdir", join50(cover.tree, relative7(cover.checkout, movesFrom))] : [],
       ...Object.entries(moved).flatMap(
         ([name2, value]) => value === void 0 ? ["--unsetenv", name2] : ["--setenv", name2, value]
       ),
@@ -16510,7 +16561,7 @@ var Listeners = class {
 import { once as once7 } from "node:events";
 import { mkdtemp as mkdtemp3, rm as rm7, writeFile as writeFile4 } from "node:fs/promises";
 import { connect as connect2, createServer as createServer5 } from "node:net";
-import { join as join50 } from "node:path";
+import { join as join51 } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as delay6 } from "node:timers/promises";
 
@@ -16554,9 +16605,9 @@ var Loopback = class _Loopback {
   static async open(relay, services, terms) {
     const loopback = new _Loopback(await mkdtemp3("/tmp/dsh-sisyphus-run-"), services, terms);
     try {
-      await writeFile4(join50(loopback.folder, RELAY_FILE), relay);
+      await writeFile4(join51(loopback.folder, RELAY_FILE), relay);
       for (const [name2, server] of Object.entries(loopback.#servers))
-        await once7(server.listen(join50(loopback.folder, name2)), "listening");
+        await once7(server.listen(join51(loopback.folder, name2)), "listening");
       return loopback;
     } catch (error) {
       await loopback.close();
@@ -16616,15 +16667,15 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename12, dirname as dirname19, join as join51, resolve as resolve10 } from "node:path";
+import { basename as basename12, dirname as dirname19, join as join52, resolve as resolve10 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
 var isMark = (entry) => MARKS.some((name2) => entry.startsWith(`${name2}=`) && entry !== `${name2}=${process.env[name2]}`);
 function workTreesOf({ root, commonDirectory }) {
-  const linked = join51(commonDirectory, "worktrees");
+  const linked = join52(commonDirectory, "worktrees");
   const gitFiles = namesAt(linked).map(
-    (name2) => resolve10(linked, name2, readable(contentsOf(join51(linked, name2, "gitdir"))).trim())
+    (name2) => resolve10(linked, name2, readable(contentsOf(join52(linked, name2, "gitdir"))).trim())
   );
   const others = [commonDirectory, ...gitFiles].filter((path) => basename12(path) === ".git");
   return [root, ...others.map((path) => dirname19(path))];
@@ -16701,7 +16752,7 @@ var Sealer = class {
     this.#dataDirectory = dataDirectory;
     this.#checkouts = checkouts;
     this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== void 0);
-    this.#relayPath = join52(packageRoot2, "dist", "relay.js");
+    this.#relayPath = join53(packageRoot2, "dist", "relay.js");
   }
   /** Known once a command has run: a host's shell may start them in a way that we cannot confine. */
   get canCutOff() {
@@ -16712,10 +16763,10 @@ var Sealer = class {
     if (!checkout) return void 0;
     const { root: tree, shadow } = checkout.repository;
     if (isWithin(tree, checkout.root)) return void 0;
-    const objects = join52(shadow.commonDirectory, "objects");
+    const objects = join53(shadow.commonDirectory, "objects");
     const { loans } = checkout;
     const view = isOnUsersFiles && loans.has(tree) ? loans.folderOf({ source: tree }, "view") : void 0;
-    const snapshots = physicalPath("/", join52(shadow.directory, "objects"));
+    const snapshots = physicalPath("/", join53(shadow.directory, "objects"));
     return { checkout: checkout.root, tree, objects, snapshots, isWritable: isWritable2, view };
   }
   /** What the host is to start in place of `argv`. Any command but ours and our children's stays as it is. */
@@ -16928,11 +16979,11 @@ var Notifier = class {
 // lib/import/my-go/importer.ts
 import { existsSync as existsSync33 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname22, join as join57 } from "node:path";
+import { dirname as dirname22, join as join58 } from "node:path";
 
 // lib/import/my-go/bindings.ts
-import { mkdirSync as mkdirSync11, writeFileSync as writeFileSync8 } from "node:fs";
-import { join as join53 } from "node:path";
+import { mkdirSync as mkdirSync12, writeFileSync as writeFileSync9 } from "node:fs";
+import { join as join54 } from "node:path";
 import { stringify as stringify2 } from "yaml";
 var FIELDS = Object.keys(bindingSchema.shape);
 var ROLE_NAME = /^[a-z][a-z-]{0,39}$/;
@@ -16954,7 +17005,7 @@ function entriesOf(section) {
   return new Map(all2.flatMap(([name2, value]) => isRecord(value) ? [[keyOf(name2), value]] : []));
 }
 function importPersona({ roles }, name2, persona) {
-  const path = join53(roles.directory, `${name2}.md`);
+  const path = join54(roles.directory, `${name2}.md`);
   const title = `The persona of ${quote(name2)} was skipped`;
   if (!ROLE_NAME.test(name2) || name2 === "sisyphus")
     throw new Error(`${title}: no role here can have that name.`);
@@ -16966,8 +17017,8 @@ ${stringify2({ description, access: "write" })}---
 
 ${persona}
 `;
-  mkdirSync11(roles.directory, { recursive: true, mode: 448 });
-  writeFileSync8(path, text4, { flag: "wx", mode: 384 });
+  mkdirSync12(roles.directory, { recursive: true, mode: 448 });
+  writeFileSync9(path, text4, { flag: "wx", mode: 384 });
   roles.reload();
 }
 function bindingFor({ roles, settings }, name2, value) {
@@ -17012,12 +17063,12 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname21, join as join56 } from "node:path";
+import { dirname as dirname21, join as join57 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
-import { existsSync as existsSync31, writeFileSync as writeFileSync9 } from "node:fs";
-import { join as join54 } from "node:path";
+import { existsSync as existsSync31, writeFileSync as writeFileSync10 } from "node:fs";
+import { join as join55 } from "node:path";
 import { Document } from "yaml";
 var ENDED = ["done", "failed", "aborted"];
 function planOf2({ hops, cursor }, input) {
@@ -17043,10 +17094,10 @@ function planOf2({ hops, cursor }, input) {
 function importChain(folder, parent, chain, isDone) {
   const { id: id2, state, hops, cursor, prevHopChildId: previous } = chain;
   if (ENDED.includes(state) || cursor >= hops.length) return void 0;
-  const path = join54(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
+  const path = join55(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
   if (!existsSync31(path)) {
     const input = previous && isDone(previous) ? previous : void 0;
-    writeFileSync9(path, planOf2(chain, input), { mode: 384 });
+    writeFileSync10(path, planOf2(chain, input), { mode: 384 });
   }
   return `The chain ${quote(id2)} stopped at hop ${cursor + 1} of ${hops.length}. The rest is the plan ${path}. Read it, then run it with /sisyphus run in the session ${quote(parent)}.`;
 }
@@ -17054,12 +17105,12 @@ function importChain(folder, parent, chain, isDone) {
 // lib/import/my-go/reports.ts
 import { existsSync as existsSync32 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
-import { basename as basename13, join as join55 } from "node:path";
+import { basename as basename13, join as join56 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
   const files = existsSync32(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
-    files.filter((file) => isMarkdown(basename13(file))).map((file) => [keyOf(basename13(file).slice(0, -".md".length)), join55(board, file)])
+    files.filter((file) => isMarkdown(basename13(file))).map((file) => [keyOf(basename13(file).slice(0, -".md".length)), join56(board, file)])
   );
 }
 async function readReport(path, problems) {
@@ -17255,7 +17306,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text4, problems);
-  const board = join56(dirname21(path), "board");
+  const board = join57(dirname21(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -17279,7 +17330,7 @@ async function importTasks(importer, path) {
   }
   for (const { parent, chain } of chains) {
     const isDone = (childId) => parents.get(parent)?.get(keyOf(childId))?.at(-1)?.status === "done";
-    const remark2 = importChain(join56(importer.dataDirectory, "imports"), parent, chain, isDone);
+    const remark2 = importChain(join57(importer.dataDirectory, "imports"), parent, chain, isDone);
     if (remark2) problems.add(remark2);
   }
   for (const children of parents.values()) for (const key of children.keys()) reports.delete(key);
@@ -17297,7 +17348,7 @@ async function importTasks(importer, path) {
 
 // lib/import/my-go/importer.ts
 async function once8({ dataDirectory, warnings }, name2, run5) {
-  const path = join57(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
+  const path = join58(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
   const report = !existsSync33(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
@@ -17390,26 +17441,26 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 import { hash as hash18 } from "node:crypto";
 import { existsSync as existsSync35 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
-import { join as join58 } from "node:path";
+import { join as join59 } from "node:path";
 var COPIES_REMAIN = "Could not remove the reviewed files";
 var OWNER_FILE = "owner";
-var homeOf = (dataDirectory) => join58(dataDirectory, "reviews");
+var homeOf = (dataDirectory) => join59(dataDirectory, "reviews");
 function folderOf(dataDirectory, parentId, id2) {
   const name2 = hash18("sha256", `${parentId}
 ${id2}`).slice(0, 12);
-  return join58(homeOf(dataDirectory), name2);
+  return join59(homeOf(dataDirectory), name2);
 }
 var removeCopy = (folder) => rm8(folder, { recursive: true, force: true, maxRetries: 2 });
 async function makeCopy(dataDirectory, [parentId, id2], { shadow, tree, diff: diff3 }) {
   const folder = folderOf(dataDirectory, parentId, id2);
   await mkdir3(folder, { recursive: true, mode: 448 });
   const root = await realpath2(folder);
-  const copy = { root, files: join58(root, "files"), diff: join58(root, "changes.diff") };
+  const copy = { root, files: join59(root, "files"), diff: join59(root, "changes.diff") };
   if (existsSync35(copy.files)) return copy;
-  await writeFile6(join58(root, OWNER_FILE), `${parentId}
+  await writeFile6(join59(root, OWNER_FILE), `${parentId}
 ${id2}`, { mode: 384 });
   await writeFile6(copy.diff, diff3, { mode: 384 });
-  const draft = join58(root, "draft");
+  const draft = join59(root, "draft");
   await mkdir3(draft, { recursive: true, mode: 448 });
   await exportTree(shadow, tree, draft);
   await rename(draft, copy.files);
@@ -17421,11 +17472,11 @@ async function sweepCopies({
 }) {
   const home = homeOf(dataDirectory);
   for (const name2 of existsSync35(home) ? await readdir5(home) : []) {
-    const owner = await readFile9(join58(home, name2, OWNER_FILE), "utf8").catch(() => "");
+    const owner = await readFile9(join59(home, name2, OWNER_FILE), "utf8").catch(() => "");
     const [parentId, id2] = owner.split("\n");
     if (!parentId || !id2) continue;
     const task = ledger.recall(asParentId(parentId), keyOf(id2));
-    if (!task || !isOpen(task)) await removeCopy(join58(home, name2));
+    if (!task || !isOpen(task)) await removeCopy(join59(home, name2));
   }
 }
 
@@ -17787,19 +17838,19 @@ async function careForCheckouts(services) {
 }
 
 // lib/app/upkeep/replaced-files.ts
-import { existsSync as existsSync39, writeFileSync as writeFileSync12 } from "node:fs";
+import { existsSync as existsSync39, writeFileSync as writeFileSync13 } from "node:fs";
 import { writeFile as writeFile8 } from "node:fs/promises";
-import { join as join64 } from "node:path";
+import { join as join65 } from "node:path";
 
 // lib/landing/journal/settle.ts
 import { existsSync as existsSync38, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
 import { mkdir as mkdir6 } from "node:fs/promises";
-import { join as join63 } from "node:path";
+import { join as join64 } from "node:path";
 
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
 import { appendFileSync as appendFileSync2, existsSync as existsSync37, readFileSync as readFileSync14, truncateSync } from "node:fs";
-import { basename as basename14, dirname as dirname23, join as join59 } from "node:path";
+import { basename as basename14, dirname as dirname23, join as join60 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -17871,29 +17922,29 @@ function draftOf({ receipt }, { path, within: within3 }, index) {
 }
 async function writeJournal(journal) {
   const { folder, steps } = journal;
-  await writeLines(join59(folder, FILES2.steps), steps);
+  await writeLines(join60(folder, FILES2.steps), steps);
   const intent = intentSchema.parse({ ...journal, boot: THIS_BOOT });
   const copies = steps.flatMap((step, index) => [
     stagedOf(journal, step),
     backupOf(journal, index)
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
-  writeWhole(join59(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
+  writeWhole(join60(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
   const landings = dirname23(folder);
   await flush(dirname23(landings), [`${basename14(landings)}/${basename14(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
-  return intentSchema.parse(JSON.parse(readFileSync14(join59(folder, FILES2.intent), "utf8")));
+  return intentSchema.parse(JSON.parse(readFileSync14(join60(folder, FILES2.intent), "utf8")));
 }
 async function readSteps(folder) {
-  const file = join59(folder, FILES2.steps);
+  const file = join60(folder, FILES2.steps);
   if (!fileAt(folder, FILES2.steps)?.isFile()) throw new Error(`${file} is missing`);
   return readLines(file, stepSchema);
 }
 var stepsBegun = ({ folder, steps, boot = THIS_BOOT }) => boot === THIS_BOOT ? entryAt(folder, FILES2.begun)?.size ?? 0 : steps.length;
-var beginStep = ({ folder }) => appendFileSync2(join59(folder, FILES2.begun), ".");
-var forgetStepsFrom = ({ folder }, index) => truncateSync(join59(folder, FILES2.begun), index);
+var beginStep = ({ folder }) => appendFileSync2(join60(folder, FILES2.begun), ".");
+var forgetStepsFrom = ({ folder }, index) => truncateSync(join60(folder, FILES2.begun), index);
 var flushFolders = ({ root, steps }) => flush(
   root,
   steps.map(({ path }) => parentOf(path))
@@ -17903,13 +17954,13 @@ var flushFolders = ({ root, steps }) => flush(
 import {
   accessSync as accessSync4,
   constants as constants5,
-  mkdirSync as mkdirSync12,
+  mkdirSync as mkdirSync13,
   readFileSync as readFileSync15,
   realpathSync as realpathSync3,
   renameSync as renameSync2,
-  writeFileSync as writeFileSync10
+  writeFileSync as writeFileSync11
 } from "node:fs";
-import { join as join60 } from "node:path";
+import { join as join61 } from "node:path";
 var OUR_FOLDER = "dsh-sisyphus";
 var LOCK = `${OUR_FOLDER}/lock`;
 var LATEST = `${OUR_FOLDER}/latest`;
@@ -17919,7 +17970,7 @@ var markerOf = (receipt, extent) => `${OUR_FOLDER}/${receipt}.${extent}`;
 var isReadOnly2 = (error) => hasCode(error, "EROFS", "EACCES", "EPERM");
 function isOurs(gitDirectory) {
   try {
-    accessSync4(join60(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
+    accessSync4(join61(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
     return isRealFolder(gitDirectory, OUR_FOLDER);
   } catch (error) {
     if (isReadOnly2(error) || hasCode(error, "ENOENT", "ENOTDIR", "ELOOP")) return false;
@@ -17930,13 +17981,13 @@ async function lockIn(gitDirectory) {
   try {
     const folder = entryAt(gitDirectory, OUR_FOLDER);
     if (folder && !folder.isDirectory()) await removeAll(gitDirectory, OUR_FOLDER);
-    if (!folder?.isDirectory()) mkdirSync12(join60(gitDirectory, OUR_FOLDER), { mode: 448 });
+    if (!folder?.isDirectory()) mkdirSync13(join61(gitDirectory, OUR_FOLDER), { mode: 448 });
     if (!isOurs(gitDirectory)) return void 0;
     const lock = entryAt(gitDirectory, LOCK);
-    if (lock?.isFile() && lock.size === 0) return join60(gitDirectory, LOCK);
+    if (lock?.isFile() && lock.size === 0) return join61(gitDirectory, LOCK);
     if (lock) await removeAll(gitDirectory, LOCK);
-    writeFileSync10(join60(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
-    return join60(gitDirectory, LOCK);
+    writeFileSync11(join61(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
+    return join61(gitDirectory, LOCK);
   } catch (error) {
     if (hasCode(error, "EEXIST")) return lockIn(gitDirectory);
     if (isReadOnly2(error) || hasCode(error, "ENOENT")) return void 0;
@@ -17946,12 +17997,12 @@ async function lockIn(gitDirectory) {
 function requireWritable(gitDirectory) {
   if (isOurs(gitDirectory)) return;
   throw new Error(
-    `${join60(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
+    `${join61(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
   );
 }
 async function addMarker({ gitDirectory, receipt, folder }) {
   const marker = markerOf(receipt, "none");
-  writeFileSync10(under(gitDirectory, marker), realpathSync3(folder), { flag: "wx", mode: 384 });
+  writeFileSync11(under(gitDirectory, marker), realpathSync3(folder), { flag: "wx", mode: 384 });
   await flush(gitDirectory, [marker]);
 }
 var extentOf = ({ gitDirectory, receipt }) => isOurs(gitDirectory) ? EXTENTS.find((extent) => entryAt(gitDirectory, markerOf(receipt, extent))) : void 0;
@@ -17962,7 +18013,7 @@ function renameMarker(landing, to) {
 }
 async function markExtent(landing, extent) {
   renameMarker(landing, markerOf(landing.receipt, extent));
-  await flush(join60(landing.gitDirectory, OUR_FOLDER));
+  await flush(join61(landing.gitDirectory, OUR_FOLDER));
 }
 async function retireMarker(landing, counts2) {
   const extent = extentOf(landing);
@@ -17976,7 +18027,7 @@ function receiptsOf(gitDirectory, extent) {
 }
 function halfWrittenIn(gitDirectory) {
   return receiptsOf(gitDirectory, "part").map((receipt) => {
-    const marker = join60(gitDirectory, markerOf(receipt, "part"));
+    const marker = join61(gitDirectory, markerOf(receipt, "part"));
     const entry = entryAt(marker, "");
     const isReadable = entry?.isFile() && entry.size <= MOST_PATH_BYTES;
     return { receipt, marker, folder: isReadable ? readFileSync15(marker, "utf8") : "" };
@@ -17993,13 +18044,13 @@ import {
   closeSync as closeSync2,
   fstatSync,
   linkSync as linkSync2,
-  mkdirSync as mkdirSync13,
+  mkdirSync as mkdirSync14,
   openSync as openSync2,
   readFileSync as readFileSync16,
   statSync as statSync10,
-  writeFileSync as writeFileSync11
+  writeFileSync as writeFileSync12
 } from "node:fs";
-import { join as join61 } from "node:path";
+import { join as join62 } from "node:path";
 var MOST_OPEN = process.platform === "win32" ? 0 : 128;
 var deviceOf2 = (folder) => statSync10(folder, { throwIfNoEntry: false })?.dev;
 function folderOf2({ root, gitDirectory, receipt }) {
@@ -18025,8 +18076,8 @@ var Originals = class {
   constructor(journal) {
     this.#journal = journal;
     const { root, path } = folderOf2(journal);
-    mkdirSync13(under(root, path), { mode: 448 });
-    if (root === journal.root) writeFileSync11(join61(root, path, ".gitignore"), "*\n", { flag: "wx" });
+    mkdirSync14(under(root, path), { mode: 448 });
+    if (root === journal.root) writeFileSync12(join62(root, path, ".gitignore"), "*\n", { flag: "wx" });
   }
   hold(index, path, was) {
     if (!was.isFile() && process.platform !== "linux") return;
@@ -18059,7 +18110,7 @@ var Originals = class {
       for (const { index, descriptor, was } of written) {
         if (descriptor === void 0) continue;
         const late = lateCopyOf(this.#journal, index);
-        writeWhole(join61(late.root, late.path), readFileSync16(descriptor), { flush: true });
+        writeWhole(join62(late.root, late.path), readFileSync16(descriptor), { flush: true });
         chmodSync3(under(late.root, late.path), was.mode & 511);
       }
       return written[0]?.path;
@@ -18072,20 +18123,20 @@ var Originals = class {
 // lib/landing/journal/take-back.ts
 import { renameSync as renameSync3, rmdirSync, unlinkSync } from "node:fs";
 import { mkdir as mkdir5, rename as rename2, rm as rm9, writeFile as writeFile7 } from "node:fs/promises";
-import { join as join62 } from "node:path";
+import { join as join63 } from "node:path";
 async function merged(scratch, sides, ...options) {
   await mkdir5(scratch, { recursive: true, mode: 448 });
   for (const [name2, { root, path }] of Object.entries(sides)) {
     const entry = fileAt(root, path);
     if (!entry?.isFile()) return void 0;
-    await rm9(join62(scratch, name2), { force: true });
+    await rm9(join63(scratch, name2), { force: true });
     await copyEntry({ from: root, to: scratch }, path, entry, name2);
   }
   const args = ["merge-file", "--stdout", ...options, "ours", "base", "theirs"];
   const text4 = await git(args, { cwd: scratch }).catch(() => void 0);
   if (!text4) return void 0;
-  await writeFile7(join62(scratch, "ours"), text4);
-  await rename2(join62(scratch, "ours"), join62(scratch, "merged"));
+  await writeFile7(join63(scratch, "ours"), text4);
+  await rename2(join63(scratch, "ours"), join63(scratch, "merged"));
   return { root: scratch, path: "merged" };
 }
 var originalOf = (journal, index) => [linkOf(journal, index), lateCopyOf(journal, index)].find(
@@ -18175,12 +18226,12 @@ async function keep(journal, [index, step], [dataDirectory, name2]) {
   const entry = fileAt(original.root, original.path);
   if (!entry) return void 0;
   const path = `${name2}/${journal.receipt}/${step.path}`;
-  await mkdir6(join63(dataDirectory, name2), { recursive: true, mode: 448 });
+  await mkdir6(join64(dataDirectory, name2), { recursive: true, mode: 448 });
   if (!makeFolder(dataDirectory, parentOf(path))) return void 0;
   await removeAll(dataDirectory, path);
   await copyEntry({ from: original.root, to: dataDirectory }, original.path, entry, path);
   await flush(dataDirectory, [path]);
-  return join63(dataDirectory, readable(path));
+  return join64(dataDirectory, readable(path));
 }
 async function withdraw2(journal, { folder, dataDirectory, warn }) {
   await markExtent(journal, "part");
@@ -18189,7 +18240,7 @@ async function withdraw2(journal, { folder, dataDirectory, warn }) {
     async onLeft(step, index) {
       const kept2 = await keep(journal, [index, step], [dataDirectory, SET_ASIDE2]);
       warn?.(
-        `${join63(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
+        `${join64(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
       );
     }
   });
@@ -18217,7 +18268,7 @@ async function settle2(settling, gitDirectory) {
     if (counts2) await confirm2(journal, settling);
     else if (existsSync38(intent.root) && extentOf(journal) !== "none")
       await withdraw2(journal, settling);
-    unlinkSync2(join63(folder, FILES2.intent));
+    unlinkSync2(join64(folder, FILES2.intent));
     await flush(folder);
     await retireMarker(journal, counts2);
   }
@@ -18260,7 +18311,7 @@ async function* filesIn2(root, folder = "") {
 }
 async function tellOfReplacedFiles(services) {
   const { dataDirectory, treeLocks, warnings } = services;
-  const folder = join64(dataDirectory, REPLACED2);
+  const folder = join65(dataDirectory, REPLACED2);
   const [list, told] = [`${folder}.txt`, `${folder}.told`];
   if (existsSync39(told)) return;
   await treeLocks.settleAll().catch(() => {
@@ -18270,10 +18321,10 @@ async function tellOfReplacedFiles(services) {
   for (const receipt of await namesOrNone(folder)) {
     const landing = entryAt(folder, toRaw(receipt));
     if (!landing?.isDirectory()) continue;
-    for await (const path of filesIn2(join64(folder, receipt))) {
+    for await (const path of filesIn2(join65(folder, receipt))) {
       paths.add(readable(path));
       rows.push(
-        `${landing.mtime.toISOString()}	${readable(path)}	${join64(folder, receipt, readable(path))}
+        `${landing.mtime.toISOString()}	${readable(path)}	${join65(folder, receipt, readable(path))}
 `
       );
     }
@@ -18287,7 +18338,7 @@ async function tellOfReplacedFiles(services) {
     folder,
     `An earlier version of dsh-sisyphus let tasks overwrite files of yours that git ignores: ${named2}${more}. Your versions are kept in ${folder}, and ${list} lists each with its time and its copy. Copy back any that you need. This is said only once.`
   );
-  writeFileSync12(told, "", { mode: 384 });
+  writeFileSync13(told, "", { mode: 384 });
 }
 
 // lib/app/upkeep/upkeep.ts
@@ -18398,14 +18449,14 @@ var Replies = class {
 import { hash as hash20, randomUUID as randomUUID4 } from "node:crypto";
 import {
   existsSync as existsSync45,
-  mkdirSync as mkdirSync15,
+  mkdirSync as mkdirSync16,
   readdirSync as readdirSync7,
   readFileSync as readFileSync19,
   renameSync as renameSync4,
-  writeFileSync as writeFileSync13
+  writeFileSync as writeFileSync14
 } from "node:fs";
 import { rm as rm11 } from "node:fs/promises";
-import { basename as basename16, join as join69, sep as sep4 } from "node:path";
+import { basename as basename16, join as join70, sep as sep4 } from "node:path";
 import { z as z25 } from "zod";
 
 // lib/checkout/change/snapshot.ts
@@ -18755,7 +18806,7 @@ async function peekAt(repository2, home) {
 // lib/checkout/checkout.ts
 import { chmodSync as chmodSync5, existsSync as existsSync44, lutimesSync as lutimesSync2 } from "node:fs";
 import { mkdir as mkdir7, rm as rm10, writeFile as writeFile9 } from "node:fs/promises";
-import { join as join68 } from "node:path";
+import { join as join69 } from "node:path";
 
 // lib/checkout/fill/fitness.ts
 var MOST_CHECKOUT_GB = 10;
@@ -18865,8 +18916,8 @@ var NOTHING3 = { bytes: 0, isWanted: false };
 
 // lib/checkout/lend/loans.ts
 import { hash as hash19 } from "node:crypto";
-import { existsSync as existsSync43, mkdirSync as mkdirSync14, statSync as statSync11 } from "node:fs";
-import { dirname as dirname24, join as join65 } from "node:path";
+import { existsSync as existsSync43, mkdirSync as mkdirSync15, statSync as statSync11 } from "node:fs";
+import { dirname as dirname24, join as join66 } from "node:path";
 import { z as z24 } from "zod";
 var loanSchema = z24.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
@@ -18899,10 +18950,10 @@ var Loans = class {
     this.#loans = z24.array(loanSchema).parse(JSON.parse(stored || "[]"));
   }
   get #list() {
-    return join65(this.#folder, "list.json");
+    return join66(this.#folder, "list.json");
   }
   folderOf({ source }, part) {
-    return join65(this.#folder, hash19("sha1", source), part);
+    return join66(this.#folder, hash19("sha1", source), part);
   }
   has(source) {
     return this.#loans.some((loan) => loan.source === source);
@@ -18941,8 +18992,8 @@ var Loans = class {
     if (!this.isOpen || !existsSync43(loan.source) || !await this.#canLend(loan)) return false;
     await removeAll(this.folderOf(loan, "mask"));
     await hide(this.folderOf(loan, "mask"), hidden, fileIn(this.#home, "whiteout"));
-    if (!("path" in loan)) mkdirSync14(this.folderOf(loan, "upper"), { recursive: true });
-    if ("isAside" in loan) mkdirSync14(this.folderOf(loan, "view"), { recursive: true });
+    if (!("path" in loan)) mkdirSync15(this.folderOf(loan, "upper"), { recursive: true });
+    if ("isAside" in loan) mkdirSync15(this.folderOf(loan, "view"), { recursive: true });
     this.#loans.push(loan);
     this.#identities.set(loan.source, identityOf(loan.source));
     writeWhole(this.#list, JSON.stringify(this.#loans));
@@ -18962,7 +19013,7 @@ var Loans = class {
   around(confine) {
     const loans = this.#usable;
     const targetOf3 = (loan) => {
-      if ("path" in loan) return join65(this.#root, loan.path);
+      if ("path" in loan) return join66(this.#root, loan.path);
       return "isAside" in loan ? this.folderOf(loan, "view") : loan.source;
     };
     const openings = loans.filter((loan) => !("path" in loan)).map((loan) => ({ from: targetOf3(loan), to: loan.source }));
@@ -18975,15 +19026,15 @@ var Loans = class {
         target: targetOf3(loan)
       })
     );
-    return overlays.length > 0 ? withOverlays(overlays, join65(this.#folder, "work"), argv) : argv;
+    return overlays.length > 0 ? withOverlays(overlays, join66(this.#folder, "work"), argv) : argv;
   }
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename15, dirname as dirname25, join as join66 } from "node:path";
+import { basename as basename15, dirname as dirname25, join as join67 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join66(real(dirname25(step)), basename15(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join67(real(dirname25(step)), basename15(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -18991,7 +19042,7 @@ function lentFilesAt(project, lent, path) {
 }
 
 // lib/checkout/lend/share.ts
-import { join as join67 } from "node:path";
+import { join as join68 } from "node:path";
 var LEAST_FILE_BYTES = 64 * 2 ** 10;
 var LEAST_FOLDER_BYTES = 64 * 2 ** 20;
 var PACKAGE_CACHES = [".cache", ".vite", ".vite-temp"];
@@ -19021,7 +19072,7 @@ async function shareOf(user, named2, loans, lending) {
     const path = readable(raw);
     const isNamed = inScope(named2, raw) || named2.some((each) => each.startsWith(folder));
     if (isNamed || toRaw(path) !== raw) return false;
-    return loans.add({ source: join67(user.root, path), path }, hidden);
+    return loans.add({ source: join68(user.root, path), path }, hidden);
   };
   const signatures = new Map(user.signatures);
   const packages = Map.groupBy(user.packages.keys(), (path) => dependencyFolderOf(path) ?? "");
@@ -19131,7 +19182,7 @@ var Checkout = class _Checkout {
     return this.#mirror.isUntouched(this.root, path);
   }
   async #requireDistinctNames(tree) {
-    const ignoresCase = existsSync44(join68(this.home, "TREE"));
+    const ignoresCase = existsSync44(join69(this.home, "TREE"));
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
   async #fillEmpty(tree, listing, options) {
@@ -19382,7 +19433,7 @@ var Checkouts = class {
     return this.#held.entries().some(([name2, { users }]) => users > 0 && isForCheck(name2));
   }
   #path(name2) {
-    return join69(this.#options.directory, name2);
+    return join70(this.#options.directory, name2);
   }
   #names() {
     const { directory } = this.#options;
@@ -19430,7 +19481,7 @@ var Checkouts = class {
     return isComplete(home) ? seen : void 0;
   }
   #holderOf(name2) {
-    const file = join69(this.#path(name2), HOLDER_FILE);
+    const file = join70(this.#path(name2), HOLDER_FILE);
     if (!name2.startsWith("task") || !existsSync45(file)) return void 0;
     try {
       return holderSchema.parse(JSON.parse(readFileSync19(file, "utf8")));
@@ -19488,8 +19539,8 @@ var Checkouts = class {
   }
   async #openAs(repository2, holder, name2, earlier) {
     const home = this.#path(name2);
-    mkdirSync15(home, { recursive: true, mode: 448 });
-    if (!isComplete(home)) writeFileSync13(join69(home, HOLDER_FILE), JSON.stringify(holder));
+    mkdirSync16(home, { recursive: true, mode: 448 });
+    if (!isComplete(home)) writeFileSync14(join70(home, HOLDER_FILE), JSON.stringify(holder));
     const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), earlier);
     this.#open.set(name2, checkout);
     return checkout;
@@ -19523,7 +19574,7 @@ var Checkouts = class {
         const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), used);
         await checkout.clean();
         const spare = kind + (isForCheck(name2) ? idIn(name2) : newId());
-        await rm11(join69(home, HOLDER_FILE));
+        await rm11(join70(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
         this.#rename(basename16(home), spare);
       } catch {
@@ -19592,13 +19643,13 @@ var Checkouts = class {
 
 // lib/checkout/pool-folder.ts
 import { hash as hash21 } from "node:crypto";
-import { renameSync as renameSync5, symlinkSync as symlinkSync2, writeFileSync as writeFileSync14 } from "node:fs";
-import { dirname as dirname26, join as join70, sep as sep5 } from "node:path";
+import { renameSync as renameSync5, symlinkSync as symlinkSync2, writeFileSync as writeFileSync15 } from "node:fs";
+import { dirname as dirname26, join as join71, sep as sep5 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
-  const shared = privateDirectory(join70(above, VISIBLE_FOLDER));
-  writeFileSync14(join70(shared, ".gitignore"), "*\n");
-  const visible = join70(shared, hash21("sha256", own).slice(0, 8));
+  const shared = privateDirectory(join71(above, VISIBLE_FOLDER));
+  writeFileSync15(join71(shared, ".gitignore"), "*\n");
+  const visible = join71(shared, hash21("sha256", own).slice(0, 8));
   privateDirectory(dirname26(own));
   if (entryAt(own, "")?.isDirectory()) renameSync5(own, visible);
   try {
@@ -19624,14 +19675,14 @@ function makeCheckoutsFolder(folder, warn) {
 
 // lib/config/prompts.ts
 import { readFileSync as readFileSync20 } from "node:fs";
-import { join as join71 } from "node:path";
+import { join as join72 } from "node:path";
 var Prompts = class {
   #roles;
   #settings;
   #texts;
   constructor(directory, roles, settings) {
     this.#settings = settings;
-    const read7 = (name2) => readFileSync20(join71(directory, `${name2}.md`), "utf8").trim();
+    const read7 = (name2) => readFileSync20(join72(directory, `${name2}.md`), "utf8").trim();
     this.#texts = {
       sisyphus: read7("sisyphus"),
       mcp: read7("mcp"),
@@ -19665,7 +19716,7 @@ ${roles.join("\n")}${choice}`;
 
 // lib/config/roles.ts
 import { existsSync as existsSync46, readdirSync as readdirSync8 } from "node:fs";
-import { join as join72 } from "node:path";
+import { join as join73 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
 var EVERY_ROLE = "";
 var Roles = class {
@@ -19676,7 +19727,7 @@ var Roles = class {
   /** Each file that could not be read, by name. */
   #problems = /* @__PURE__ */ new Map();
   constructor(builtInDirectory, directory, warn) {
-    const roles = readdirSync8(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join72(builtInDirectory, file), false));
+    const roles = readdirSync8(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join73(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
     this.directory = directory;
@@ -19710,7 +19761,7 @@ var Roles = class {
     skipOnError(EVERY_ROLE, this.directory, () => {
       const files = existsSync46(this.directory) ? readdirSync8(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
-        const [name2, path] = [roleName(file), join72(this.directory, file)];
+        const [name2, path] = [roleName(file), join73(this.directory, file)];
         skipOnError(name2, path, () => {
           if (roles.get(name2)?.custom)
             throw new Error("another file has the same name but for case");
@@ -19718,7 +19769,7 @@ var Roles = class {
         });
       }
       for (const { file, meant } of misnamedMarkdown(files))
-        skip(roleName(meant), join72(this.directory, file), `rename it to ${meant}`);
+        skip(roleName(meant), join73(this.directory, file), `rename it to ${meant}`);
     });
     for (const [name2, role] of this.#roles)
       if (problems.has(name2) || problems.has(EVERY_ROLE)) roles.set(name2, role);
@@ -21265,7 +21316,7 @@ var Batches = class {
 };
 
 // lib/landing/job.ts
-import { join as join74 } from "node:path";
+import { join as join75 } from "node:path";
 
 // lib/core/stages/land.ts
 function endInConflict(draft, ref, conflicts, wasMerged = false) {
@@ -21422,7 +21473,7 @@ async function finishCutOffCommit(job, repository2) {
 // lib/landing/journal/land.ts
 import { randomUUID as randomUUID5 } from "node:crypto";
 import { mkdir as mkdir8 } from "node:fs/promises";
-import { join as join73 } from "node:path";
+import { join as join74 } from "node:path";
 
 // lib/landing/journal/write.ts
 import { renameSync as renameSync6, unlinkSync as unlinkSync4 } from "node:fs";
@@ -21492,9 +21543,9 @@ async function writeChange(journal, signal) {
 var latestLanding = ({ shadow }) => latestIn(shadow.gitDirectory);
 async function stage(raw, trees, folder) {
   for (const name2 of [FILES2.staged, FILES2.replaced])
-    await mkdir8(join73(folder, name2), { recursive: true, mode: 448 });
+    await mkdir8(join74(folder, name2), { recursive: true, mode: 448 });
   try {
-    const { steps, found } = await stepsBetween(raw, trees, join73(folder, FILES2.staged));
+    const { steps, found } = await stepsBetween(raw, trees, join74(folder, FILES2.staged));
     const base = found.length > 0 ? await withEntries(raw, trees[0], found.map(asAfter)) : trees[0];
     return { steps, base };
   } catch (error) {
@@ -21658,7 +21709,7 @@ var landChange = async (job) => {
   entry.rechecks ??= { count: 0, landing: latestLanding(repository2) };
   for (const { path, after } of await differences(repository2.raw, entry.base, entry.tip))
     if (after.mode === LINK)
-      noteLandedLink(job.dataDirectory, join74(repository2.root, readable(path)));
+      noteLandedLink(job.dataDirectory, join75(repository2.root, readable(path)));
   const obstacles = [];
   for (; ; ) {
     const { position, isUnchecked } = await queued.verify();
@@ -21881,11 +21932,11 @@ var MergeQueues = class {
 // lib/landing/tree-locks.ts
 import { existsSync as existsSync47 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
-import { basename as basename17, join as join75 } from "node:path";
+import { basename as basename17, join as join76 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
-  const usual = join75(root, ".git");
+  const usual = join76(root, ".git");
   return existsSync47(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
 }
 var TreeLocks = class {
@@ -21896,10 +21947,10 @@ var TreeLocks = class {
     this.#options = options;
   }
   #folder(name2) {
-    return join75(this.#options.dataDirectory, name2);
+    return join76(this.#options.dataDirectory, name2);
   }
   #settling(key) {
-    return { ...this.#options, folder: join75(this.#folder("landings"), key) };
+    return { ...this.#options, folder: join76(this.#folder("landings"), key) };
   }
   /** Tells of each landing or undoing as it begins. Returns the function that ends that. */
   watch(watcher) {
@@ -21926,7 +21977,7 @@ var TreeLocks = class {
     this.#turns.set(key, turns);
     const prepare6 = async () => {
       await mkdir9(this.#folder("locks"), { recursive: true, mode: 448 });
-      return join75(this.#folder("locks"), key);
+      return join76(this.#folder("locks"), key);
     };
     return turns.take(() => this.#holding(prepare6, work));
   }
@@ -22696,10 +22747,10 @@ function writeReport(target, agenda, conclusion) {
 }
 
 // lib/review/deep/trust.ts
-import { isAbsolute as isAbsolute7 } from "node:path";
+import { isAbsolute as isAbsolute8 } from "node:path";
 function allowsShell(trusted, workspace, { pullRequest }) {
   if (pullRequest?.isFork) return false;
-  return trusted.map(withHome).some((path) => isAbsolute7(path) && isAllowed(physicalPath(path, path), ["."], workspace));
+  return trusted.map(withHome).some((path) => isAbsolute8(path) && isAllowed(physicalPath(path, path), ["."], workspace));
 }
 
 // lib/review/deep/job.ts
@@ -22811,7 +22862,7 @@ import { dirname as dirname28 } from "node:path";
 
 // lib/store/damage/file.ts
 import { existsSync as existsSync48, readdirSync as readdirSync9, renameSync as renameSync7, rmSync as rmSync7, statSync as statSync12 } from "node:fs";
-import { basename as basename18, dirname as dirname27, join as join76 } from "node:path";
+import { basename as basename18, dirname as dirname27, join as join77 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -22834,7 +22885,7 @@ function damageIn(sqlite, path) {
   }
 }
 var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync48(join76(dirname27(path), "hosts"));
+var wasInUse = (path) => existsSync48(join77(dirname27(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
@@ -22869,7 +22920,7 @@ function keepAside(path, damage, warnings) {
 function recallDamage(path, warnings) {
   const kept2 = readdirSync9(dirname27(path)).filter((name2) => name2.startsWith(basename18(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join76(dirname27(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join77(dirname27(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -23060,7 +23111,7 @@ function openDatabase(path, warnings) {
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
 import { existsSync as existsSync51, readdirSync as readdirSync10, rmSync as rmSync9, statSync as statSync14 } from "node:fs";
-import { join as join77 } from "node:path";
+import { join as join78 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
 var HOST_ID = /^[0-9a-f-]{36}$/;
@@ -23070,15 +23121,15 @@ var Presence = class {
   #lock;
   constructor(directory) {
     this.#directory = privateDirectory(directory);
-    this.#lock = lockFile(join77(directory, this.hostId), 0);
+    this.#lock = lockFile(join78(directory, this.hostId), 0);
     for (const hostId of readdirSync10(directory).filter((name2) => HOST_ID.test(name2))) {
-      const path = join77(directory, hostId);
+      const path = join78(directory, hostId);
       const age = Date.now() - (statSync14(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
       if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync9(path, { force: true });
     }
   }
   isAlive(hostId) {
-    const path = join77(this.#directory, hostId);
+    const path = join78(this.#directory, hostId);
     let probe2;
     try {
       probe2 = new DatabaseSync5(path, { readOnly: true });
@@ -23094,7 +23145,7 @@ var Presence = class {
   }
   close() {
     this.#lock.close();
-    rmSync9(join77(this.#directory, this.hostId), { force: true });
+    rmSync9(join78(this.#directory, this.hostId), { force: true });
   }
 };
 
@@ -24570,7 +24621,7 @@ var proveChange = async (job) => {
 };
 
 // lib/verify/scheduler.ts
-import { join as join78 } from "node:path";
+import { join as join79 } from "node:path";
 import { setTimeout as delay10 } from "node:timers/promises";
 var MOST_KEPT3 = 200;
 var MOST_TESTS_KEPT = 3e5;
@@ -24590,7 +24641,7 @@ var RunScheduler = class {
   #filled = 0;
   constructor(clock, dataDirectory) {
     this.#clock = clock;
-    this.#lockPath = join78(dataDirectory, "network.lock");
+    this.#lockPath = join79(dataDirectory, "network.lock");
   }
   #usable(key) {
     const run5 = this.#runs.get(key);
@@ -24963,13 +25014,13 @@ function composeApp(options) {
   const dataDirectory = dataDirectoryIn(options.home);
   learnVariables(process.env);
   learnFolder(options.home);
-  const promptsDirectory = join79(options.packageRoot, "prompts");
+  const promptsDirectory = join80(options.packageRoot, "prompts");
   const warnings = new Warnings(print2);
   const warn = (message) => warnings.raise(message, message);
   void warnings.unlessDone("The forge's token may be readable in /proc", withdrawForgeVariables);
-  const ledger = new Ledger(openDatabase(join79(dataDirectory, "ledger.db"), warnings), warnings);
-  const presence = new Presence(join79(dataDirectory, "hosts"));
-  const roles = new Roles(join79(promptsDirectory, "roles"), join79(dataDirectory, "roles"), print2);
+  const ledger = new Ledger(openDatabase(join80(dataDirectory, "ledger.db"), warnings), warnings);
+  const presence = new Presence(join80(dataDirectory, "hosts"));
+  const roles = new Roles(join80(promptsDirectory, "roles"), join80(dataDirectory, "roles"), print2);
   const boards = new Boards({
     ledger,
     presence,
@@ -24985,7 +25036,7 @@ function composeApp(options) {
     isRecorded: ({ parentId, taskId, receipt }) => ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt
   });
   const checkouts = new Checkouts({
-    directory: makeCheckoutsFolder(join79(dataDirectory, "checkouts"), warn),
+    directory: makeCheckoutsFolder(join80(dataDirectory, "checkouts"), warn),
     hostId: presence.hostId,
     isAlive: (hostId) => presence.isAlive(hostId)
   });
@@ -25050,7 +25101,7 @@ function composeApp(options) {
 }
 async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print2 }) {
   requireFirstInstance(ctx);
-  const broker = await import(pathToFileURL(join79(packageRoot2, "dist", "broker.js")).href);
+  const broker = await import(pathToFileURL(join80(packageRoot2, "dist", "broker.js")).href);
   const abilities = await requireAbilities(ctx);
   const home = hostHome();
   const settings = new Settings(row, print2);
@@ -25092,7 +25143,7 @@ async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print
   serveForge(bridge, members);
 }
 var composeProgram = (packageRoot2) => ({
-  version: () => JSON.parse(readFileSync21(join79(packageRoot2, "package.json"), "utf8")).version,
+  version: () => JSON.parse(readFileSync21(join80(packageRoot2, "package.json"), "utf8")).version,
   tryHost: (program, signal) => tryHost(program, packageRoot2, signal),
   async open({ runner, print: print2, isQuiet }) {
     const home = hostHome();

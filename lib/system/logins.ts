@@ -25,7 +25,8 @@ const TO_FETCH = {
 const OTHER_LOGINS = {
   '~': [
     ...['.gnupg', '.password-store', '.1password', '.vault-token'],
-    ...['.pypirc', '.gem/credentials', '.terraform.d/credentials.tfrc.json'],
+    ...['.pypirc', '.gem/credentials', '.terraform.d/credentials.tfrc.json', '.jreleaser'],
+    ...['.sbt/gpg', '.sbt/sonatype_credentials', '.sbt/1.0/sonatype.sbt'],
     ...['.aws/credentials', '.aws/sso', '.aws/cli', '.aws/login', '.s3cfg', '.boto'],
     ...['.azure', '.kube', '.oci', '.gemini/oauth_creds.json', '.qwen/oauth_creds.json'],
   ],
@@ -38,7 +39,14 @@ const OTHER_LOGINS = {
   'AWS_SHARED_CREDENTIALS_FILE KUBECONFIG AZURE_CONFIG_DIR CLOUDSDK_CONFIG': [''],
 };
 
-const LOGINS = [...Object.values(TO_FETCH), OTHER_LOGINS];
+/** Whoever reaches one of these can ask it for any password. */
+const KEYRINGS = {
+  '~': ['.git-credential-cache', 'Library/Keychains'],
+  'XDG_CACHE_HOME ~/.cache': ['git/credential'],
+  XDG_RUNTIME_DIR: ['bus', 'keyring', 'gcr', 'gnupg'],
+};
+
+const LOGINS = [...Object.values(TO_FETCH), OTHER_LOGINS, KEYRINGS];
 
 /** Tests need these for a region or a socket, so they count only if they hold a secret. */
 const SETTINGS = { '~': ['.aws/config'], 'DOCKER_CONFIG ~/.docker': ['config.json'] };
@@ -50,9 +58,13 @@ const OF_TOOLS = {
     'XDG_CONFIG_HOME ~/.config': ['pnpm/rc', 'pnpm/auth.ini'],
     'NPM_CONFIG_USERCONFIG npm_config_userconfig': [''],
   },
-  poetry: {
-    '~': ['Library/Application Support/pypoetry/auth.toml'],
-    'XDG_CONFIG_HOME ~/.config': ['pypoetry/auth.toml'],
+  toml: {
+    'XDG_CONFIG_HOME ~/.config': ['pypoetry/auth.toml', 'pdm/config.toml'],
+    '~': [
+      'Library/Application Support/pypoetry/auth.toml',
+      'Library/Application Support/pdm/config.toml',
+    ],
+    'CARGO_HOME ~/.cargo': ['config.toml', 'config'],
   },
   // In the order in which git reads them.
   git: {
@@ -108,9 +120,6 @@ function isStored(path: string): boolean {
 export type Logins = ReadonlyMap<string, string | undefined>;
 
 export const loginsFor = (source: keyof typeof TO_FETCH): string[] => pathsIn(TO_FETCH[source]);
-
-export const isGitsStore = (physical: string): boolean =>
-  loginsFor('git').some((path) => physicalPath('/', path) === physical);
 
 export type Tool = keyof typeof OF_TOOLS;
 

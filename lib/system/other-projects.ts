@@ -107,7 +107,7 @@ async function search(project: string, dataDirectory: string): Promise<string[]>
   const own = [project, ...parts, ...placesOfAllLogins()];
   const copies = copiesIn(dataDirectory);
   const needed = [...own, ...roots, ...copies, ...placesInUse(dataDirectory)];
-  const passed = new Set([project, ...roots, ...copies]);
+  const passed = new Set([...own, ...roots, ...copies]);
   const isRemote = (path: string): boolean =>
     !devices.includes(deviceOf(path)) &&
     IS_REMOTE.has((unlessUnreadable(() => statfsSync(path))?.type ?? 0) >>> 0);

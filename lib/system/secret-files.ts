@@ -28,7 +28,7 @@ const IS_BUILT = /\.([cm]?[jt]s|map|css|html|lock|log)$|-lock\./;
 const SOUNDS_PRIVATE = /priv|key|secret|cred|cert|auth|token|conf|settings|local\b/i;
 /** From the home. */
 const IS_OF_TOOL =
-  /\.(json|ya?ml|toml|ini|conf|cfg)$|(rc|config|auth|token)$|^\/\.(config\/)?[^/]+$/;
+  /\.(json|ya?ml|toml|ini|conf|cfg|properties)$|(rc|config|auth|token|credentials)$|^\/\.(config\/)?[^/]+$/;
 /** Packages are fetched with what these hold. */
 const IS_OF_FETCHING =
   /^\/\.(config\/|local\/share\/)?(git|p?npm|yarn|bun|pip|uv|pypoetry|pdm|conda|mamba|cargo|go|composer|bundle|gem|nuget|m2|gradle|sbt|ivy2|coursier|hex|conan2?)(rc|config)?\b/i;

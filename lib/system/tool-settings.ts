@@ -1,21 +1,29 @@
 /** Tools cannot work without their settings, which may also hold a login that publishes or pushes. Commands find them without that. */
 
-import { dirname } from 'node:path';
+import { dirname, isAbsolute } from 'node:path';
 import { textOfFile } from './entries.ts';
-import { openedBy, settingsOf, type Tool } from './logins.ts';
+import { loginsFor, openedBy, settingsOf, type Tool } from './logins.ts';
 import { isWithin, physicalPath, withHome } from './paths.ts';
 
 const OF_NPMJS =
   /"?\/\/registry\.(npmjs\.org|yarnpkg\.com)\/?:_(?!.*\$\{).*|\bnpm_[A-Za-z\d]{36}|^(?<!npmRegistryServer[\s\S]*)npmAuthToken:(?!.*\$\{|[\s\S]*npmRegistryServer).*/gm;
+/** Yarn's entry for that registry. */
+const UNDER_NPMJS = /^( +)\S*registry\.(npmjs\.org|yarnpkg\.com)\S*:[ \r]*(\n\1 .*\r?)+/gm;
+/** It goes to the default registry. */
+const UNSCOPED = /^\s*_(authToken|auth|password) *=(?!.*\$\{).*/gm;
+const HAS_OWN_REGISTRY = /^\s*registry *=(?!.*registry\.(npmjs\.org|yarnpkg\.com))/m;
 /** A login in an address, or a header. A wrong one would fail even a public fetch, so these go whole. */
 const SENT_BY_GIT =
   /(?<=https?:\/\/)([^\s/@:]*:[^\s/@]+|[^\s/@:]{20,})@|^[ \t]*extraheader[ \t]*=(.*\\\r?\n)*.*/gim;
 /** A helper may also name a command or a variable that has the password. */
 const OF_GIT = /(?<=(token|pass(word)?|secret|api-?key) {0,9}= {0,9}\\?["']?)[^\s"'\\;$`]+/gi;
-const INCLUDED = /^([ \t]*(?:\[include.*\][ \t]*)?path[ \t]*=)[ \t]*"?([^"#;\r\n]*[^"#;\s])"?/gim;
+const INCLUDED = /\b(path[ \t]*=)(?<=\[include.*\][^[]*)[ \t]*"?([^"#;\r\n]*[^"#;\s])"?/gi;
 const OF_GRADLE =
   /^([\uFEFF \t]*[^\s=:]*(sign|sonatype|ossrh|central|publish|gpg|(store|key)_?pass)[^\s=:]*(?<=(password|passphrase|key|secret|token))[ \t]*[=:])(.*\\\r?\n)*.*/gim;
-const OF_POETRY = /(?<=\[pypi-token\][^[]{0,2000}= *")[^"\n]+/g;
+/** Poetry's and PDM's for uploads, and Cargo's for crates.io. */
+const OF_TOML =
+  /(?<=\[(pypi-token\][^[]{0,2000}|(http-basic\.(test-?)?pypi|registry|repository\.[^\]]+)\][^[]{0,2000}(token|password) *)= *["'])[^"'\n]+/g;
+const NAMED_STORE = /\bstore +--file[= ]+\\?["']?([^\s"'\\]+)/g;
 const SERVER = /<server>[\s\S]*?<\/server>/g;
 const PASSPHRASE = /(?<=<gpg\.passphrase>)[^<]+/g;
 const SOURCE = /<(mirror|repository|pluginRepository)>[\s\S]*?<\/\1>/g;
@@ -24,7 +32,7 @@ const SOURCE = /<(mirror|repository|pluginRepository)>[\s\S]*?<\/\1>/g;
 function withoutPublishingServers(text: string): string {
   const own = (text.match(SOURCE) ?? []).filter((each) => !/maven\.(apache\.)?org/.test(each));
   const publishes = (server: string): boolean => {
-    const id = /<id>(ossrh|central|sonatype|gpg)[^<]*<\/id>/i.exec(server)?.[0];
+    const id = /<id>[^<]*(ossrh|central|sonatype|gpg|apache\.)[^<]*<\/id>/i.exec(server)?.[0];
     return !!id && !own.some((source) => source.includes(id));
   };
   return text.replace(SERVER, (server) => (publishes(server) ? '' : server));
@@ -33,11 +41,20 @@ function withoutPublishingServers(text: string): string {
 export const withoutGitsLogins = (text: string): string =>
   text.replace(SENT_BY_GIT, '').replace(OF_GIT, 'withheld');
 
+function withoutNpmjs(text: string): string {
+  const rest = text
+    .replace(OF_NPMJS, '')
+    .replace(UNDER_NPMJS, (entry) =>
+      entry.replace(/(?<=npmAuth(Token|Ident):)(?!.*\$\{).*/g, ' ""'),
+    );
+  return HAS_OWN_REGISTRY.test(text) ? rest : rest.replace(UNSCOPED, '');
+}
+
 const CUTS: readonly (readonly [Tool, (text: string) => string])[] = [
-  ['npm', (text) => text.replace(OF_NPMJS, '')],
+  ['npm', withoutNpmjs],
   ['git', withoutGitsLogins],
   ['gradle', (text) => text.replace(OF_GRADLE, '$1withheld')],
-  ['poetry', (text) => text.replace(OF_POETRY, 'withheld')],
+  ['toml', (text) => text.replace(OF_TOML, 'withheld')],
   ['maven', (text) => withoutPublishingServers(text).replace(PASSPHRASE, 'withheld')],
 ];
 
@@ -61,16 +78,29 @@ export function allSettingsOf(tool: Tool): string[] {
   return [...paths];
 }
 
+const physical = (path: string): string => physicalPath('/', path);
+
+const namedStores = (): string[] =>
+  allSettingsOf('git')
+    .flatMap((path) => [...textOfFile(path).matchAll(NAMED_STORE)])
+    .map(([, name = '']) => withHome(name.replace(/^\$\{?HOME\}?/, '~')))
+    .filter(isAbsolute);
+
+/** The physical paths of the files in which git keeps passwords. */
+export const storesOfGit = (): string[] => [...loginsFor('git'), ...namedStores()].map(physical);
+
 /** By physical path, what is shown of each that holds such a login. `given` is as for logins. */
 export function settingsBut(given: readonly string[]): Map<string, string> {
-  const physical = (path: string): string => physicalPath('/', path);
   const [open, shown] = [openedBy(given).map(physical), new Map<string, string>()];
-  for (const [tool, cut] of CUTS)
-    for (const path of allSettingsOf(tool).map(physical)) {
+  const show = (paths: readonly string[], cut: (text: string) => string): void => {
+    for (const path of paths.map(physical)) {
       const text = open.some((each) => isWithin(each, path)) ? '' : textOfFile(path);
       const rest = cut(text);
       if (rest !== text) shown.set(path, rest);
     }
+  };
+  for (const [tool, cut] of CUTS) show(allSettingsOf(tool), cut);
+  show(namedStores(), () => '');
   return shown;
 }
 
@@ -79,7 +109,7 @@ const LACKS_SCOPED =
   /^(?=.{0,200}(npm|yarn|YN0035))(?=.{0,400}(404|not found)).{0,400}@[\w.-]+(\/|%2f)/im;
 
 export function noteOnPrivatePackage(printed: string, shown: ReadonlyMap<string, string>): string {
-  const lacked = settingsOf('npm').filter((path) => shown.has(physicalPath('/', path)));
+  const lacked = settingsOf('npm').filter((path) => shown.has(physical(path)));
   return lacked.length > 0 && LACKS_SCOPED.test(printed)
     ? `\nThat package may be private. Checks lack the login in ${lacked.join(', ')}, which can also publish. The user can name that file in \`checkSecrets\`.\n`
     : '';

@@ -211,7 +211,7 @@ export function blamingLack(result: CheckResult, lack: CheckResult | undefined):
   // With no command, it is the machine's fault, for which no found command is dropped.
   if (lacksLogin(lack))
     return {
-      error: `\`${lack.command}\` could not log in, so its packages are missing. Name the login that it needs in \`checkSecrets\`, such as ~/.ssh, ~/.git-credentials, ~/.netrc or ~/.npmrc`,
+      error: `\`${lack.command}\` could not log in, so its packages are missing. Name the variable or the login that it needs in \`checkSecrets\`, such as ~/.ssh, ~/.git-credentials, ~/.netrc or ~/.npmrc. No install can ask a keyring`,
       output: lack.output,
     };
   const how = 'error' in lack ? lack.error : `it ended with ${inEnglish(lack.ending)}`;

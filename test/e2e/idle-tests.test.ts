@@ -369,6 +369,16 @@ describe('a linter of what git lists', { concurrency: 2 }, () => {
     assert.match((await land(repo, 'breaks', { 'c.js': '(' })).stdout, /SyntaxError/);
   });
 
+  test('excuses no break with a test that looks beside the git that it finds', async () => {
+    const looks = "fs.statSync(run('command -v git').trim() + '-upload-pack')";
+    const { outcome, stdout } = await land(
+      project(testing(`${looks}; ${RIGHT}`)),
+      'breaks',
+      BREAKS_A,
+    );
+    assert.deepEqual(outcome, LEFT_OUT, stdout);
+  });
+
   test('leaves a test free to wrap the git that it finds', async () => {
     const wraps = 'mkdir own && echo "exec $(which git) \\$@" > own/git && chmod +x own/git';
     const repo = project(testing(RIGHT), {

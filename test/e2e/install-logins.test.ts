@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
@@ -131,6 +132,30 @@ describe('a check', { skip, concurrency: 2 }, () => {
     assert.match((await land('again', { 'c.js': '' })).stdout, /read:012578\./);
   });
 
+  test("gets no password from git's other stores, or from its cache", async (t) => {
+    const { cli, land } = user(LOCAL);
+    writeFiles(cli.home, {
+      '.gitconfig': '[credential]\nhelper = cache\nhelper = store --file ~/.git-credentials-work\n',
+      '.git-credentials-work': '',
+    });
+    const git = (...args) =>
+      execFileSync('git', args, {
+        env: { HOME: cli.home, PATH: process.env.PATH },
+        input: 'url=https://me:Zq1@other.test\n',
+      });
+    git('credential', 'approve');
+    t.after(() =>
+      execFileSync('git', ['credential-cache', 'exit'], {
+        env: { HOME: cli.home, PATH: process.env.PATH },
+      }),
+    );
+    cli.set({
+      checks:
+        'echo url=https://other.test | XDG_CACHE_HOME=~/.cache GIT_TERMINAL_PROMPT=0 git credential fill | grep -c Zq | sed s/^/read:/',
+    });
+    assert.match((await land('adds', { 'c.js': '' })).stdout, /read:0/);
+  });
+
   test('that lacks a private package for that keeps the change out, and says why', async (t) => {
     const registry = createServer((_, response) => response.writeHead(404).end('{}'));
     await once(registry.listen(0, '127.0.0.1'), 'listening');
@@ -199,6 +224,16 @@ describe('under Landlock, which can show no file in the place of another', {
       'for host in git.corp.test other.test; do echo url=https://$host | git credential fill; done';
     const edit = `cat > build.sh <<'END'\n${reading(`${asks}; cat $NETRC`)}\nEND`;
     assert.match(await resultOf(t, repo, edit, { check: 'true' }), /read:05\./);
+  });
+
+  test('git works under a task runner, and in a home that a test gives it', async (t) => {
+    const check = reading(
+      'env -i HOME="$HOME" PATH="$PATH" git config --global user.name; mkdir own; export HOME=$PWD/own; git config --global user.name Zq5',
+    );
+    assert.match(
+      await resultOf(t, Repository.create(shop()), 'touch c.js', { check }),
+      /read:57\./,
+    );
   });
 
   test('a tool that must have its own file keeps the change out, and says why', async (t) => {

@@ -1,6 +1,7 @@
 /** What every sandbox does around one command: its environment, its seal, and the end of what it leaves running. */
 
 import { dirname } from 'node:path';
+import { environmentOf } from '../../checkout/environment.ts';
 import { SIGNS_OF_OVERLAY } from '../../checkout/lend/overlay.ts';
 import { IS_SIGNED_OUT } from '../../core/model/complaints.ts';
 import { listed } from '../../core/text/excerpt.ts';
@@ -75,7 +76,7 @@ export async function runCommand(
     if (part !== undefined && closedIn(path, openedBy(given)).length > 0)
       parts.set(physicalPath('/', path), part);
   const others = isConfined
-    ? await secretsOfOthersBut(given, projectAt(app.checkouts, directory), app.dataDirectory)
+    ? await secretsOfOthersBut(opened, projectAt(app.checkouts, directory), app.dataDirectory)
     : [];
   const { mark, end: endStrays } = strays.watch();
   const folders = scratchFolders({ mode }, checkout?.root);
@@ -102,7 +103,12 @@ export async function runCommand(
   };
   const unshown = (await sealer.prepare()).place ? new Map<string, string>() : parts;
   const place = checkout ? dirname(checkout.root) : app.dataDirectory;
-  const result = await withRedirects(place, unshown, (redirects) =>
+  const { PATH: searchPath } = {
+    ...process.env,
+    ...(checkout && environmentOf(checkout.repository.root, checkout.root, process.env)),
+    ...request.env,
+  };
+  const result = await withRedirects({ place, searchPath }, unshown, (redirects) =>
     sealer.run(run, (stop) =>
       start({ ...env, ...redirects }, stop).finally(() =>
         app.warnings.unlessDone('A check may have left a process running', endStrays),

@@ -7,9 +7,10 @@ import { basename, join } from 'node:path';
 import { complaintsIn, IS_DENIED } from '../../core/model/complaints.ts';
 import { posixWord } from '../../core/text/item.ts';
 import { textOfFile, toRaw } from '../../system/entries.ts';
-import { isGitsStore, settingsOf } from '../../system/logins.ts';
+import { settingsOf } from '../../system/logins.ts';
 import { physicalPath } from '../../system/paths.ts';
-import { allSettingsOf, withIncludes } from '../../system/tool-settings.ts';
+import { allSettingsOf, storesOfGit, withIncludes } from '../../system/tool-settings.ts';
+import { wrapGit } from '../../system/wrappers.ts';
 import { writeIfChanged } from '../../system/write-whole.ts';
 
 /** By physical path, the text that is shown of each file. */
@@ -29,7 +30,7 @@ export function writeCopy(folder: string, path: string, text: string): string {
 /** Git stops at any file of settings that it cannot read, so each includes the copies of the others. */
 function settingsForGit(folder: string, parts: Parts): string | undefined {
   const files = allSettingsOf('git');
-  const stores = [...parts].filter(([path]) => isGitsStore(path));
+  const stores = [...parts].filter(([path, text]) => text.trim() && storesOfGit().includes(path));
   if (stores.length === 0 && !files.some((path) => parts.has(physical(path)))) return undefined;
   const textOf = (path: string): string =>
     withIncludes(path, parts.get(physical(path)) ?? textOfFile(path), (included) =>
@@ -65,16 +66,25 @@ export function redirects(folder: string, parts: Parts): Variables {
   };
 }
 
+/** A test that gives git a home of its own is to find the settings there. */
+const inUsersHome = (copy: string): string => `copy=${posixWord(copy)}
+if [ "$HOME" = ${posixWord(homedir())} ]; then export GIT_CONFIG_GLOBAL="\${GIT_CONFIG_GLOBAL:-$copy}"
+elif [ "$GIT_CONFIG_GLOBAL" = "$copy" ]; then unset GIT_CONFIG_GLOBAL; fi`;
+
 /** The copies may hold an install's logins, so they last only as long as `work`. */
 export async function withRedirects<Result>(
-  place: string,
+  { place, searchPath }: { place: string; searchPath?: string },
   parts: Parts,
   work: (variables: Variables) => Promise<Result>,
 ): Promise<Result> {
-  if (parts.size === 0) return work({});
+  // Windows's sandbox hides nothing.
+  if (parts.size === 0 || process.platform === 'win32') return work({});
   const folder = mkdtempSync(join(place, '.settings-'));
   try {
-    return await work(redirects(folder, parts));
+    const variables = redirects(folder, parts);
+    const { GIT_CONFIG_GLOBAL: copy } = variables;
+    if (copy) variables.PATH = wrapGit(join(folder, 'bin'), inUsersHome(copy), searchPath);
+    return await work(variables);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
@@ -83,8 +93,9 @@ export async function withRedirects<Result>(
 /** A tool may name the file by a link to it. The first words are those by which an unmet need is known. */
 export function noteOnRefused(printed: string, parts: Parts): string {
   const refusals = complaintsIn(printed).filter((line) => IS_DENIED.test(line));
+  const names = new Set(refusals.join('\n').match(/[\w.-]*\w/g));
   return [...parts.keys()]
-    .filter((path) => refusals.some((line) => line.includes(basename(path))))
+    .filter((path) => names.has(basename(path)))
     .map(
       (path) =>
         `\nPermission denied: '${path}' holds a login that checks do not get. The user can name it in \`checkSecrets\`.\n`,

@@ -10,7 +10,7 @@ import { matchesIn } from '../../git/search.ts';
 import { textOfFile } from '../../system/entries.ts';
 import { type Logins, loginsFor, settingsOfManagers } from '../../system/logins.ts';
 import { slashedPath } from '../../system/paths.ts';
-import { allSettingsOf, withoutGitsLogins } from '../../system/tool-settings.ts';
+import { allSettingsOf, storesOfGit, withoutGitsLogins } from '../../system/tool-settings.ts';
 import { projectsIn } from './projects.ts';
 import { VENVS } from './python.ts';
 import { type Hosts, sshFilesFor } from './ssh-keys.ts';
@@ -131,7 +131,7 @@ async function read(repository: Repository, workspace: string): Promise<Logins> 
   if (!isNamed('git')) return logins;
   const settings = allSettingsOf('git');
   give(settings, ofSettings);
-  give(loginsFor('git'), ofStore);
+  give([...loginsFor('git'), ...storesOfGit()], ofStore);
   give(await sshFilesFor(repository, hosts));
   for (const [program, forge] of FORGES) {
     const isAsked = settings.some((path) =>

@@ -11,7 +11,8 @@ import { PROBES_FOLDER } from '../../checkout/python.ts';
 import type { TestResult } from '../../core/model/tests.ts';
 import { posixWord } from '../../core/text/item.ts';
 import { makeFolder, removeAll } from '../../system/entries.ts';
-import { placesOf, programPath } from '../../system/programs.ts';
+import { placesOf } from '../../system/programs.ts';
+import { wrapGit } from '../../system/wrappers.ts';
 
 declare module '../../engine/job.ts' {
   interface Services {
@@ -31,21 +32,12 @@ export interface Probing {
   readonly isLenient?: boolean;
   /** The only tests that need to run. A runner may run others too. */
   readonly focus?: readonly TestResult[];
+  /** Git gets no wrapper, so that a test that fails with one shows. */
+  readonly keepsGit?: boolean;
 }
 
 const joinedBy = (separator: string, ...parts: (string | false | undefined)[]): string =>
   parts.filter(Boolean).join(separator);
-
-/**
- * Turbo and tox withhold most variables from their tasks, but not the PATH. A test may wrap the git that it finds
- * there, and the user's may be a wrapper that looks for the next one, so this names its own and leaves the PATH.
- */
-const tracing = (git: string, trace: string): string => `#!/bin/sh
-[ -n "$GIT_TRACE2" ] || export GIT_TRACE2=${posixWord(trace)} GIT_TRACE2_BRIEF=1
-own=\${0%/*}:
-case $PATH in *"$own"*) PATH=\${PATH%%"$own"*}\${PATH#*"$own"} ;; esac
-exec ${posixWord(git)} "$@"
-`;
 
 export class Probes {
   readonly #files: ReadonlyMap<string, string>;
@@ -60,7 +52,7 @@ export class Probes {
   /** Call before each command. Returns what to add to its environment. */
   async install(
     { root, repository }: Checkout,
-    { isLenient, focus }: Probing,
+    { isLenient, focus, keepsGit }: Probing,
   ): Promise<Record<string, string>> {
     const folder = join(root, FOLDER);
     if (!makeFolder(root, '.git')) throw new Error("a command has replaced the checkout's .git");
@@ -83,13 +75,10 @@ export class Probes {
     for (const name of hasShims ? SHIMMED : [])
       if (placesOf(name, PATH).some(existsSync)) put(`shims/${name}`, this.#files.get(SHIM));
     const trace = join(root, GIT_TRACE);
-    // The other shims take their folder off the PATH.
-    if (hasShims && makeFolder(root, `${FOLDER}/traced`))
-      put('traced/git', tracing(programPath('git'), trace));
+    const tracing = `[ -n "$GIT_TRACE2" ] || export GIT_TRACE2=${posixWord(trace)} GIT_TRACE2_BRIEF=1`;
+    const rest = hasShims && !keepsGit ? wrapGit(join(folder, 'traced'), tracing, PATH) : PATH;
     return {
-      ...(hasShims && {
-        PATH: joinedBy(delimiter, join(folder, 'shims'), join(folder, 'traced'), PATH),
-      }),
+      ...(hasShims && { PATH: joinedBy(delimiter, join(folder, 'shims'), rest) }),
       GIT_TRACE2: trace,
       GIT_TRACE2_BRIEF: '1',
       ...(isLenient && {

@@ -52,7 +52,11 @@ export function watchTests(
       }
       listReports = await watchReports(site.directory, directory, command, terms.reports);
       began = context.clock.now();
-      const probes = await context.probes.install(checkout, { isLenient, focus: variation?.focus });
+      const probes = await context.probes.install(checkout, {
+        isLenient,
+        focus: variation?.focus,
+        keepsGit: adjustments.includes(OWN_FOLDER),
+      });
       return { ...(await adjust(checkout, adjustments)), ...probes };
     },
     async end(ended, stdout) {
