@@ -1908,6 +1908,7 @@ async function start({ sandbox, settings, signal }, site, command, {
     isAtUsersPath,
     isOnUsersFiles: !!trusted && adjustments.includes(OWN_FOLDER),
     keepsStores: adjustments.includes(LAID_OVER),
+    keepsGit: adjustments.includes(OWN_FOLDER),
     directory: site.directory,
     seconds,
     isSealed,
@@ -4875,7 +4876,8 @@ async function withRedirects({ place: place2, searchPath }, parts, work) {
   try {
     const variables = redirects(folder, parts);
     const { GIT_CONFIG_GLOBAL: copy } = variables;
-    if (copy) variables.PATH = wrapGit(join30(folder, "bin"), inUsersHome(copy), searchPath);
+    if (copy && searchPath)
+      variables.PATH = wrapGit(join30(folder, "bin"), inUsersHome(copy), searchPath);
     return await work(variables);
   } finally {
     rmSync5(folder, { recursive: true, force: true });
@@ -5003,6 +5005,7 @@ Checks do not get these secrets of the user's: ${listed(missed)}. Give a test va
 ` : "";
 }
 var projectAt = (checkouts, directory) => checkouts.holding(directory)?.repository.root ?? repositoryRoot(directory) ?? directory;
+var searchPathOf = ({ env }, checkout) => env?.PATH ?? (checkout ? environmentOf(checkout.repository.root, checkout.root, process.env) : process.env).PATH;
 async function runCommand({ app: app2, sealer, strays }, request2, mode, start3) {
   const { command, directory, isSealed, isCutOff, trusted = [] } = request2;
   const given = [...app2.settings.config.checkSecrets, ...isSealed && isCutOff ? trusted : []];
@@ -5042,11 +5045,7 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
   };
   const unshown = (await sealer.prepare()).place ? /* @__PURE__ */ new Map() : parts;
   const place2 = checkout ? dirname8(checkout.root) : app2.dataDirectory;
-  const { PATH: searchPath } = {
-    ...process.env,
-    ...checkout && environmentOf(checkout.repository.root, checkout.root, process.env),
-    ...request2.env
-  };
+  const searchPath = request2.keepsGit ? void 0 : searchPathOf(request2, checkout);
   const result = await withRedirects(
     { place: place2, searchPath },
     unshown,

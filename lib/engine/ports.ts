@@ -176,6 +176,8 @@ export interface CommandRequest {
   readonly isOnUsersFiles?: boolean;
   /** There, it has the checkout's package stores, and not the user's. */
   readonly keepsStores?: boolean;
+  /** Git gets no wrapper, so that a test that fails with one shows. */
+  readonly keepsGit?: boolean;
   /** Those of the user's that it needs to fetch packages. */
   readonly logins?: Logins;
   /** Added to its environment. */

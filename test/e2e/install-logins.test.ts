@@ -236,6 +236,14 @@ describe('under Landlock, which can show no file in the place of another', {
     );
   });
 
+  test('a test that looks beside the git that it finds excuses no break', {
+    skip: unlessAll,
+  }, async (t) => {
+    const looks = "require('child_process').execSync('ls $(command -v git)-upload-pack');";
+    const repo = Repository.create({ ...shop(), 'a.test.js': looks + shop()['a.test.js'] });
+    assert.match(await resultOf(t, repo, 'sed -i s/1/2/ a.js'), /status="failed"/);
+  });
+
   test('a tool that must have its own file keeps the change out, and says why', async (t) => {
     const repo = Repository.create(
       shop('ln -sf ~/.gradle/gradle.properties . && cat gradle.properties && node --test'),

@@ -1,6 +1,7 @@
 /** What every sandbox does around one command: its environment, its seal, and the end of what it leaves running. */
 
 import { dirname } from 'node:path';
+import type { Checkout } from '../../checkout/checkout.ts';
 import { environmentOf } from '../../checkout/environment.ts';
 import { SIGNS_OF_OVERLAY } from '../../checkout/lend/overlay.ts';
 import { IS_SIGNED_OUT } from '../../core/model/complaints.ts';
@@ -54,6 +55,11 @@ function noteOnSecrets(
 export const projectAt = (checkouts: Services['checkouts'], directory: string): string =>
   checkouts.holding(directory)?.repository.root ?? repositoryRoot(directory) ?? directory;
 
+const searchPathOf = ({ env }: CommandRequest, checkout?: Checkout): string | undefined =>
+  env?.PATH ??
+  (checkout ? environmentOf(checkout.repository.root, checkout.root, process.env) : process.env)
+    .PATH;
+
 export type SandboxMode = 'read-only' | 'workspace-write' | 'danger-full-access';
 
 /** `start` runs the command with these variables added. */
@@ -103,11 +109,7 @@ export async function runCommand(
   };
   const unshown = (await sealer.prepare()).place ? new Map<string, string>() : parts;
   const place = checkout ? dirname(checkout.root) : app.dataDirectory;
-  const { PATH: searchPath } = {
-    ...process.env,
-    ...(checkout && environmentOf(checkout.repository.root, checkout.root, process.env)),
-    ...request.env,
-  };
+  const searchPath = request.keepsGit ? undefined : searchPathOf(request, checkout);
   const result = await withRedirects({ place, searchPath }, unshown, (redirects) =>
     sealer.run(run, (stop) =>
       start({ ...env, ...redirects }, stop).finally(() =>

@@ -83,7 +83,8 @@ export async function withRedirects<Result>(
   try {
     const variables = redirects(folder, parts);
     const { GIT_CONFIG_GLOBAL: copy } = variables;
-    if (copy) variables.PATH = wrapGit(join(folder, 'bin'), inUsersHome(copy), searchPath);
+    if (copy && searchPath)
+      variables.PATH = wrapGit(join(folder, 'bin'), inUsersHome(copy), searchPath);
     return await work(variables);
   } finally {
     rmSync(folder, { recursive: true, force: true });

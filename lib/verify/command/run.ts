@@ -68,6 +68,7 @@ async function start(
     isAtUsersPath,
     isOnUsersFiles: !!trusted && adjustments.includes(OWN_FOLDER),
     keepsStores: adjustments.includes(LAID_OVER),
+    keepsGit: adjustments.includes(OWN_FOLDER),
     directory: site.directory,
     seconds,
     isSealed,

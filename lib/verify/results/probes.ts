@@ -10,6 +10,7 @@ import { environmentOf } from '../../checkout/environment.ts';
 import { PROBES_FOLDER } from '../../checkout/python.ts';
 import type { TestResult } from '../../core/model/tests.ts';
 import { posixWord } from '../../core/text/item.ts';
+import type { CommandRequest } from '../../engine/ports.ts';
 import { makeFolder, removeAll } from '../../system/entries.ts';
 import { placesOf } from '../../system/programs.ts';
 import { wrapGit } from '../../system/wrappers.ts';
@@ -27,13 +28,11 @@ export const GIT_TRACE = `${FOLDER}/git-trace`;
 const SHIM = 'shim.sh';
 const SHIMMED = ['node', 'python', 'python3', 'pytest', 'uv', 'poetry', 'go', 'cargo'];
 
-export interface Probing {
+export interface Probing extends Pick<CommandRequest, 'keepsGit'> {
   /** Runners go on after a failed test, and leave it out of their exit code, so that later commands run too. */
   readonly isLenient?: boolean;
   /** The only tests that need to run. A runner may run others too. */
   readonly focus?: readonly TestResult[];
-  /** Git gets no wrapper, so that a test that fails with one shows. */
-  readonly keepsGit?: boolean;
 }
 
 const joinedBy = (separator: string, ...parts: (string | false | undefined)[]): string =>
