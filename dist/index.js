@@ -374,6 +374,7 @@ import {
   pathsFrom,
   pathsInTree,
   pathsOf,
+  physical,
   physicalPath,
   piecesOfPatch,
   pinTask,
@@ -1345,6 +1346,7 @@ function isStored(path) {
   return !!entry && (entry.isFile() || entry.isDirectory() || entry.isSocket());
 }
 var loginsFor = (source) => pathsIn(TO_FETCH[source]);
+var isKeyring = (path) => pathsIn(KEYRINGS).includes(path);
 var settingsOf = (tool) => pathsIn(OF_TOOLS[tool]);
 var settingsOfManagers = () => pathsIn(OF_MANAGERS);
 function learnLogins() {
@@ -2117,9 +2119,8 @@ function allSettingsOf(tool) {
       paths.add(includedBy(path, name2));
   return [...paths];
 }
-var physical = (path) => physicalPath("/", path);
 var namedStores = () => allSettingsOf("git").flatMap((path) => [...textOfFile(path).matchAll(NAMED_STORE)]).map(([, name2 = ""]) => withHome(name2.replace(/^\$\{?HOME\}?/, "~"))).filter(isAbsolute2);
-var storesOfGit = () => [...loginsFor("git"), ...namedStores()].map(physical);
+var storesOfGit = () => [...loginsFor("git"), ...namedStores()];
 function settingsBut(given) {
   const [open3, shown2] = [openedBy(given).map(physical), /* @__PURE__ */ new Map()];
   const show = (paths, cut) => {
@@ -2262,7 +2263,7 @@ async function read2(repository2, workspace) {
   if (!isNamed("git")) return logins;
   const settings = allSettingsOf("git");
   give(settings, ofSettings);
-  give([...loginsFor("git"), ...storesOfGit()], ofStore);
+  give(storesOfGit(), ofStore);
   give(await sshFilesFor(repository2, hosts));
   for (const [program, forge] of FORGES) {
     const isAsked = settings.some(
@@ -4054,7 +4055,7 @@ async function missingIn(context, request2, tree, closed) {
 async function closedRunsOf(context, request2, { secrets, mayNeedOwnFolder }) {
   const adjustments = terminalRunOf(context, request2) ?? keptAdjustments(request2.repository);
   const others = await mayHaveMissed(context, request2, mayNeedOwnFolder);
-  const trusted = ifCutOff(context, [...secrets, ...others]);
+  const trusted = ifCutOff(context, [...secrets.filter((each) => !isKeyring(each)), ...others]);
   const inCheckout = trusted?.length ? [{ adjustments, trusted }] : [];
   if (!mayNeedOwnFolder) return inCheckout;
   const own = { adjustments: [...adjustments, OWN_FOLDER, LAID_OVER], trusted };
@@ -4823,8 +4824,7 @@ import { hash as hash8 } from "node:crypto";
 import { mkdtempSync, rmSync as rmSync5 } from "node:fs";
 import { homedir as homedir8 } from "node:os";
 import { basename as basename6, join as join30 } from "node:path";
-var physical2 = (path) => physicalPath("/", path);
-var copyIn = (folder, path) => join30(folder, hash8("sha1", physical2(path)));
+var copyIn = (folder, path) => join30(folder, hash8("sha1", physical(path)));
 function writeCopy(folder, path, text4) {
   const file = copyIn(folder, path);
   writeIfChanged(file, toRaw(text4));
@@ -4832,11 +4832,12 @@ function writeCopy(folder, path, text4) {
 }
 function settingsForGit(folder, parts) {
   const files = allSettingsOf("git");
-  const stores = [...parts].filter(([path, text4]) => text4.trim() && storesOfGit().includes(path));
-  if (stores.length === 0 && !files.some((path) => parts.has(physical2(path)))) return void 0;
+  const ofGit = storesOfGit().map(physical);
+  const stores = [...parts].filter(([path, text4]) => text4.trim() && ofGit.includes(path));
+  if (stores.length === 0 && !files.some((path) => parts.has(physical(path)))) return void 0;
   const textOf8 = (path) => withIncludes(
     path,
-    parts.get(physical2(path)) ?? textOfFile(path),
+    parts.get(physical(path)) ?? textOfFile(path),
     (included) => JSON.stringify(copyIn(folder, included))
   );
   for (const path of files) writeCopy(folder, path, textOf8(path));
@@ -4853,7 +4854,7 @@ helper = ${JSON.stringify(helper)}`;
 function redirects(folder, parts) {
   const { NPM_CONFIG_USERCONFIG, npm_config_userconfig, NETRC, MAVEN_ARGS = "" } = process.env;
   const copyOf2 = (usual, named2) => {
-    const path = physical2(named2 || join30(homedir8(), usual));
+    const path = physical(named2 || join30(homedir8(), usual));
     const text4 = parts.get(path);
     return text4 === void 0 ? void 0 : writeCopy(folder, path, text4);
   };
@@ -5023,12 +5024,13 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
   const { mark, end: endStrays } = strays.watch();
   const folders = scratchFolders({ mode }, checkout?.root);
   const port = getsPort(command) && { PORT: await freePort() };
+  const { SSH_AUTH_SOCK: agent } = process.env;
   const env = {
     ...folders,
     ...request2.env,
     ...Object.fromEntries(real.map((name2) => [name2, process.env[name2] ?? ""])),
     // Landlock hides no socket.
-    ...logins.includes(process.env.SSH_AUTH_SOCK ?? "") && { SSH_AUTH_SOCK: "" },
+    ...agent && logins.some((path) => isWithin(path, agent)) && { SSH_AUTH_SOCK: "" },
     CI: "true",
     ...port,
     [MARK]: mark

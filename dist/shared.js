@@ -3324,6 +3324,7 @@ function physicalPath(base, path) {
   };
   return walk(base, path);
 }
+var physical = (path) => physicalPath("/", path);
 var slashedPath = (from, to) => relative(from, to).split(sep).join("/");
 var withHome = (path) => path.replace(/^~(?=$|[\\/])/, () => homedir());
 var usersCache = () => process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
@@ -12694,6 +12695,7 @@ export {
   describeTests,
   posixWord,
   physicalPath,
+  physical,
   slashedPath,
   withHome,
   usersCache,

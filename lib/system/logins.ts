@@ -121,6 +121,8 @@ export type Logins = ReadonlyMap<string, string | undefined>;
 
 export const loginsFor = (source: keyof typeof TO_FETCH): string[] => pathsIn(TO_FETCH[source]);
 
+export const isKeyring = (path: string): boolean => pathsIn(KEYRINGS).includes(path);
+
 export type Tool = keyof typeof OF_TOOLS;
 
 export const settingsOf = (tool: Tool): string[] => pathsIn(OF_TOOLS[tool]);

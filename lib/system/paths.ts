@@ -51,6 +51,9 @@ export function physicalPath(base: string, path: string): string {
   return walk(base, path);
 }
 
+/** For an absolute path. */
+export const physical = (path: string): string => physicalPath('/', path);
+
 /** As `relative`, with `/` on every system. */
 export const slashedPath = (from: string, to: string): string =>
   relative(from, to).split(sep).join('/');

@@ -3,7 +3,7 @@
 import { dirname, isAbsolute } from 'node:path';
 import { textOfFile } from './entries.ts';
 import { loginsFor, openedBy, settingsOf, type Tool } from './logins.ts';
-import { isWithin, physicalPath, withHome } from './paths.ts';
+import { isWithin, physical, physicalPath, withHome } from './paths.ts';
 
 const OF_NPMJS =
   /"?\/\/registry\.(npmjs\.org|yarnpkg\.com)\/?:_(?!.*\$\{).*|\bnpm_[A-Za-z\d]{36}|^(?<!npmRegistryServer[\s\S]*)npmAuthToken:(?!.*\$\{|[\s\S]*npmRegistryServer).*/gm;
@@ -78,16 +78,14 @@ export function allSettingsOf(tool: Tool): string[] {
   return [...paths];
 }
 
-const physical = (path: string): string => physicalPath('/', path);
-
 const namedStores = (): string[] =>
   allSettingsOf('git')
     .flatMap((path) => [...textOfFile(path).matchAll(NAMED_STORE)])
     .map(([, name = '']) => withHome(name.replace(/^\$\{?HOME\}?/, '~')))
     .filter(isAbsolute);
 
-/** The physical paths of the files in which git keeps passwords. */
-export const storesOfGit = (): string[] => [...loginsFor('git'), ...namedStores()].map(physical);
+/** The files in which git keeps passwords. */
+export const storesOfGit = (): string[] => [...loginsFor('git'), ...namedStores()];
 
 /** By physical path, what is shown of each that holds such a login. `given` is as for logins. */
 export function settingsBut(given: readonly string[]): Map<string, string> {

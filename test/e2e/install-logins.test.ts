@@ -156,6 +156,24 @@ describe('a check', { skip, concurrency: 2 }, () => {
     assert.match((await land('adds', { 'c.js': '' })).stdout, /read:0/);
   });
 
+  test("cannot call my session's bus, even in the run that has my secrets", async (t) => {
+    const folder = scratch('runtime');
+    let calls = 0;
+    const bus = createServer().on('connection', (socket) => {
+      calls += 1;
+      socket.destroy();
+    });
+    await once(bus.listen(join(folder, 'bus')), 'listening');
+    t.after(() => bus.close());
+    const { cli, land } = user(LOCAL, {
+      'b.test.js': "require('node:test')('b', () => {\n  if (!process.env.SOME_KEY) return;\n});",
+    });
+    Object.assign(cli.env, { XDG_RUNTIME_DIR: folder, SOME_KEY: 'Zq1x7Lm2Vb' });
+    const calling = `require('net').connect('${folder}/bus').on('error', () => {}).end();`;
+    const { outcome, stdout } = await land('calls', { 'a.js': calling + shop()['a.js'] });
+    assert.deepEqual([outcome, calls], [LANDED, 0], stdout);
+  });
+
   test('that lacks a private package for that keeps the change out, and says why', async (t) => {
     const registry = createServer((_, response) => response.writeHead(404).end('{}'));
     await once(registry.listen(0, '127.0.0.1'), 'listening');

@@ -8,7 +8,7 @@ import { complaintsIn, IS_DENIED } from '../../core/model/complaints.ts';
 import { posixWord } from '../../core/text/item.ts';
 import { textOfFile, toRaw } from '../../system/entries.ts';
 import { settingsOf } from '../../system/logins.ts';
-import { physicalPath } from '../../system/paths.ts';
+import { physical } from '../../system/paths.ts';
 import { allSettingsOf, storesOfGit, withIncludes } from '../../system/tool-settings.ts';
 import { wrapGit } from '../../system/wrappers.ts';
 import { writeIfChanged } from '../../system/write-whole.ts';
@@ -16,8 +16,6 @@ import { writeIfChanged } from '../../system/write-whole.ts';
 /** By physical path, the text that is shown of each file. */
 type Parts = ReadonlyMap<string, string>;
 type Variables = Record<string, string>;
-
-const physical = (path: string): string => physicalPath('/', path);
 
 const copyIn = (folder: string, path: string): string => join(folder, hash('sha1', physical(path)));
 
@@ -30,7 +28,8 @@ export function writeCopy(folder: string, path: string, text: string): string {
 /** Git stops at any file of settings that it cannot read, so each includes the copies of the others. */
 function settingsForGit(folder: string, parts: Parts): string | undefined {
   const files = allSettingsOf('git');
-  const stores = [...parts].filter(([path, text]) => text.trim() && storesOfGit().includes(path));
+  const ofGit = storesOfGit().map(physical);
+  const stores = [...parts].filter(([path, text]) => text.trim() && ofGit.includes(path));
   if (stores.length === 0 && !files.some((path) => parts.has(physical(path)))) return undefined;
   const textOf = (path: string): string =>
     withIncludes(path, parts.get(physical(path)) ?? textOfFile(path), (included) =>

@@ -131,7 +131,7 @@ async function read(repository: Repository, workspace: string): Promise<Logins> 
   if (!isNamed('git')) return logins;
   const settings = allSettingsOf('git');
   give(settings, ofSettings);
-  give([...loginsFor('git'), ...storesOfGit()], ofStore);
+  give(storesOfGit(), ofStore);
   give(await sshFilesFor(repository, hosts));
   for (const [program, forge] of FORGES) {
     const isAsked = settings.some((path) =>
