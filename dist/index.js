@@ -1369,7 +1369,7 @@ function loginsBut(given) {
   return [...new Set(all2)].filter((path) => !all2.some((each) => each !== path && isWithin(each, path))).flatMap((path) => closedIn(path, open3));
 }
 function placesOfLogin(login2) {
-  const own = physicalPath("/", login2);
+  const own = physical(login2);
   const links = entriesIn(own).filter((entry) => entry.isSymbolicLink()).map(({ name: name2 }) => physicalPath(own, name2));
   return [own, ...links.filter((path) => !isWithin(own, path) && entryOf2(path)?.isFile())];
 }
@@ -1517,7 +1517,7 @@ async function adjust(checkout, adjustments) {
   const secrets = withheldVariables().filter((name2) => adjustments.includes(name2));
   const values = secrets.length > 0 ? await valuesInEnvFile(checkout.repository) : {};
   const isLaidOver = adjustments.includes(LAID_OVER);
-  const hasHome = (isLaidOver || adjustments.includes("HOME")) && await checkout.loans.add({ source: physicalPath("/", homedir4()), isAside: true });
+  const hasHome = (isLaidOver || adjustments.includes("HOME")) && await checkout.loans.add({ source: physical(homedir4()), isAside: true });
   const cache = usersCache();
   return {
     ...Object.fromEntries(secrets.map((name2) => [name2, values[name2] ?? standInFor(name2)])),
@@ -2060,7 +2060,7 @@ function daemonSockets() {
       (folder) => ["docker.sock", "podman/podman.sock"].map((name2) => join9(folder, name2))
     ),
     join9(homedir5(), ".docker/desktop/docker.sock")
-  ].filter((socket) => existsSync2(socket)).map((socket) => physicalPath("/", socket));
+  ].filter((socket) => existsSync2(socket)).map(physical);
 }
 var hasDaemon = () => !!process.env.DOCKER_HOST || daemonSockets().length > 0;
 function mayUseContainers(project, commands) {
@@ -3838,14 +3838,14 @@ function foldersHolding(path) {
   const folder = dirname6(path);
   return dirname6(folder) === folder || HOLDS_NO_PROJECT.test(folder) ? [] : [folder, ...foldersHolding(folder)];
 }
-var placesInUse = (dataDirectory) => [...Object.values(process.env), process.execPath, import.meta.dirname, tmpdir(), dataDirectory].flatMap((value = "") => value.split(delimiter5)).filter((path) => isAbsolute3(path) && path !== process.env.OLDPWD && existsSync10(path)).map((path) => physicalPath("/", path));
+var placesInUse = (dataDirectory) => [...Object.values(process.env), process.execPath, import.meta.dirname, tmpdir(), dataDirectory].flatMap((value = "") => value.split(delimiter5)).filter((path) => isAbsolute3(path) && path !== process.env.OLDPWD && existsSync10(path)).map(physical);
 async function secretsIn(top, entry, search2) {
   const { ignored: ignored2, left } = search2;
   const isLimited = search2.mayHide(top) || search2.maySplit(top);
   const most = (kind) => isLimited ? Math.max(LEAST[kind], left[kind] / 2) : Infinity;
   const [folders, found] = [[], /* @__PURE__ */ new Set()];
   const lookAt = (path, each) => {
-    for (const secret of secretsAt(path, each, search2).map((one) => physicalPath("/", one)))
+    for (const secret of secretsAt(path, each, search2).map(physical))
       if (!search2.isOwn(secret)) found.add(secret);
     const isFolder = each.isDirectory() || each.isSymbolicLink() && isOfTool(path, search2.home);
     if (!isFolder || !search2.isEntered(path)) return;
@@ -3871,7 +3871,7 @@ async function secretsIn(top, entry, search2) {
   return { found: [...found], isTooMuch };
 }
 async function search(project, dataDirectory) {
-  const home = physicalPath("/", homedir7());
+  const home = physical(homedir7());
   const roots = /* @__PURE__ */ new Set([dirname6(project), home, ...foldersHolding(project), ...OF_SERVERS]);
   const devices = [...roots].map(deviceOf);
   const parts = (await partsOf2(project, dataDirectory)).filter(
@@ -3912,7 +3912,7 @@ async function search(project, dataDirectory) {
   return [...hidden];
 }
 var isHiddenWhole = (path) => basename5(path) !== "hooks" && !!unlessUnreadable(() => lstatSync(path).isDirectory());
-var copiesIn = (dataDirectory) => ["checkouts", "snapshots", "replaced"].map((name2) => physicalPath("/", join28(dataDirectory, name2))).filter((path) => existsSync10(path));
+var copiesIn = (dataDirectory) => ["checkouts", "snapshots", "replaced"].map((name2) => physical(join28(dataDirectory, name2))).filter((path) => existsSync10(path));
 var searches = /* @__PURE__ */ new Map();
 async function secretsOfOthersBut(given, project, dataDirectory) {
   const began = performance.now();
@@ -3926,7 +3926,7 @@ async function secretsOfOthersBut(given, project, dataDirectory) {
     searches.set(project, fresh);
     latest = fresh;
   }
-  const open3 = openedBy(given).map((path) => physicalPath("/", path));
+  const open3 = openedBy(given).map(physical);
   return (await latest.found).flatMap((path) => closedIn(path, open3));
 }
 
@@ -5019,7 +5019,7 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
   const parts = isConfined ? settingsBut(opened) : /* @__PURE__ */ new Map();
   for (const [path, part] of isConfined ? fetching : [])
     if (part !== void 0 && closedIn(path, openedBy(given)).length > 0)
-      parts.set(physicalPath("/", path), part);
+      parts.set(physical(path), part);
   const others = isConfined ? await secretsOfOthersBut(opened, projectAt(app2.checkouts, directory), app2.dataDirectory) : [];
   const { mark, end: endStrays } = strays.watch();
   const folders = scratchFolders({ mode }, checkout?.root);
@@ -5139,7 +5139,7 @@ import { existsSync as existsSync15, statSync as statSync5 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
 import { promisify as promisify2 } from "node:util";
 var rulesOf = (walls) => ["hidden", "readOnly", "writable"].flatMap(
-  (access) => walls[access].filter((path) => existsSync15(path)).map((given) => ({ access, path: physicalPath("/", given) }))
+  (access) => walls[access].filter((path) => existsSync15(path)).map((given) => ({ access, path: physical(given) }))
 ).sort((a, b) => a.path.length - b.path.length);
 function mountToHide(path, standIn) {
   const entry = unlessUnreadable(() => statSync5(path));
@@ -5170,7 +5170,7 @@ function seatbeltProfile(walls) {
     );
     return `(${reads} file-read-data ${where}) (${writes} file-write* ${where})`;
   });
-  const sockets2 = walls.hidden.map((path) => closingSockets(physicalPath("/", path)));
+  const sockets2 = walls.hidden.map((path) => closingSockets(physical(path)));
   return ["(version 1) (allow default) (deny file-write*)", ...rules, ...sockets2].join(" ");
 }
 var within = (walls, argv) => process.platform === "darwin" ? ["/usr/bin/sandbox-exec", "-p", seatbeltProfile(walls), "--", ...argv] : [programPath("bwrap"), ...underBubblewrap(walls), "--", ...argv];
@@ -5255,7 +5255,7 @@ var Confiner = class {
     ]);
     const obeyed = runner ? [...obeyedBy(runner), ...runner.readOnly ?? []] : [];
     const logins = runner ? loginsBut([...runner.writable, KEYCHAIN]).flatMap(placesOfLogin) : [];
-    const programs = [...absoluteFolders(process.env.PATH), dirname10(physicalPath("/", program))].filter(
+    const programs = [...absoluteFolders(process.env.PATH), dirname10(physical(program))].filter(
       (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
     ).map((folder) => isWithin("/tmp", folder) ? dirname10(folder) : folder);
     const objects = checkout?.repository.shadow.commonDirectory ?? join33(root, ".git");
@@ -6529,7 +6529,7 @@ async function partsOf3(folder, event, program) {
       for (const part of (await listWithin(folder, [toRaw(name2)])).keys()) {
         const file = join36(folder, readable(part));
         parts.push(readable(part));
-        const [target = ""] = relative6(folder, physicalPath("/", file)).split(/[\\/]/);
+        const [target = ""] = relative6(folder, physical(file)).split(/[\\/]/);
         for (const each of [target, ...wordsIn(file)]) words.add(each);
       }
     }
@@ -6545,7 +6545,7 @@ function placeOf2({ root, repository: repository2, loans }, folder, target) {
 async function addCommitHook(checkout, folder, event, program) {
   const hooks = (await partsOf3(folder, event, program)).flatMap((part) => {
     const [file, path] = [join36(folder, part), toRaw(`hooks/${part}`)];
-    const target = physicalPath("/", file);
+    const target = physical(file);
     const place2 = target === file ? void 0 : placeOf2(checkout, folder, target);
     const here = dirname12(join36(checkout.root, ".git/hooks", part));
     if (place2)
@@ -6607,7 +6607,7 @@ async function mended({ parent: { workspace } }, { repository: repository2, term
   );
 }
 function placesOf2({ root, shadow }, { folder, isOwn: isOwn2 }) {
-  const common = physicalPath("/", shadow.commonDirectory);
+  const common = physical(shadow.commonDirectory);
   if (isWithin(common, folder)) return { path: ".git/hooks", copied: folder };
   const copied = physicalPath(common, "hooks");
   return { path: isOwn2 ? slashedPath(root, folder) : folder, copied };
@@ -16767,7 +16767,7 @@ var Sealer = class {
     const objects = join53(shadow.commonDirectory, "objects");
     const { loans } = checkout;
     const view = isOnUsersFiles && loans.has(tree) ? loans.folderOf({ source: tree }, "view") : void 0;
-    const snapshots = physicalPath("/", join53(shadow.directory, "objects"));
+    const snapshots = physical(join53(shadow.directory, "objects"));
     return { checkout: checkout.root, tree, objects, snapshots, isWritable: isWritable2, view };
   }
   /** What the host is to start in place of `argv`. Any command but ours and our children's stays as it is. */

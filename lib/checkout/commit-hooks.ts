@@ -4,7 +4,7 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, join, parse, relative } from 'node:path';
 import { listWithin } from '../git/snapshots/ignored.ts';
 import { namesAt, type Raw, readable, textOfFile, toRaw } from '../system/entries.ts';
-import { isWithin, physicalPath } from '../system/paths.ts';
+import { isWithin, physical } from '../system/paths.ts';
 import { literally } from '../system/secrets.ts';
 import { contentsOf } from '../system/write-whole.ts';
 import type { Checkout } from './checkout.ts';
@@ -35,7 +35,7 @@ async function partsOf(folder: string, event: string, program: string): Promise<
       for (const part of (await listWithin(folder, [toRaw(name)])).keys()) {
         const file = join(folder, readable(part));
         parts.push(readable(part));
-        const [target = ''] = relative(folder, physicalPath('/', file)).split(/[\\/]/);
+        const [target = ''] = relative(folder, physical(file)).split(/[\\/]/);
         for (const each of [target, ...wordsIn(file)]) words.add(each);
       }
     }
@@ -64,7 +64,7 @@ export async function addCommitHook(
 ): Promise<void> {
   const hooks = (await partsOf(folder, event, program)).flatMap((part): Hook[] => {
     const [file, path]: [string, Raw] = [join(folder, part), toRaw(`hooks/${part}`)];
-    const target = physicalPath('/', file);
+    const target = physical(file);
     const place = target === file ? undefined : placeOf(checkout, folder, target);
     const here = dirname(join(checkout.root, '.git/hooks', part));
     if (place)

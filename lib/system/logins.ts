@@ -6,7 +6,7 @@ import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { entriesIn, unlessUnreadable } from './entries.ts';
 import { learnFile } from './known-secrets.ts';
-import { isWithin, physicalPath, withHome } from './paths.ts';
+import { isWithin, physical, physicalPath, withHome } from './paths.ts';
 import { withheldVariables } from './programs.ts';
 
 /** A key lists the places to look in: paths, and variables that hold paths. */
@@ -162,7 +162,7 @@ export function loginsBut(given: readonly string[]): string[] {
 
 /** Its physical path, and those of the files that it links to, as a manager of dotfiles leaves them. */
 export function placesOfLogin(login: string): string[] {
-  const own = physicalPath('/', login);
+  const own = physical(login);
   const links = entriesIn(own)
     .filter((entry) => entry.isSymbolicLink())
     .map(({ name }) => physicalPath(own, name));

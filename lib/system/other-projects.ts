@@ -6,7 +6,7 @@ import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
 import { entriesIn, unlessUnreadable } from './entries.ts';
 import { closedIn, openedBy, placesOfAllLogins } from './logins.ts';
 import { pace } from './pace.ts';
-import { isWithin, physicalPath } from './paths.ts';
+import { isWithin, physical } from './paths.ts';
 import { HOLDS_NO_PROJECT, partsOf } from './project-parts.ts';
 import { isOfTool, namedAsIgnored, secretsAt } from './secret-files.ts';
 
@@ -43,7 +43,7 @@ const placesInUse = (dataDirectory: string): string[] =>
   [...Object.values(process.env), process.execPath, import.meta.dirname, tmpdir(), dataDirectory]
     .flatMap((value = '') => value.split(delimiter))
     .filter((path) => isAbsolute(path) && path !== process.env.OLDPWD && existsSync(path))
-    .map((path) => physicalPath('/', path));
+    .map(physical);
 
 interface Search {
   readonly home: string;
@@ -68,7 +68,7 @@ async function secretsIn(
     isLimited ? Math.max(LEAST[kind], left[kind] / 2) : Infinity;
   const [folders, found] = [[] as string[], new Set<string>()];
   const lookAt = (path: string, each: Dirent): void => {
-    for (const secret of secretsAt(path, each, search).map((one) => physicalPath('/', one)))
+    for (const secret of secretsAt(path, each, search).map(physical))
       if (!search.isOwn(secret)) found.add(secret);
     // A manager of dotfiles links whole folders.
     const isFolder = each.isDirectory() || (each.isSymbolicLink() && isOfTool(path, search.home));
@@ -98,7 +98,7 @@ async function secretsIn(
 
 /** Goes through the folders that hold the project, and the home, nearest first. */
 async function search(project: string, dataDirectory: string): Promise<string[]> {
-  const home = physicalPath('/', homedir());
+  const home = physical(homedir());
   const roots = new Set([dirname(project), home, ...foldersHolding(project), ...OF_SERVERS]);
   const devices = [...roots].map(deviceOf);
   const parts = (await partsOf(project, dataDirectory)).filter(
@@ -155,7 +155,7 @@ export const isHiddenWhole = (path: string): boolean =>
 /** The folders in which we keep the files of every project. They are hidden whole, but for a command's own part. */
 export const copiesIn = (dataDirectory: string): string[] =>
   ['checkouts', 'snapshots', 'replaced']
-    .map((name) => physicalPath('/', join(dataDirectory, name)))
+    .map((name) => physical(join(dataDirectory, name)))
     .filter((path) => existsSync(path));
 
 const searches = new Map<string, { found: Promise<string[]>; until: number }>();
@@ -177,6 +177,6 @@ export async function secretsOfOthersBut(
     searches.set(project, fresh);
     latest = fresh;
   }
-  const open = openedBy(given).map((path) => physicalPath('/', path));
+  const open = openedBy(given).map(physical);
   return (await latest.found).flatMap((path) => closedIn(path, open));
 }

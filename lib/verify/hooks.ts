@@ -23,7 +23,7 @@ import type { Repository } from '../git/repository.ts';
 import { git, hasConfigHooks, NO_FILE, splitZ } from '../git/run.ts';
 import { ABSENT, differences, partOfChange } from '../git/trees.ts';
 import { fileAt, makeFolder, readable } from '../system/entries.ts';
-import { isWithin, physicalPath, slashedPath } from '../system/paths.ts';
+import { isWithin, physical, physicalPath, slashedPath } from '../system/paths.ts';
 import { evaluate } from './evaluate.ts';
 import type { Terms } from './request.ts';
 
@@ -130,7 +130,7 @@ function placesOf(
   { root, shadow }: Repository,
   { folder, isOwn }: Hooks,
 ): { path: string; copied: string } {
-  const common = physicalPath('/', shadow.commonDirectory);
+  const common = physical(shadow.commonDirectory);
   if (isWithin(common, folder)) return { path: '.git/hooks', copied: folder };
   // A global hook may hand on to the repository's own.
   const copied = physicalPath(common, 'hooks');

@@ -11,7 +11,7 @@ import type { CommandRequest, CommandResult } from '../../engine/ports.ts';
 import { repositoryRoot } from '../../git/snapshots/shadow.ts';
 import { closedIn, loginsBut, openedBy, placesOfLogin, variablesBut } from '../../system/logins.ts';
 import { secretsOfOthersBut } from '../../system/other-projects.ts';
-import { isWithin, physicalPath } from '../../system/paths.ts';
+import { isWithin, physical } from '../../system/paths.ts';
 import { withheldVariables } from '../../system/programs.ts';
 import { noteOnPrivatePackage, settingsBut } from '../../system/tool-settings.ts';
 import { getsPort, ownPorts } from '../../verify/command/other-servers.ts';
@@ -80,7 +80,7 @@ export async function runCommand(
   const parts = isConfined ? settingsBut(opened) : new Map<string, string>();
   for (const [path, part] of isConfined ? fetching : [])
     if (part !== undefined && closedIn(path, openedBy(given)).length > 0)
-      parts.set(physicalPath('/', path), part);
+      parts.set(physical(path), part);
   const others = isConfined
     ? await secretsOfOthersBut(opened, projectAt(app.checkouts, directory), app.dataDirectory)
     : [];

@@ -12,7 +12,7 @@ import { privateDirectory } from '../../store/files.ts';
 import { hasCode } from '../../system/entries.ts';
 import { loginsBut, placesOfLogin } from '../../system/logins.ts';
 import { copiesIn, secretsOfOthersBut } from '../../system/other-projects.ts';
-import { isWithin, physicalPath } from '../../system/paths.ts';
+import { isWithin, physical } from '../../system/paths.ts';
 import { absoluteFolders, inheritedEnvironment } from '../../system/programs.ts';
 import { shownOf } from '../../system/secret-files.ts';
 import { isSecretName } from '../../system/secrets.ts';
@@ -113,7 +113,7 @@ export class Confiner {
     // An agent need not ask, so `deniedCommands` alone would not stop it from pushing or publishing.
     const logins = runner ? loginsBut([...runner.writable, KEYCHAIN]).flatMap(placesOfLogin) : [];
     // These may lie in a hidden folder, or in /tmp. A package keeps its programs beside its `bin`.
-    const programs = [...absoluteFolders(process.env.PATH), dirname(physicalPath('/', program))]
+    const programs = [...absoluteFolders(process.env.PATH), dirname(physical(program))]
       .filter(
         (folder) => isWithin('/tmp', folder) || others.some((other) => isWithin(other, folder)),
       )

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { promisify } from 'node:util';
 import { messageOf } from '../../core/refusal.ts';
 import { unlessUnreadable } from '../../system/entries.ts';
-import { physicalPath } from '../../system/paths.ts';
+import { physical } from '../../system/paths.ts';
 import { programPath } from '../../system/programs.ts';
 
 /** Everything else can be read, and not written. Where paths nest, the innermost rule holds. */
@@ -26,7 +26,7 @@ const rulesOf = (walls: Walls): { path: string; access: Access }[] =>
     .flatMap((access) =>
       walls[access]
         .filter((path) => existsSync(path))
-        .map((given) => ({ access, path: physicalPath('/', given) })),
+        .map((given) => ({ access, path: physical(given) })),
     )
     .sort((a, b) => a.path.length - b.path.length);
 
@@ -69,7 +69,7 @@ function seatbeltProfile(walls: Walls): string {
     );
     return `(${reads} file-read-data ${where}) (${writes} file-write* ${where})`;
   });
-  const sockets = walls.hidden.map((path) => closingSockets(physicalPath('/', path)));
+  const sockets = walls.hidden.map((path) => closingSockets(physical(path)));
   return ['(version 1) (allow default) (deny file-write*)', ...rules, ...sockets].join(' ');
 }
 

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { namesAt } from '../../system/entries.ts';
-import { physicalPath } from '../../system/paths.ts';
+import { physical } from '../../system/paths.ts';
 
 const CONTAINER_FILE = /^((docker-)?compose(\..+)?\.ya?ml|(Docker|Container)file(\..+)?)$/;
 
@@ -19,7 +19,7 @@ export function daemonSockets(): string[] {
     join(homedir(), '.docker/desktop/docker.sock'),
   ]
     .filter((socket) => existsSync(socket))
-    .map((socket) => physicalPath('/', socket));
+    .map(physical);
 }
 
 export const hasDaemon = (): boolean => !!process.env.DOCKER_HOST || daemonSockets().length > 0;

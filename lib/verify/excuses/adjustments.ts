@@ -12,7 +12,7 @@ import type { Checkout } from '../../checkout/checkout.ts';
 import type { CheckResult } from '../../core/model/check.ts';
 import { compareRuns } from '../../core/model/regressions.ts';
 import type { Repository } from '../../git/repository.ts';
-import { isWithin, physicalPath, usersCache } from '../../system/paths.ts';
+import { isWithin, physical, usersCache } from '../../system/paths.ts';
 import { withheldVariables } from '../../system/programs.ts';
 import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
 
@@ -68,7 +68,7 @@ export async function adjust(
   const isLaidOver = adjustments.includes(LAID_OVER);
   const hasHome =
     (isLaidOver || adjustments.includes('HOME')) &&
-    (await checkout.loans.add({ source: physicalPath('/', homedir()), isAside: true }));
+    (await checkout.loans.add({ source: physical(homedir()), isAside: true }));
   const cache = usersCache();
   return {
     ...Object.fromEntries(secrets.map((name) => [name, values[name] ?? standInFor(name)])),

@@ -8,7 +8,7 @@ import { daemonSockets, hasDaemon } from '../../../checkout/lend/containers.ts';
 import type { Checkouts } from '../../../checkout/pool.ts';
 import { CannotSeal, type CommandRequest, type CommandResult } from '../../../engine/ports.ts';
 import { copiesIn } from '../../../system/other-projects.ts';
-import { isWithin, physicalPath } from '../../../system/paths.ts';
+import { isWithin, physical, physicalPath } from '../../../system/paths.ts';
 import { shownOf } from '../../../system/secret-files.ts';
 import { MARK } from '../strays.ts';
 import {
@@ -126,7 +126,7 @@ export class Sealer {
     const { loans } = checkout;
     const view =
       isOnUsersFiles && loans.has(tree) ? loans.folderOf({ source: tree }, 'view') : undefined;
-    const snapshots = physicalPath('/', join(shadow.directory, 'objects'));
+    const snapshots = physical(join(shadow.directory, 'objects'));
     return { checkout: checkout.root, tree, objects, snapshots, isWritable, view };
   }
 
