@@ -1483,8 +1483,13 @@ var Room = class {
   }
 };
 
-// lib/verify/command/run.ts
-import { stripVTControlCharacters } from "node:util";
+// lib/core/text/colours.ts
+var [ESCAPE, BELL] = ["\x1B", "\x07"];
+var SEQUENCE = new RegExp(
+  `${ESCAPE}(\\[[0-?]*[ -/]*[@-~]|\\][^${ESCAPE}${BELL}]*(${BELL}|${ESCAPE}\\\\)|[()]?[0-Z^-~])`,
+  "g"
+);
+var withoutColours = (text4) => text4.replace(SEQUENCE, "");
 
 // lib/engine/ports.ts
 var CannotSeal = class extends Error {
@@ -1922,12 +1927,11 @@ async function start({ sandbox, settings, signal }, site, command, {
     signal
   });
 }
-async function resultOf2(site, command, ran, { end, adjustments, trusted }) {
+async function resultOf2(site, command, ran, { end, trusted }) {
   const { exitCode, ending, stdout, stderr, keptFrom, lackedLowPort, missed, calledDecoy } = ran;
   if (calledDecoy) return { command, error: "it called a decoy", calledDecoy };
-  const isColoured = adjustments?.includes("terminal");
-  const shown2 = site.outward(isColoured ? stripVTControlCharacters(stdout) : stdout);
-  const errors = site.outward(stderr);
+  const shown2 = site.outward(withoutColours(stdout));
+  const errors = site.outward(withoutColours(stderr));
   const output = trusted ? "" : endOf(shown2, errors);
   const error = whyUnrunnable(ran, command, site.directory);
   if (error)
@@ -1949,7 +1953,7 @@ async function resultOf2(site, command, ran, { end, adjustments, trusted }) {
   if (!end) return ended;
   const result = await end(ended, stdout);
   if (!hasFailure(result)) return result;
-  return { ...result, complaints: complaintsIn(stripVTControlCharacters(lines(shown2, errors))) };
+  return { ...result, complaints: complaintsIn(lines(shown2, errors)) };
 }
 var reachingOut = (result) => "error" in result ? result : { ...result, reachedOut: true };
 var faultAt = (site, error) => ({
@@ -2814,7 +2818,6 @@ var Probes = class {
 // lib/verify/results/read.ts
 import { readFile } from "node:fs/promises";
 import { extname, join as join21 } from "node:path";
-import { stripVTControlCharacters as stripVTControlCharacters3 } from "node:util";
 
 // lib/verify/results/formats.ts
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
@@ -2886,10 +2889,9 @@ function readTap(text4) {
 
 // lib/verify/results/names.ts
 import { hash as hash4 } from "node:crypto";
-import { stripVTControlCharacters as stripVTControlCharacters2 } from "node:util";
 function labelOf({ suite, name: name2 }) {
   const whole = [suite.replace(/^\.(\/|$)/, ""), name2].filter(Boolean).join(" > ");
-  const shown2 = stripVTControlCharacters2(head(whole, LIMITS.testName)).toWellFormed().replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, " ");
+  const shown2 = withoutColours(head(whole, LIMITS.testName)).toWellFormed().replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, " ");
   return shown2 === whole ? whole : `${shown2} #${hash4("sha256", whole).slice(0, 6)}`;
 }
 function labelled(results) {
@@ -2944,7 +2946,7 @@ async function readTests(root, site, { reports, stdout }) {
     site.directory,
     reports.map((path) => [path, readJunit])
   );
-  const printed = probed.length + reported2.length === 0 && readTap(stripVTControlCharacters3(stdout));
+  const printed = probed.length + reported2.length === 0 && readTap(withoutColours(stdout));
   const all2 = printed ? [printed] : [...probed, ...reported2];
   if (all2.length === 0) return void 0;
   const outward = (test) => ({
@@ -4770,7 +4772,6 @@ async function evaluateTogether(context, request2, withOldTests) {
 // lib/adapters/acp/agent.ts
 import { Readable, Writable } from "node:stream";
 import { setTimeout as delay2 } from "node:timers/promises";
-import { stripVTControlCharacters as stripVTControlCharacters4 } from "node:util";
 
 // lib/adapters/sandbox/confiner.ts
 import { spawn } from "node:child_process";
@@ -5386,7 +5387,7 @@ var Agent = class _Agent {
   }
   /** What went wrong, with what it has printed. */
   account(what) {
-    const [{ first }, errors] = [this.#stray, stripVTControlCharacters4(this.#errors).trim()];
+    const [{ first }, errors] = [this.#stray, withoutColours(this.#errors).trim()];
     return lines(
       `The runner ${this.runner.name} ${what}.`,
       first && `It printed ${quote(first)}, which is no ACP message.`,
@@ -9895,9 +9896,6 @@ async function send(step, entry) {
 import { realpathSync } from "node:fs";
 import { basename as basename10, join as join39 } from "node:path";
 
-// lib/forge/text/brief.ts
-import { stripVTControlCharacters as stripVTControlCharacters5 } from "node:util";
-
 // lib/forge/text/visible.ts
 import { Marked } from "marked";
 var SHOWN_BRACKET = "\0";
@@ -10054,7 +10052,7 @@ function logs({ client, settings, job }) {
       ...suiteId ? await client.failedChecks(suiteId) : []
     ];
     return failed.map(({ name: name2, log }) => {
-      const plain2 = withoutSecrets(settings, withoutUnseen(stripVTControlCharacters5(log)));
+      const plain2 = withoutSecrets(settings, withoutUnseen(withoutColours(log)));
       return wrap(
         { kind: "log", job: name2 },
         plain2,
@@ -23955,9 +23953,8 @@ function functionNamesIn(source) {
 
 // lib/verify/proof/mutants.ts
 function faultsToPlant(code) {
-  const files = code.filter(({ after }) => !after.includes("\uFFFD"));
   const turnsOf = (faults, key) => [...Map.groupBy(faults, key).values()].flatMap((same) => same.map((fault, turn) => ({ fault, turn }))).sort((a, b) => a.turn - b.turn).map(({ fault }) => fault);
-  const all2 = files.flatMap(
+  const all2 = code.flatMap(
     (file) => (file.source ? faultsIn(file.source, file.lines) : []).map((fault) => ({ ...fault, file }))
   );
   const ranked = all2.toSorted((a, b) => a.rank - b.rank);
@@ -23968,8 +23965,13 @@ function faultsToPlant(code) {
 }
 async function treeWith(raw, tree, fault) {
   const { after, difference } = fault.file;
-  const input = Buffer.from(withFault(after, fault));
-  const id2 = await storeBlob(raw, input);
+  const blob = await git(["cat-file", "blob", difference.after.id], raw);
+  const [bytes, lines2] = [blob.toString("latin1").split("\n"), withFault(after, fault).split("\n")];
+  const above = after.slice(0, fault.from).split("\n").length - 1;
+  const below = after.slice(fault.to).split("\n").length - 1;
+  const edited2 = lines2.slice(above, lines2.length - below).map(toRaw);
+  const planted = bytes.toSpliced(above, bytes.length - above - below, ...edited2);
+  const id2 = await storeBlob(raw, Buffer.from(planted.join("\n"), "latin1"));
   return withEntries(raw, tree, [{ ...difference.after, id: id2, path: difference.path }]);
 }
 var failsAny = (tests, labels) => labels.some((label) => tests.get(label)?.status === "failed");

@@ -1659,7 +1659,7 @@ function describeTests({ tests, newFailures, mutants, oldCode }, most = SHOWN.te
     ),
     some2("new, and failing", newFailures),
     some2("flaky", tests?.flaky),
-    mutants && faultsLine(mutants)
+    mutants && faultsLine(mutants) || !!tests?.fixed.length && "no fault could be planted"
   );
 }
 function testsEnvelope(task, most) {

@@ -129,3 +129,47 @@ test(
     );
   },
 );
+
+for (const [how, encoding, sign] of [
+  ['has a replacement character', 'utf8', '\uFFFD'],
+  ['is in Latin-1', 'latin1', 'é'],
+] as const)
+  test(`a test that notices no fault proves nothing in a file that ${how}`, async () => {
+    const code = `# coding: ${encoding}\nSIGN = '${sign}'\ndef price(n):\n    return n\n`;
+    const repo = Repository.create({
+      'shop.py': Buffer.from(code, encoding),
+      '.gitignore': '__pycache__',
+    });
+    const parent = await host.open({ workspace: repo.root });
+    const weak = `import shop, unittest\nclass T(unittest.TestCase):\n  def test_a(self):\n    assert ord(shop.SIGN) == ${sign.charCodeAt(0)} and shop.price(2) != 2`;
+    await parent.act(writer('a', { check: 'python3 -m unittest' }));
+    await does(
+      parent,
+      'a',
+      `sed -i 's/return n/return n * 3/' shop.py; echo '${weak}' > test_shop.py`,
+    );
+    await parent.hears(/proof="unproven".*planted faults noticed: 0 of 1/s);
+  });
+
+test("a check's colours reach no model", async () => {
+  await host.set({ maxRework: 0 });
+  const { parent } = await open({ a: '' }, { a: 'new' });
+  await parent.act(writer('a', { check: "printf '\\033[31m%s\\033[39m' red >&2; exit 1" }));
+  await does(parent, 'a', 'touch b');
+  await parent.hears(/">red<\/check-output>/);
+});
+
+test('a proof with no line that can take a fault says so', async () => {
+  const code = 'def price(n):\n    return n\n';
+  const { parent, become } = await open(
+    { 'shop.py': code, '.gitignore': '__pycache__' },
+    {
+      'shop.py': code.replace('    return', '    n = abs(n)\n    return'),
+      'test_shop.py':
+        'import shop, unittest\nclass T(unittest.TestCase):\n  def test_a(self):\n    assert shop.price(-2) == 2\n',
+    },
+  );
+  await parent.act(writer('a', { check: 'python3 -m unittest' }));
+  await does(parent, 'a', become);
+  await parent.hears(/proof="proven".*no fault could be planted/s);
+});

@@ -2,7 +2,6 @@
 
 import { Readable, Writable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
-import { stripVTControlCharacters } from 'node:util';
 import type {
   ClientContext,
   RequestPermissionRequest,
@@ -13,6 +12,7 @@ import type { RunnerDefinition } from '../../config/runners.ts';
 import { programOfRunner } from '../../config/runners.ts';
 import { untilAborted } from '../../core/abort.ts';
 import { messageOf, quote } from '../../core/refusal.ts';
+import { withoutColours } from '../../core/text/colours.ts';
 import { lines, tail } from '../../core/text/excerpt.ts';
 import type { Surroundings } from '../sandbox/check-run.ts';
 import type { Confiner } from '../sandbox/confiner.ts';
@@ -137,7 +137,7 @@ export class Agent {
 
   /** What went wrong, with what it has printed. */
   account(what: string): string {
-    const [{ first }, errors] = [this.#stray, stripVTControlCharacters(this.#errors).trim()];
+    const [{ first }, errors] = [this.#stray, withoutColours(this.#errors).trim()];
     return lines(
       `The runner ${this.runner.name} ${what}.`,
       first && `It printed ${quote(first)}, which is no ACP message.`,

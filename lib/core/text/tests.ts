@@ -44,7 +44,7 @@ export function describeTests(
     ),
     some('new, and failing', newFailures),
     some('flaky', tests?.flaky),
-    mutants && faultsLine(mutants),
+    (mutants && faultsLine(mutants)) || (!!tests?.fixed.length && 'no fault could be planted'),
   );
 }
 

@@ -1,6 +1,6 @@
 /** Puts what the forge says of an event into envelopes, for a template's `{event}`. */
 
-import { stripVTControlCharacters } from 'node:util';
+import { withoutColours } from '../../core/text/colours.ts';
 import { type Attributes, envelope } from '../../core/text/envelope.ts';
 import { head, lines, tail } from '../../core/text/excerpt.ts';
 import { type Comment, Declined, type Issue, type Pull } from '../client.ts';
@@ -99,7 +99,7 @@ function logs({ client, settings, job }: Step): Promise<string[]> {
       ...(suiteId ? await client.failedChecks(suiteId) : []),
     ];
     return failed.map(({ name, log }) => {
-      const plain = withoutSecrets(settings, withoutUnseen(stripVTControlCharacters(log)));
+      const plain = withoutSecrets(settings, withoutUnseen(withoutColours(log)));
       return wrap(
         { kind: 'log', job: name },
         plain,

@@ -1,6 +1,5 @@
 /** Runs a task's shell commands. */
 
-import { stripVTControlCharacters } from 'node:util';
 import { SHOWN } from '../../core/limits.ts';
 import {
   type CheckResult,
@@ -11,6 +10,7 @@ import {
 } from '../../core/model/check.ts';
 import { complaintsIn } from '../../core/model/complaints.ts';
 import { messageOf } from '../../core/refusal.ts';
+import { withoutColours } from '../../core/text/colours.ts';
 import { lines, tail } from '../../core/text/excerpt.ts';
 import type { JobContext } from '../../engine/job.ts';
 import {
@@ -85,13 +85,12 @@ async function resultOf(
   site: Site,
   command: string,
   ran: CommandResult,
-  { end, adjustments, trusted }: Watch,
+  { end, trusted }: Watch,
 ): Promise<CheckResult> {
   const { exitCode, ending, stdout, stderr, keptFrom, lackedLowPort, missed, calledDecoy } = ran;
   if (calledDecoy) return { command, error: 'it called a decoy', calledDecoy };
-  const isColoured = adjustments?.includes('terminal');
-  const shown = site.outward(isColoured ? stripVTControlCharacters(stdout) : stdout);
-  const errors = site.outward(stderr);
+  const shown = site.outward(withoutColours(stdout));
+  const errors = site.outward(withoutColours(stderr));
   const output = trusted ? '' : endOf(shown, errors);
   const error = whyUnrunnable(ran, command, site.directory);
   if (error)
@@ -113,7 +112,7 @@ async function resultOf(
   if (!end) return ended;
   const result = await end(ended, stdout);
   if (!hasFailure(result)) return result;
-  return { ...result, complaints: complaintsIn(stripVTControlCharacters(lines(shown, errors))) };
+  return { ...result, complaints: complaintsIn(lines(shown, errors)) };
 }
 
 const reachingOut = (result: CheckResult): CheckResult =>

@@ -4,9 +4,10 @@ import type { Mutants } from '../../contract/records.ts';
 import { type CheckResult, testsOf } from '../../core/model/check.ts';
 import type { Tests } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
-import type { GitOptions } from '../../git/run.ts';
+import { type GitOptions, git } from '../../git/run.ts';
 import { storeBlob } from '../../git/texts.ts';
 import { withEntries } from '../../git/trees.ts';
+import { toRaw } from '../../system/entries.ts';
 import { type Fault, faultsIn, withFault } from '../syntax/faults.ts';
 import type { ChangedFile } from './changed-files.ts';
 
@@ -14,14 +15,12 @@ export type Planted = Fault & { readonly file: ChangedFile };
 
 /** The likeliest to be noticed first, but one for each line and kind before any gets a second. */
 export function faultsToPlant(code: readonly ChangedFile[]): Planted[] {
-  // Bytes that are not UTF-8 would not be written back as they were.
-  const files = code.filter(({ after }) => !after.includes('\uFFFD'));
   const turnsOf = (faults: readonly Planted[], key: (fault: Planted) => unknown): Planted[] =>
     [...Map.groupBy(faults, key).values()]
       .flatMap((same) => same.map((fault, turn) => ({ fault, turn })))
       .sort((a, b) => a.turn - b.turn)
       .map(({ fault }) => fault);
-  const all = files.flatMap((file) =>
+  const all = code.flatMap((file) =>
     (file.source ? faultsIn(file.source, file.lines) : []).map((fault) => ({ ...fault, file })),
   );
   const ranked = all.toSorted((a, b) => a.rank - b.rank);
@@ -53,10 +52,16 @@ export interface Noticed {
   readonly isWitnessed: boolean;
 }
 
+/** A file need not be UTF-8, so the lines that the fault leaves alone keep their bytes. */
 async function treeWith(raw: GitOptions, tree: string, fault: Planted): Promise<string> {
   const { after, difference } = fault.file;
-  const input = Buffer.from(withFault(after, fault));
-  const id = await storeBlob(raw, input);
+  const blob = await git(['cat-file', 'blob', difference.after.id], raw);
+  const [bytes, lines] = [blob.toString('latin1').split('\n'), withFault(after, fault).split('\n')];
+  const above = after.slice(0, fault.from).split('\n').length - 1;
+  const below = after.slice(fault.to).split('\n').length - 1;
+  const edited = lines.slice(above, lines.length - below).map(toRaw);
+  const planted = bytes.toSpliced(above, bytes.length - above - below, ...edited);
+  const id = await storeBlob(raw, Buffer.from(planted.join('\n'), 'latin1'));
   return withEntries(raw, tree, [{ ...difference.after, id, path: difference.path }]);
 }
 

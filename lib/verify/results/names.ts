@@ -1,14 +1,14 @@
 /** A test's name is a child's words, so it becomes one short line of plain text. */
 
 import { hash } from 'node:crypto';
-import { stripVTControlCharacters } from 'node:util';
 import { LIMITS } from '../../core/limits.ts';
 import type { TestResult } from '../../core/model/tests.ts';
+import { withoutColours } from '../../core/text/colours.ts';
 import { head } from '../../core/text/excerpt.ts';
 
 function labelOf({ suite, name }: TestResult): string {
   const whole = [suite.replace(/^\.(\/|$)/, ''), name].filter(Boolean).join(' > ');
-  const shown = stripVTControlCharacters(head(whole, LIMITS.testName))
+  const shown = withoutColours(head(whole, LIMITS.testName))
     .toWellFormed()
     .replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, ' ');
   // Two names that look the same must still be two tests.

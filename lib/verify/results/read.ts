@@ -2,10 +2,10 @@
 
 import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import { LIMITS } from '../../core/limits.ts';
 import { joined, type TestResult, type Tests } from '../../core/model/tests.ts';
 import { messageOf } from '../../core/refusal.ts';
+import { withoutColours } from '../../core/text/colours.ts';
 import type { Site } from '../../engine/ports.ts';
 import { fileAt, isRealFolder, namesIn, readable, toRaw } from '../../system/entries.ts';
 import { pace } from '../../system/pace.ts';
@@ -72,8 +72,7 @@ export async function readTests(
     site.directory,
     reports.map((path) => [path, readJunit]),
   );
-  const printed =
-    probed.length + reported.length === 0 && readTap(stripVTControlCharacters(stdout));
+  const printed = probed.length + reported.length === 0 && readTap(withoutColours(stdout));
   const all = printed ? [printed] : [...probed, ...reported];
   if (all.length === 0) return undefined;
   // A name may hold the checkout's path, which differs from run to run.
