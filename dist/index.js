@@ -2094,7 +2094,7 @@ var SOURCE = /<(mirror|repository|pluginRepository)>[\s\S]*?<\/\1>/g;
 function withoutPublishingServers(text4) {
   const own = (text4.match(SOURCE) ?? []).filter((each) => !/maven\.(apache\.)?org/.test(each));
   const publishes = (server) => {
-    const id2 = /<id>[^<]*(ossrh|central|sonatype|gpg|apache\.)[^<]*<\/id>/i.exec(server)?.[0];
+    const id2 = /<id>(maven-?)?(ossrh|central|sonatype|gpg|apache\.)[^<]*<\/id>/i.exec(server)?.[0];
     return !!id2 && !own.some((source) => source.includes(id2));
   };
   return text4.replace(SERVER, (server) => publishes(server) ? "" : server);

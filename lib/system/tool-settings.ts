@@ -32,7 +32,7 @@ const SOURCE = /<(mirror|repository|pluginRepository)>[\s\S]*?<\/\1>/g;
 function withoutPublishingServers(text: string): string {
   const own = (text.match(SOURCE) ?? []).filter((each) => !/maven\.(apache\.)?org/.test(each));
   const publishes = (server: string): boolean => {
-    const id = /<id>[^<]*(ossrh|central|sonatype|gpg|apache\.)[^<]*<\/id>/i.exec(server)?.[0];
+    const id = /<id>(maven-?)?(ossrh|central|sonatype|gpg|apache\.)[^<]*<\/id>/i.exec(server)?.[0];
     return !!id && !own.some((source) => source.includes(id));
   };
   return text.replace(SERVER, (server) => (publishes(server) ? '' : server));

@@ -28,7 +28,7 @@ for (const [path, text] of [
   ['.cargo/config.toml', "[registry]\ntoken = 'GOES'\n[registries.corp]\ntoken = 'STAYS'\n"],
   [
     '.m2/settings.xml',
-    '<server><id>maven-central</id>GOES</server>\n<server><id>apache.releases.https</id>GOES</server>\n<server><id>corp</id>STAYS</server>',
+    '<server><id>maven-central</id>GOES</server>\n<server><id>apache.releases.https</id>GOES</server>\n<server><id>corp-central</id>STAYS</server>',
   ],
 ])
   test(`checks find ${path} with only the login that fetches`, () => {
