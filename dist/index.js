@@ -5149,7 +5149,7 @@ function mountToHide(path, standIn) {
   return standIn ? ["--bind", standIn, path] : ["--ro-bind", "/dev/null", path];
 }
 var subpath = (path) => `(subpath "${path.replace(/["\\]/g, "\\$&")}")`;
-var closingSockets = (path) => `(deny network-outbound ${subpath(path)})`;
+var ruleOnSockets = (path, isOpen3) => `(${isOpen3 ? "allow" : "deny"} network-outbound ${subpath(path)})`;
 function underBubblewrap(walls) {
   const rules = rulesOf(walls);
   const standIns = [...walls.standIns ?? []].flatMap(([path, file]) => ["--ro-bind", file, path]);
@@ -5169,10 +5169,9 @@ function seatbeltProfile(walls) {
     const [reads, writes] = [access !== "hidden", access === "writable"].map(
       (is) => is ? "allow" : "deny"
     );
-    return `(${reads} file-read-data ${where}) (${writes} file-write* ${where})`;
+    return `(${reads} file-read-data ${where}) (${writes} file-write* ${where}) ${ruleOnSockets(path, access !== "hidden")}`;
   });
-  const sockets2 = walls.hidden.map((path) => closingSockets(physical(path)));
-  return ["(version 1) (allow default) (deny file-write*)", ...rules, ...sockets2].join(" ");
+  return ["(version 1) (allow default) (deny file-write*)", ...rules].join(" ");
 }
 var within = (walls, argv) => process.platform === "darwin" ? ["/usr/bin/sandbox-exec", "-p", seatbeltProfile(walls), "--", ...argv] : [programPath("bwrap"), ...underBubblewrap(walls), "--", ...argv];
 var PROBE_MS2 = 2e4;
@@ -16419,7 +16418,7 @@ function underSeatbelt(options, { cover, hidden = [], copies = [] }) {
     ...[...hidden, ...copies, ...cover ? [cover.tree] : []].map(
       (path) => `(deny file-read-data process-exec ${subpath(path)})`
     ),
-    ...hidden.map(closingSockets),
+    ...hidden.map((path) => ruleOnSockets(path, false)),
     ...cover ? [`(allow file-read-data ${subpath(cover.objects)})`] : [],
     ...ownPartsOf(copies, cover).map(
       (path) => `(allow file-read-data process-exec ${subpath(path)})`

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { grantArgs, launcherPath, probe } from '@deepseek-ai/node-addon-landlock-run';
 import { confined } from '../../lib/adapters/sandbox/sealing/confinement.ts';
+import { within } from '../../lib/adapters/sandbox/walls.ts';
 import { writeFiles } from '../../testkit/dsh.ts';
 import { scratch } from '../../testkit/install.ts';
 
@@ -74,5 +75,16 @@ test("under Seatbelt the user's tree is denied last, but for its history, and it
       '(version 1) (allow default) (deny file-read-data process-exec (subpath "/Users/me/a \\"b\\"")) ' +
         '(allow file-read-data (subpath "/Users/me/a \\"b\\"/.git/objects"))',
     ),
+  );
+});
+
+test("under Seatbelt an agent's sockets are open in its own folder, within one that is hidden", (t) => {
+  const all = writeFiles(scratch('checkouts'), { 'own/file': '' });
+  const own = join(all, 'own');
+  t.mock.property(process, 'platform', 'darwin');
+  const [, , profile] = within({ hidden: [all], readOnly: [], writable: [own] }, ['true']);
+  assert.deepEqual(
+    profile.match(/\(\w+ network-outbound [^)]*\)\)/g).filter((rule) => rule.includes(all)),
+    [`(deny network-outbound (subpath "${all}"))`, `(allow network-outbound (subpath "${own}"))`],
   );
 });

@@ -41,7 +41,8 @@ export function mountToHide(path: string, standIn?: string): string[] {
 export const subpath = (path: string): string => `(subpath "${path.replace(/["\\]/g, '\\$&')}")`;
 
 /** To Seatbelt, a call to a socket such as ssh's agent is no read. */
-export const closingSockets = (path: string): string => `(deny network-outbound ${subpath(path)})`;
+export const ruleOnSockets = (path: string, isOpen: boolean): string =>
+  `(${isOpen ? 'allow' : 'deny'} network-outbound ${subpath(path)})`;
 
 /** With processes of its own, a command can read no other's environment, and leaves nothing running. */
 function underBubblewrap(walls: Walls): string[] {
@@ -67,10 +68,9 @@ function seatbeltProfile(walls: Walls): string {
     const [reads, writes] = [access !== 'hidden', access === 'writable'].map((is) =>
       is ? 'allow' : 'deny',
     );
-    return `(${reads} file-read-data ${where}) (${writes} file-write* ${where})`;
+    return `(${reads} file-read-data ${where}) (${writes} file-write* ${where}) ${ruleOnSockets(path, access !== 'hidden')}`;
   });
-  const sockets = walls.hidden.map((path) => closingSockets(physical(path)));
-  return ['(version 1) (allow default) (deny file-write*)', ...rules, ...sockets].join(' ');
+  return ['(version 1) (allow default) (deny file-write*)', ...rules].join(' ');
 }
 
 export const within = (walls: Walls, argv: readonly string[]): string[] =>

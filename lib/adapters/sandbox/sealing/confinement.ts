@@ -8,7 +8,7 @@ import { messageOf } from '../../../core/refusal.ts';
 import { hasCode } from '../../../system/entries.ts';
 import { isWithin } from '../../../system/paths.ts';
 import { relocate } from '../../../system/relocate.ts';
-import { closingSockets, mountToHide, subpath } from '../walls.ts';
+import { mountToHide, ruleOnSockets, subpath } from '../walls.ts';
 import { RELAY_FILE } from './protocol.ts';
 
 /** Keeps a command in a checkout from running the user's code. */
@@ -171,7 +171,7 @@ function underSeatbelt(
     ...[...hidden, ...copies, ...(cover ? [cover.tree] : [])].map(
       (path) => `(deny file-read-data process-exec ${subpath(path)})`,
     ),
-    ...hidden.map(closingSockets),
+    ...hidden.map((path) => ruleOnSockets(path, false)),
     ...(cover ? [`(allow file-read-data ${subpath(cover.objects)})`] : []),
     ...ownPartsOf(copies, cover).map(
       (path) => `(allow file-read-data process-exec ${subpath(path)})`,
