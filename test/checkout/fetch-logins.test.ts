@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { test } from 'node:test';
 import { loginsToFetch } from '../../lib/checkout/packages/fetch-logins.ts';
@@ -15,7 +16,8 @@ const REWRITES = '[url "https://me:nine@mirror.test/"]\r\n\tinsteadOf = https://
 const KEY = '-----BEGIN OPENSSH PRIVATE KEY-----';
 const home = writeFiles(scratch('home'), {
   '.netrc': `${MINE}machine api.other.test password two\r\nmachine bank.co.uk password three\r\ndefault password four`,
-  '.cargo/credentials.toml': '[registry]\ntoken = "five"\n[registries.corp]\ntoken = "six"\n',
+  '.cargo/credentials.toml':
+    '[registry]\ntoken = "five"\n[registries.corp]\ntoken = "six"\n[registries.other]\ntoken = "ten"\n',
   '.config/gh/hosts.yml': '',
   '.gitconfig': `[credential]\nhelper = "!echo password=seven"\n${REWRITES}[http "https://other.test"]\nextraheader = eight\n`,
   '.ssh/config':
@@ -71,8 +73,38 @@ test("of git's settings, an install gets only the logins for its source", async 
 test("only a crate's install gets Cargo's logins, and not the one that publishes", async () => {
   const path = join(home, '.cargo/credentials.toml');
   const ofCrate = await loginsOf({ 'Cargo.toml': '[dependencies]\na = { registry = "corp" }\n' });
-  assert.deepEqual(ofCrate.get(path).match(/five|six/g), ['six']);
+  assert.deepEqual(ofCrate.get(path).match(/five|six|ten/g), ['six']);
   assert.equal((await loginsOf({ 'requirements.txt': '-i https://a.test\n' })).has(path), false);
+});
+
+const INDEX = 'sparse+https://other.test/';
+for (const [how, files] of Object.entries({
+  'in place of crates.io': { '.cargo/config.toml': '[source.crates-io]\nreplace-with = "other"\n' },
+  'for a dependency of a dependency': { 'Cargo.lock': `[[package]]\nsource = "${INDEX}"\n` },
+}))
+  test(`a crate's install gets the login of a registry that it uses ${how}`, async (t) => {
+    writeFiles(home, { '.cargo/config.toml': `[registries.other]\r\nindex = "${INDEX}"\r\n` });
+    t.after(() => rmSync(join(home, '.cargo/config.toml')));
+    const logins = await loginsOf({ 'Cargo.toml': '[package]\n', ...files });
+    const text = logins.get(join(home, '.cargo/credentials.toml'));
+    assert.deepEqual(text.match(/five|six|ten/g), ['ten']);
+  });
+
+test("of a forge's own program, an install gets only the token for its source", async (t) => {
+  writeFiles(home, {
+    '.config/git/config':
+      '[credential]\nhelper = !gh auth git-credential\nhelper = !glab auth git-credential\n',
+    '.config/gh/hosts.yml':
+      '\uFEFFgithub.com:\r\n  oauth_token: Zq1\r\ngit.corp.test:\r\n  oauth_token: Zq2\r\n',
+    '.config/glab-cli/config.yml':
+      'token: Zq3\nhosts:\n  gitlab.com:\n    token: Zq4\n  git.corp.test:8443:\n    token: Zq5\n',
+  });
+  t.after(() => rmSync(join(home, '.config'), { recursive: true }));
+  const logins = await loginsOf({ 'requirements.txt': 'a @ git+https://git.corp.test/a.git\n' });
+  const texts = ['gh/hosts.yml', 'glab-cli/config.yml'].map((file) =>
+    logins.get(join(home, '.config', file)),
+  );
+  assert.deepEqual(texts.join().match(/Zq./g), ['Zq2', 'Zq5']);
 });
 
 test(

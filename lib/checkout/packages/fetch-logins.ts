@@ -5,12 +5,14 @@
 
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch';
+import { parseDocument, stringify } from 'yaml';
 import { oncePerJob, type Repository } from '../../git/repository.ts';
 import { matchesIn } from '../../git/search.ts';
 import { textOfFile } from '../../system/entries.ts';
 import { type Logins, loginsFor, settingsOfManagers } from '../../system/logins.ts';
 import { slashedPath } from '../../system/paths.ts';
 import { allSettingsOf, storesOfGit, withoutGitsLogins } from '../../system/tool-settings.ts';
+import { type Project, tableOf } from './ecosystem.ts';
 import { projectsIn } from './projects.ts';
 import { VENVS } from './python.ts';
 import { type Hosts, sshFilesFor } from './ssh-keys.ts';
@@ -28,10 +30,10 @@ const IS_NO_SOURCE = /"(repository|url)":|^\s*(#|repository\b)/i;
 const ADDRESS = '^ *url *=';
 const IS_OF_MANAGER = /^(PIP|UV|CARGO)_|^GO/;
 
-/** The forges' own programs, which git may ask for a password. */
+/** The forges' own programs, which git may ask for a password, and the file in which each keeps those. */
 const FORGES = [
-  ['gh', 'github'],
-  ['glab', 'gitlab'],
+  ['gh', 'hosts.yml'],
+  ['glab', 'config.yml'],
 ] as const;
 
 const IN_ADDRESS = /:\/\/(?:[^\s/]*@)?([\w.-]+)/g;
@@ -84,12 +86,39 @@ const ofSettings: Cut = (text, hosts) =>
     })
     .join('');
 
-/** The token for crates.io only publishes. */
-const ofCargo: Cut = (text) =>
-  text
-    .split(SECTION)
-    .filter((section) => /^\s*\[registries/.test(section))
-    .join('');
+/** Glab keeps its entries under `hosts`, beside a token for any host. */
+const ofForge: Cut = (text, hosts) => {
+  const all = tableOf(parseDocument(text).toJS());
+  const entries = Object.entries(tableOf(all.hosts ?? all));
+  const kept = entries.filter(([host]) => isAmong(hosts, host.replace(/:\d+$/, '')));
+  if (kept.length === entries.length && !all.token) return text;
+  return stringify(all.hosts ? { hosts: Object.fromEntries(kept) } : Object.fromEntries(kept));
+};
+
+const registryOf = (section: string): string | undefined =>
+  /^\s*\[registries\.["']?([\w-]+)/.exec(section)?.[1];
+
+/** A registry counts by its name or by its index. The token for crates.io only publishes. */
+function ofCargo(crates: readonly Project[]): Cut {
+  const sections = [
+    ...settingsOfManagers(),
+    ...crates.flatMap(({ path, files }) =>
+      [...files, '.cargo/config.toml', '.cargo/config'].map((file) => join(path, file)),
+    ),
+  ].flatMap((path) => textOfFile(path).split(SECTION));
+  const uses = sections.filter((section) => !registryOf(section)).join();
+  const named = [...uses.matchAll(/(?:registry|replace-with) *= *["']([\w-]+)["']/g)];
+  const indexed = sections.filter((section) => {
+    const index = /\bindex *= *["']([^"']+)/.exec(section)?.[1];
+    return index && uses.includes(index);
+  });
+  const used = [...named.map(([, name]) => name), ...indexed.map(registryOf)].filter(Boolean);
+  return (text) =>
+    text
+      .split(SECTION)
+      .filter((section) => used.includes(registryOf(section)))
+      .join('');
+}
 
 async function read(repository: Repository, workspace: string): Promise<Logins> {
   const tree = repository.lastTree ?? (await repository.usersTree());
@@ -103,8 +132,8 @@ async function read(repository: Repository, workspace: string): Promise<Logins> 
     [...Object.values(SOURCES), ADDRESS],
     blobs,
   );
-  const has = (manifest: string): boolean => projects.some(({ files }) => files.includes(manifest));
-  const hasGo = has('go.mod');
+  const hasGo = projects.some(({ files }) => files.includes('go.mod'));
+  const crates = projects.filter(({ files }) => files.includes('Cargo.toml'));
   const ofEnvironments = projects.flatMap(({ path }) =>
     VENVS.map((name) => join(path, name, 'pip.conf')),
   );
@@ -119,25 +148,28 @@ async function read(repository: Repository, workspace: string): Promise<Logins> 
     new RegExp(SOURCES[source], 'im').test(lines.join('\n'));
   const hosts = hostsIn(lines.join('\n').toLowerCase());
   const logins = new Map<string, string | undefined>();
-  const give = (paths: readonly string[], cut?: Cut): void => {
+  const give = (paths: readonly string[], cut: Cut): void => {
     for (const path of paths) {
       const text = textOfFile(path);
-      const part = cut?.(text, hosts.all);
+      const part = cut(text, hosts.all);
       logins.set(path, part === text ? undefined : part);
     }
   };
   if (isNamed('git') || isNamed('registry')) give(loginsFor('netrc'), ofNetrc);
-  if (isNamed('registry') && has('Cargo.toml')) give(loginsFor('cargo'), ofCargo);
+  if (isNamed('registry') && crates.length > 0) give(loginsFor('cargo'), ofCargo(crates));
   if (!isNamed('git')) return logins;
   const settings = allSettingsOf('git');
   give(settings, ofSettings);
   give(storesOfGit(), ofStore);
-  give(await sshFilesFor(repository, hosts));
-  for (const [program, forge] of FORGES) {
+  for (const path of await sshFilesFor(repository, hosts)) logins.set(path, undefined);
+  for (const [program, file] of FORGES) {
     const isAsked = settings.some((path) =>
       textOfFile(path).includes(`${program} auth git-credential`),
     );
-    if (isAsked && hosts.all.some((host) => host.includes(forge))) give(loginsFor(program));
+    for (const folder of isAsked ? loginsFor(program) : []) {
+      logins.set(join(folder, 'config.yml'), undefined);
+      give([join(folder, file)], ofForge);
+    }
   }
   return logins;
 }
