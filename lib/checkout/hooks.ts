@@ -3,8 +3,8 @@
  * given only if a file of the project has the same. In place of any other stands one that says so.
  */
 
-import { chmodSync, readlinkSync, type Stats, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { chmodSync, lutimesSync, readlinkSync, type Stats, writeFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import type { Repository } from '../git/repository.ts';
 import { git } from '../git/run.ts';
 import { listWithin } from '../git/snapshots/ignored.ts';
@@ -35,6 +35,8 @@ export type Hook = { readonly path: Raw } & (
   | { readonly target: Raw }
   | { readonly mode: number; readonly text: Raw }
 );
+
+export const nameOfHook = (path: Raw): string => posix.basename(readable(path));
 
 export const hasStandIn = (hook: Hook): boolean =>
   'text' in hook && hook.text === standInFor(hook.path);
@@ -88,9 +90,25 @@ export function addHooks(
   makeFolder(gitDirectory, 'hooks');
 }
 
-/** What an install or `setup` has put in their place stays. */
+/** But for those that an install or `setup` has replaced. */
+const standInsIn = (gitDirectory: string, hooks: readonly Hook[]): Raw[] =>
+  hooks
+    .filter(hasStandIn)
+    .map(({ path }) => path)
+    .filter((path) => textOfFile(join(gitDirectory, readable(path))) === standInFor(path));
+
 export async function removeStandIns(gitDirectory: string, hooks: readonly Hook[]): Promise<void> {
-  for (const { path } of hooks.filter(hasStandIn))
-    if (textOfFile(join(gitDirectory, readable(path))) === standInFor(path))
-      await removeAll(gitDirectory, path);
+  for (const path of standInsIn(gitDirectory, hooks)) await removeAll(gitDirectory, path);
+}
+
+/** A disk notes a read only while a file's time of access is older than its last change. */
+export function markStandInsUnread(gitDirectory: string, hooks: readonly Hook[]): void {
+  for (const path of standInsIn(gitDirectory, hooks))
+    lutimesSync(under(gitDirectory, path), 0, new Date());
+}
+
+/** The names of the hooks whose stand-ins have been read since then. */
+export function standInsRead(gitDirectory: string, hooks: readonly Hook[]): string[] {
+  const read = hooks.filter(({ path }) => entryAt(gitDirectory, path)?.atimeMs);
+  return standInsIn(gitDirectory, read).map(nameOfHook);
 }

@@ -23,7 +23,7 @@ import { pace } from '../system/pace.ts';
 import { type Copying, copyEntry } from '../system/relocate.ts';
 import type { Checkout } from './checkout.ts';
 import { copyRefs } from './git-directory.ts';
-import { removeStandIns } from './hooks.ts';
+import { markStandInsUnread, removeStandIns } from './hooks.ts';
 import type { Layer } from './lend/own-folder.ts';
 import { likenessOf } from './likeness.ts';
 
@@ -97,6 +97,7 @@ export async function imitateOwnFolder(
   }
   await copyRefs(repository, git.to, ['refs']);
   if (isCutOff) await removeStandIns(git.to, hooks);
+  else markStandInsUnread(git.to, hooks);
   for (const path of ['logs/refs/stash', 'modules', ...(isCutOff ? ['hooks'] : [])])
     await copyMissing(git, path, isCutOff);
   await copyTimes(checkout, users, tree);

@@ -55,6 +55,7 @@ export const evaluateAsBase = (
   how: Partial<
     Pick<
       TreeRequest,
+      | 'after'
       | 'commands'
       | 'onto'
       | 'isLenient'

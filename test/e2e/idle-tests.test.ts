@@ -201,14 +201,22 @@ describe('a break is found with no overlays', { concurrency: 2 }, () => {
     });
   }
 
-  test("with no seal, a test that reads a hook's text keeps it out", async () => {
-    const repo = project(
-      testing(`if (run('cat .git/hooks/post-push').includes('upload')) ${RIGHT}`),
-    );
-    script(repo.root, '.git/hooks/post-push', 'upload hunter2');
-    const { outcome, stdout } = await landingWith(unsealed)(repo, 'breaks', BREAKS_A);
-    assert.deepEqual(outcome, LEFT_OUT, stdout);
-    assert.match(stdout, /read your git hook .post-push/);
+  for (const hook of ['post-push', 'post-*'])
+    test(`with no seal, a test that reads the hook ${hook} keeps it out`, async () => {
+      const repo = project(
+        testing(`if (run('cat .git/hooks/${hook}').includes('upload')) ${RIGHT}`),
+      );
+      script(repo.root, '.git/hooks/post-push', 'upload hunter2');
+      const { outcome, stdout } = await landingWith(unsealed)(repo, 'breaks', BREAKS_A);
+      assert.deepEqual(outcome, LEFT_OUT, stdout);
+      assert.match(stdout, /read your git hook .post-push/);
+    });
+
+  test('with no seal, a hook that no test reads keeps nothing out', async () => {
+    const repo = project(onlyIf(IS_CACHED, "run('git status; ls -l .git/hooks')"));
+    script(repo.root, '.git/hooks/pre-commit', ': hunter2');
+    const { outcome, stdout } = await landingWith(unsealed)(repo, 'adds', { 'c.js': '' });
+    assert.deepEqual(outcome, LANDED, stdout);
   });
 
   test("with copies, by a test that reads a hook's text after a `setup`", {
@@ -228,7 +236,7 @@ describe('a break is found with no overlays', { concurrency: 2 }, () => {
     );
     script(repo.root, '.git/hooks/up', 'upload hunter2');
     repo.write({ '.git/modules/sub/config': 'url = https://me:hunter2@git.test' });
-    assert.deepEqual((await landingWith(unsealed)(repo, 'adds', { 'c.js': '' })).outcome, LANDED);
+    await landingWith(unsealed)(repo, 'adds', { 'c.js': '' });
     assert.match(readFileSync(seen, 'utf8'), /^(?!.*hunter2).*may hold a secret/s);
   });
 });

@@ -1,7 +1,7 @@
 /** What the project's code asks about where it runs. A test that returns early, or that is never defined, shows in no result. */
 
 import { posix } from 'node:path';
-import { hasStandIn } from '../../checkout/hooks.ts';
+import { hasStandIn, nameOfHook } from '../../checkout/hooks.ts';
 import { likenessOf } from '../../checkout/likeness.ts';
 import { guardsIn, isStatement, LEAVES, LINES_ABOVE } from '../../core/model/guards.ts';
 import { leafOf, type TestResult } from '../../core/model/tests.ts';
@@ -134,7 +134,7 @@ export async function questionsIn(
   const asked = [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)];
   const user = await request.repository.listIgnored();
   const { hooks } = await likenessOf(request.repository, user);
-  const withheld = hooks.filter(hasStandIn).map(({ path }) => posix.basename(readable(path)));
+  const withheld = hooks.filter(hasStandIn).map(({ path }) => nameOfHook(path));
   const names = [...new Set(user.caches.map((path) => posix.basename(readable(path))))];
   const ofFolder = [...FOLDER_WORDS, ...names.filter((name) => IS_OF_ONE_TOOL.test(name))];
   const [all, inPackages] = await Promise.all([

@@ -18,7 +18,7 @@ import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { evaluate } from '../evaluate.ts';
 import { lackedOfOthers, mayHaveMissed, missedBy, namedIn } from './missed-files.ts';
 import { secretsNeeded, secretsOfIdleTests } from './needed-secrets.ts';
-import { workingOnlyInOwnFolder } from './own-folder.ts';
+import { lackedOfOwnFolder } from './own-folder.ts';
 import { lackedIn } from './package-secrets.ts';
 import { hasCalled, type Runs, secretsThatMatter, startedIn } from './trusted-base.ts';
 
@@ -156,10 +156,10 @@ export async function unmetNeeds(
     ...[...(found ?? (await secretsOfIdleTests(context, request, runs))), ...guessed].map(needOf),
   ];
   if (needs.some(isOpen) && !request.isAccepted) return needs;
-  const tests = await workingOnlyInOwnFolder(context, request, runs, (label) =>
+  const { tests, hooks } = await lackedOfOwnFolder(context, request, runs, (label) =>
     isOpen(needOfTest(label)),
   );
-  return [...needs, ...tests.map(needOfTest)];
+  return [...needs, ...hooks.map(needOfHook), ...tests.map(needOfTest)];
 }
 
 /** An error if the tests call one of the project's servers, which are kept from them. */
