@@ -45,7 +45,11 @@ export const readyRunners = (): RunnerDefinition[] => [
     writable: [atHome('.claude', 'CLAUDE_CONFIG_DIR')],
     readOnly: [join(atHome('', 'CLAUDE_CONFIG_DIR'), '.claude.json')],
     install: 'npm install -g @agentclientprotocol/claude-agent-acp',
-    signIn: 'claude auth login',
+    // On macOS its usual login is in the keychain, beside those that push.
+    signIn:
+      process.platform === 'darwin'
+        ? 'claude setup-token; export CLAUDE_CODE_OAUTH_TOKEN=…'
+        : 'claude auth login',
   },
   {
     name: 'codex',

@@ -168,10 +168,15 @@ test('an agent keeps its state, and cannot plant a hook in the settings that I h
   ]);
 });
 
-test("an agent reads no cloud's login but the one that I name for it", async (t) => {
+test('an agent reads no login or keychain but the one that I name for it', async (t) => {
   const { cli, repo } = await outside(t);
-  writeFiles(cli.home, { '.aws/credentials': 'aws\n', '.kube/config': 'kube\n' });
-  const command = [script(cli.bin, 'own', 'cat ~/.aws/credentials ~/.kube/config > ~/state/seen')];
+  writeFiles(cli.home, {
+    '.aws/credentials': 'aws\n',
+    '.kube/config': 'kube\n',
+    'Library/Keychains/login.keychain-db': 'keychain\n',
+  });
+  const reads = 'cat ~/.aws/credentials ~/.kube/config ~/Library/Keychains/* > ~/state/seen';
+  const command = [script(cli.bin, 'own', reads)];
   cli.set({ runners: { own: { command, writable: ['~/state', '~/.aws'] } } });
   await cli.run(
     repo.root,

@@ -28,9 +28,6 @@ import { whyNoSandbox, within } from './walls.ts';
 const OF_THE_CALLER =
   /^(IS_SANDBOX|CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT)|NODE_TEST_CONTEXT|GITHUB_(ENV|PATH|OUTPUT|STATE|STEP_SUMMARY))$/;
 
-/** On macOS, agents keep their own logins there. */
-const KEYCHAIN = '~/Library/Keychains';
-
 export interface Confined {
   readonly argv: readonly string[];
   readonly directory: string;
@@ -111,7 +108,7 @@ export class Confiner {
     ]);
     const obeyed = runner ? [...obeyedBy(runner), ...(runner.readOnly ?? [])] : [];
     // An agent need not ask, so `deniedCommands` alone would not stop it from pushing or publishing.
-    const logins = runner ? loginsBut([...runner.writable, KEYCHAIN]).flatMap(placesOfLogin) : [];
+    const logins = runner ? loginsBut(runner.writable).flatMap(placesOfLogin) : [];
     // These may lie in a hidden folder, or in /tmp. A package keeps its programs beside its `bin`.
     const programs = [...absoluteFolders(process.env.PATH), dirname(physical(program))]
       .filter(
