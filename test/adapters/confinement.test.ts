@@ -34,7 +34,7 @@ test('under Landlock a check reads all but the logins', { skip }, () => {
   const grants = grantArgs({ readOnly: ['/'], readWrite: ['/dev/null'] });
   const reading = `for f in ${files.join(' ')}; do cat $f && echo $f; done`;
   const [program, ...args] = confined([launcherPath(), ...grants, '--', 'sh', '-c', reading], {
-    hidden: ['.ssh', '.aws/credentials'].map((path) => join(home, path)),
+    hidden: ['.ssh', '.aws/credentials', 'removed/since/.env'].map((path) => join(home, path)),
   });
   const { stdout } = spawnSync(program, args, { cwd: home, encoding: 'utf8' });
   assert.deepEqual(stdout.trim().split('\n'), files.slice(2));

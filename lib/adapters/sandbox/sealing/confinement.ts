@@ -1,11 +1,11 @@
 /** Rewrites the argv with which the host starts a command in its sandbox: `RUNNER OPTIONS… -- COMMAND…`. */
 
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import type { Opening } from '../../../checkout/lend/loans.ts';
 import { SHOWN_IN_GIT } from '../../../checkout/lend/own-folder.ts';
 import { messageOf } from '../../../core/refusal.ts';
-import { hasCode } from '../../../system/entries.ts';
+import { entriesIn } from '../../../system/entries.ts';
 import { isWithin } from '../../../system/paths.ts';
 import { relocate } from '../../../system/relocate.ts';
 import { mountToHide, ruleOnSockets, subpath } from '../walls.ts';
@@ -119,18 +119,11 @@ const throughRelay = ({ folder, node }: Network, nodeOptions = ''): string[] => 
 ];
 
 /** A link needs no grant, and may lead to the user's tree. */
-function grantableIn(folder: string): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-      .filter((entry) => !entry.isSymbolicLink())
-      .map(({ name }) => join(folder, name))
-      .filter((path) => existsSync(path));
-  } catch (error) {
-    // As /home is on some shared machines.
-    if (hasCode(error, 'EACCES')) return [];
-    throw error;
-  }
-}
+const grantableIn = (folder: string): string[] =>
+  entriesIn(folder)
+    .filter((entry) => !entry.isSymbolicLink())
+    .map(({ name }) => join(folder, name))
+    .filter((path) => existsSync(path));
 
 const wayTo = (path: string): string[] =>
   dirname(path) === path ? [] : [...wayTo(dirname(path)), dirname(path)];
