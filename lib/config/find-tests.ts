@@ -4,7 +4,7 @@ import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node
 import { dirname, join, posix } from 'node:path';
 import { posixWord, type Shell } from '../core/text/item.ts';
 import { slashedPath } from '../system/paths.ts';
-import { placesOf } from '../system/programs.ts';
+import { isOnPath } from '../system/programs.ts';
 import { isRecord } from './validation.ts';
 
 const MOST = { depth: 2, folders: 200, commands: 20, bytes: 1_000_000 };
@@ -136,8 +136,7 @@ function python(folder: Folder, isTop: boolean): string | undefined {
     .flatMap(({ path }) => ['.venv', 'venv', 'env'].map((name) => join(path, name)))
     .find((path) => existsSync(join(path, 'pyvenv.cfg')));
   const isManaged = (tool: string): boolean =>
-    folder.lineage.some((each) => each.has(`${tool}.lock`)) &&
-    placesOf(tool, process.env.PATH).some(existsSync);
+    folder.lineage.some((each) => each.has(`${tool}.lock`)) && isOnPath(tool);
   const manager = ['uv', 'poetry', 'pdm'].find(isManaged);
   const interpreter = venv
     ? `${slashedPath(folder.path, venv)}/${programs}/python`
@@ -147,8 +146,7 @@ function python(folder: Folder, isTop: boolean): string | undefined {
         ? 'python'
         : `${hasPackageInSrc(folder) ? 'PYTHONPATH=src:$PYTHONPATH ' : ''}python3`;
   const hasPytest =
-    usesPytest ||
-    placesOf('pytest', venv ? join(venv, programs) : process.env.PATH).some(existsSync);
+    usesPytest || isOnPath('pytest', venv ? join(venv, programs) : process.env.PATH);
   if (!usesPytest && folder.has('manage.py')) return `${interpreter} manage.py test`;
   const first = folder.names(home).find((file) => PYTHON_TEST.test(file)) ?? '';
   if (hasPytest || !/\bunittest\b/.test(folder.text(join(home ?? '.', first))))

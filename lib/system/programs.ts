@@ -36,6 +36,9 @@ export function isProgram(path: string): boolean {
   }
 }
 
+export const isOnPath = (name: string, searchPath = process.env.PATH): boolean =>
+  placesOf(name, searchPath).some(isProgram);
+
 /** Throws with the code that starting a missing program gives. */
 export function programPath(name: string): string {
   const path = placesOf(name, process.env.PATH).find(isProgram);

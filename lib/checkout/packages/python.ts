@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { parse as parseToml } from 'smol-toml';
 import { namesAt } from '../../system/entries.ts';
 import { withHome } from '../../system/paths.ts';
-import { isProgram, placesOf } from '../../system/programs.ts';
+import { isOnPath } from '../../system/programs.ts';
 import { contentsOf } from '../../system/write-whole.ts';
 import {
   type Difference,
@@ -146,8 +146,7 @@ async function lacksPackages(project: Project): Promise<boolean> {
 }
 
 /** Whoever has no uv has installed the project with pip. */
-const usesUv = (project: Project): boolean =>
-  hasFile(project, UV_LOCK) && placesOf('uv', process.env.PATH).some(isProgram);
+const usesUv = (project: Project): boolean => hasFile(project, UV_LOCK) && isOnPath('uv');
 
 /** `uv run` builds a copy of the project again, and must download any build backend but its own. */
 const isRebuilt = (project: Project, commands: readonly string[]): boolean =>
