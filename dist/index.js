@@ -301,6 +301,7 @@ import {
   makeFolder,
   makeLink,
   markOf,
+  markStandInsUnread,
   matchesIn,
   mayHaveMovedTree,
   memberId,
@@ -321,6 +322,7 @@ import {
   movedTarget,
   mustSee,
   nameOf,
+  nameOfHook,
   named,
   namedAmong,
   namesAt,
@@ -474,6 +476,7 @@ import {
   stageKindsOf,
   stageOf,
   stagesOf,
+  standInsRead,
   startOfBranch,
   startPlan,
   startRun,
@@ -490,6 +493,7 @@ import {
   suiteOf,
   summarise,
   switchedTo,
+  tableOf,
   tagChanges,
   tail,
   takeOut,
@@ -833,7 +837,8 @@ var readyRunners = () => [
     writable: [atHome(".claude", "CLAUDE_CONFIG_DIR")],
     readOnly: [join2(atHome("", "CLAUDE_CONFIG_DIR"), ".claude.json")],
     install: "npm install -g @agentclientprotocol/claude-agent-acp",
-    signIn: "claude auth login"
+    // On macOS its usual login is in the keychain, beside those that push.
+    signIn: process.platform === "darwin" ? "claude setup-token; export CLAUDE_CODE_OAUTH_TOKEN=\u2026" : "claude auth login"
   },
   {
     name: "codex",
@@ -1292,7 +1297,10 @@ var OTHER_LOGINS = {
 var KEYRINGS = {
   "~": [".git-credential-cache", "Library/Keychains"],
   "XDG_CACHE_HOME ~/.cache": ["git/credential"],
-  XDG_RUNTIME_DIR: ["bus", "keyring", "gcr", "gnupg"]
+  XDG_RUNTIME_DIR: [
+    ...["bus", "systemd/private", "keyring", "gcr", "gnupg"],
+    ...["ssh-agent.socket", "openssh_agent"]
+  ]
 };
 var LOGINS = [...Object.values(TO_FETCH), OTHER_LOGINS, KEYRINGS];
 var SETTINGS = { "~": [".aws/config"], "DOCKER_CONFIG ~/.docker": ["config.json"] };
@@ -2075,6 +2083,7 @@ function mayUseContainers(project, commands) {
 // lib/checkout/packages/fetch-logins.ts
 import { join as join11, posix } from "node:path";
 import picomatch from "picomatch";
+import { parseDocument, stringify } from "yaml";
 
 // lib/system/tool-settings.ts
 import { dirname as dirname2, isAbsolute as isAbsolute2 } from "node:path";
@@ -2114,7 +2123,7 @@ var CUTS = [
   ["toml", (text4) => text4.replace(OF_TOML, "withheld")],
   ["maven", (text4) => withoutPublishingServers(text4).replace(PASSPHRASE, "withheld")]
 ];
-var withIncludes = (file, text4, nameOf4) => text4.replace(INCLUDED, (_, key, name2) => key + nameOf4(includedBy(file, name2)));
+var withIncludes = (file, text4, nameOf5) => text4.replace(INCLUDED, (_, key, name2) => key + nameOf5(includedBy(file, name2)));
 var includedBy = (file, name2) => physicalPath(dirname2(file), withHome(name2));
 function allSettingsOf(tool) {
   const paths = new Set(settingsOf(tool));
@@ -2201,8 +2210,8 @@ var IS_NO_SOURCE = /"(repository|url)":|^\s*(#|repository\b)/i;
 var ADDRESS = "^ *url *=";
 var IS_OF_MANAGER = /^(PIP|UV|CARGO)_|^GO/;
 var FORGES = [
-  ["gh", "github"],
-  ["glab", "gitlab"]
+  ["gh", "hosts.yml"],
+  ["glab", "config.yml"]
 ];
 var IN_ADDRESS = /:\/\/(?:[^\s/]*@)?([\w.-]+)/g;
 var OVER_SSH = /ssh:\/\/(?:[^\s/]*@)?([\w.-]+)|(?<![\w-])git@([\w.-]+):\S/g;
@@ -2227,7 +2236,30 @@ var ofSettings = (text4, hosts) => text4.split(SECTION).map((section) => {
   const words = section.match(NAMING_HOSTS)?.join().match(/[\w.-]+/g);
   return words?.some((word3) => isAmong(hosts, word3)) ? section : withoutGitsLogins(section);
 }).join("");
-var ofCargo = (text4) => text4.split(SECTION).filter((section) => /^\s*\[registries/.test(section)).join("");
+var ofForge = (text4, hosts) => {
+  const all2 = tableOf(parseDocument(text4).toJS());
+  const entries = Object.entries(tableOf(all2.hosts ?? all2));
+  const kept2 = entries.filter(([host]) => isAmong(hosts, host.replace(/:\d+$/, "")));
+  if (kept2.length === entries.length && !all2.token) return text4;
+  return stringify(all2.hosts ? { hosts: Object.fromEntries(kept2) } : Object.fromEntries(kept2));
+};
+var registryOf = (section) => /^\s*\[registries\.["']?([\w-]+)/.exec(section)?.[1];
+function ofCargo(crates) {
+  const sections = [
+    ...settingsOfManagers(),
+    ...crates.flatMap(
+      ({ path, files }) => [...files, ".cargo/config.toml", ".cargo/config"].map((file) => join11(path, file))
+    )
+  ].flatMap((path) => textOfFile(path).split(SECTION));
+  const uses = sections.filter((section) => !registryOf(section)).join();
+  const named2 = [...uses.matchAll(/(?:registry|replace-with) *= *["']([\w-]+)["']/g)];
+  const indexed = sections.filter((section) => {
+    const index = /\bindex *= *["']([^"']+)/.exec(section)?.[1];
+    return index && uses.includes(index);
+  });
+  const used = [...named2.map(([, name2]) => name2), ...indexed.map(registryOf)].filter(Boolean);
+  return (text4) => text4.split(SECTION).filter((section) => used.includes(registryOf(section))).join("");
+}
 async function read2(repository2, workspace) {
   const tree = repository2.lastTree ?? await repository2.usersTree();
   const projects = await projectsIn(repository2, tree, slashedPath(repository2.root, workspace));
@@ -2240,8 +2272,8 @@ async function read2(repository2, workspace) {
     [...Object.values(SOURCES), ADDRESS],
     blobs
   );
-  const has = (manifest) => projects.some(({ files }) => files.includes(manifest));
-  const hasGo = has("go.mod");
+  const hasGo = projects.some(({ files }) => files.includes("go.mod"));
+  const crates = projects.filter(({ files }) => files.includes("Cargo.toml"));
   const ofEnvironments = projects.flatMap(
     ({ path }) => VENVS.map((name2) => join11(path, name2, "pip.conf"))
   );
@@ -2258,22 +2290,25 @@ async function read2(repository2, workspace) {
   const give = (paths, cut) => {
     for (const path of paths) {
       const text4 = textOfFile(path);
-      const part = cut?.(text4, hosts.all);
+      const part = cut(text4, hosts.all);
       logins.set(path, part === text4 ? void 0 : part);
     }
   };
   if (isNamed("git") || isNamed("registry")) give(loginsFor("netrc"), ofNetrc);
-  if (isNamed("registry") && has("Cargo.toml")) give(loginsFor("cargo"), ofCargo);
+  if (isNamed("registry") && crates.length > 0) give(loginsFor("cargo"), ofCargo(crates));
   if (!isNamed("git")) return logins;
   const settings = allSettingsOf("git");
   give(settings, ofSettings);
   give(storesOfGit(), ofStore);
-  give(await sshFilesFor(repository2, hosts));
-  for (const [program, forge] of FORGES) {
+  for (const path of await sshFilesFor(repository2, hosts)) logins.set(path, void 0);
+  for (const [program, file] of FORGES) {
     const isAsked = settings.some(
       (path) => textOfFile(path).includes(`${program} auth git-credential`)
     );
-    if (isAsked && hosts.all.some((host) => host.includes(forge))) give(loginsFor(program));
+    for (const folder of isAsked ? loginsFor(program) : []) {
+      logins.set(join11(folder, "config.yml"), void 0);
+      give([join11(folder, file)], ofForge);
+    }
   }
   return logins;
 }
@@ -2482,6 +2517,7 @@ async function imitateOwnFolder(checkout, { tree, user, isPrepared }, { isCutOff
   }
   await copyRefs(repository2, git2.to, ["refs"]);
   if (isCutOff) await removeStandIns(git2.to, hooks);
+  else markStandInsUnread(git2.to, hooks);
   for (const path of ["logs/refs/stash", "modules", ...isCutOff ? ["hooks"] : []])
     await copyMissing(git2, path, isCutOff);
   await copyTimes(checkout, users, tree);
@@ -3957,6 +3993,9 @@ async function namedIn({ repository: { root, raw } }, tree, others) {
   return [...new Set([...found.values()].flat())].flatMap((way) => ways.get(way) ?? []);
 }
 
+// lib/verify/excuses/own-folder.ts
+import { join as join29 } from "node:path";
+
 // lib/verify/excuses/terminal-run.ts
 import { rmSync as rmSync4 } from "node:fs";
 import { isAbsolute as isAbsolute4 } from "node:path";
@@ -4016,14 +4055,20 @@ async function withTerminalRun(context, usual, verdict, judge3) {
 // lib/verify/excuses/own-folder.ts
 var ifCutOff = ({ sandbox }, secrets) => sandbox.canCutOff ? secrets : void 0;
 var hasPassedAll = ({ usual, merits }) => isPass(usual) && !whyUnfit(usual) && testsOf(usual).keys().every((label) => merits.has(label));
-async function workingOnlyInOwnFolder(context, request2, runs, isOpen3) {
+var NO_LACK = { tests: [], hooks: [] };
+async function lackedOfOwnFolder(context, request2, runs, isOpen3) {
   const mayLackTests = !hasPassedAll(runs) || runs.questions.mayNeedOwnFolder;
-  if (!mayLackTests || hasTimedOut(runs.usual)) return [];
+  if (!mayLackTests || hasTimedOut(runs.usual)) return NO_LACK;
   const repository2 = await context.repositories.open(context.parent.workspace);
-  if (!repository2) return [];
+  if (!repository2) return NO_LACK;
+  let hooks = [];
+  const noteHooks = async ({ root }, user) => {
+    hooks = standInsRead(join29(root, ".git"), (await likenessOf(repository2, user)).hooks);
+  };
   const run5 = async (isOwn2) => evaluateAsBase(context, { ...request2, repository: repository2 }, await repository2.usersTree(), {
     adjustments: [...runs.adjustments, ...isOwn2 ? [OWN_FOLDER] : []],
     trusted: ifCutOff(context, []),
+    after: isOwn2 && !context.sandbox.canCutOff ? noteHooks : void 0,
     variation: { seconds: patienceFor(runs.usual) }
   });
   const skipped2 = new Set(skippedIn(testsOf(runs.usual)));
@@ -4032,11 +4077,11 @@ async function workingOnlyInOwnFolder(context, request2, runs, isOpen3) {
   for (const isOwn2 of [false, true, false]) {
     if (suspects.length === 0) break;
     const result = await run5(isOwn2);
-    if (isMachinesFault(result) || hasTimedOut(result)) return [];
+    if (isMachinesFault(result) || hasTimedOut(result)) return { tests: [], hooks };
     const working = workingIn(result);
     suspects = suspects.filter((label) => working.has(label) === isOwn2);
   }
-  return suspects;
+  return { tests: suspects, hooks };
 }
 
 // lib/verify/excuses/closed-runs.ts
@@ -4232,7 +4277,7 @@ async function questionsIn(context, request2, tree) {
   const asked = [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor2)];
   const user = await request2.repository.listIgnored();
   const { hooks } = await likenessOf(request2.repository, user);
-  const withheld = hooks.filter(hasStandIn).map(({ path }) => posix6.basename(readable(path)));
+  const withheld = hooks.filter(hasStandIn).map(({ path }) => nameOfHook(path));
   const names = [...new Set(user.caches.map((path) => posix6.basename(readable(path))))];
   const ofFolder = [...FOLDER_WORDS, ...names.filter((name2) => IS_OF_ONE_TOOL.test(name2))];
   const [all2, inPackages] = await Promise.all([
@@ -4282,7 +4327,7 @@ async function isAnyWrittenIn({ repository: repository2 }, tree, files, tests) {
 // lib/verify/excuses/unmet-needs.ts
 import { hash as hash6 } from "node:crypto";
 import { accessSync, constants as constants2, existsSync as existsSync11 } from "node:fs";
-import { dirname as dirname7, isAbsolute as isAbsolute5, join as join29, resolve as resolve4 } from "node:path";
+import { dirname as dirname7, isAbsolute as isAbsolute5, join as join30, resolve as resolve4 } from "node:path";
 
 // lib/verify/excuses/needed-secrets.ts
 var IS_NO_CODE2 = /\.md$|^\.git(hub|ea|lab)/i;
@@ -4432,7 +4477,7 @@ async function secretsThatMatter(context, request2, runs, suspects) {
 // lib/verify/excuses/unmet-needs.ts
 var NAMED_PATH = /(?<=['"])(?:\.\.)?\/[^'"]+(?=['"])|(?<![^\s(])(?:\.\.)?\/[^\s:]+(?=(?:: | \()(?:no such|read-only|permission|operation))|(?<=connect E[A-Z]+ )\/\S+/gi;
 var digestOf = (need) => hash6("sha1", need);
-var pathIn3 = ({ shadow }) => join29(shadow.directory, "accepted-needs");
+var pathIn3 = ({ shadow }) => join30(shadow.directory, "accepted-needs");
 var acceptedIn = (repository2) => new Set(contentsOf(pathIn3(repository2)).split("\n"));
 function isWritable(path) {
   try {
@@ -4504,13 +4549,13 @@ async function unmetNeeds(context, request2, runs) {
     ...[...found ?? await secretsOfIdleTests(context, request2, runs), ...guessed2].map(needOf)
   ];
   if (needs.some(isOpen3) && !request2.isAccepted) return needs;
-  const tests = await workingOnlyInOwnFolder(
+  const { tests, hooks } = await lackedOfOwnFolder(
     context,
     request2,
     runs,
     (label) => isOpen3(needOfTest(label))
   );
-  return [...needs, ...tests.map(needOfTest)];
+  return [...needs, ...hooks.map(needOfHook), ...tests.map(needOfTest)];
 }
 async function unlessCallingServer(context, request2, verdict) {
   const { keptFrom: decoys } = verdict;
@@ -4776,7 +4821,7 @@ import { setTimeout as delay2 } from "node:timers/promises";
 // lib/adapters/sandbox/confiner.ts
 import { spawn } from "node:child_process";
 import { existsSync as existsSync16, mkdirSync as mkdirSync7 } from "node:fs";
-import { dirname as dirname10, join as join33 } from "node:path";
+import { dirname as dirname10, join as join34 } from "node:path";
 
 // lib/store/files.ts
 import { chmodSync as chmodSync2, closeSync, existsSync as existsSync12, mkdirSync as mkdirSync5, openSync } from "node:fs";
@@ -4824,8 +4869,8 @@ import { dirname as dirname8 } from "node:path";
 import { hash as hash8 } from "node:crypto";
 import { mkdtempSync, rmSync as rmSync5 } from "node:fs";
 import { homedir as homedir8 } from "node:os";
-import { basename as basename6, join as join30 } from "node:path";
-var copyIn = (folder, path) => join30(folder, hash8("sha1", physical(path)));
+import { basename as basename6, join as join31 } from "node:path";
+var copyIn = (folder, path) => join31(folder, hash8("sha1", physical(path)));
 function writeCopy(folder, path, text4) {
   const file = copyIn(folder, path);
   writeIfChanged(file, toRaw(text4));
@@ -4855,7 +4900,7 @@ helper = ${JSON.stringify(helper)}`;
 function redirects(folder, parts) {
   const { NPM_CONFIG_USERCONFIG, npm_config_userconfig, NETRC, MAVEN_ARGS = "" } = process.env;
   const copyOf2 = (usual, named2) => {
-    const path = physical(named2 || join30(homedir8(), usual));
+    const path = physical(named2 || join31(homedir8(), usual));
     const text4 = parts.get(path);
     return text4 === void 0 ? void 0 : writeCopy(folder, path, text4);
   };
@@ -4874,12 +4919,12 @@ if [ "$HOME" = ${posixWord(homedir8())} ]; then export GIT_CONFIG_GLOBAL="\${GIT
 elif [ "$GIT_CONFIG_GLOBAL" = "$copy" ]; then unset GIT_CONFIG_GLOBAL; fi`;
 async function withRedirects({ place: place2, searchPath }, parts, work) {
   if (parts.size === 0 || process.platform === "win32") return work({});
-  const folder = mkdtempSync(join30(place2, ".settings-"));
+  const folder = mkdtempSync(join31(place2, ".settings-"));
   try {
     const variables = redirects(folder, parts);
     const { GIT_CONFIG_GLOBAL: copy } = variables;
     if (copy && searchPath)
-      variables.PATH = wrapGit(join30(folder, "bin"), inUsersHome(copy), searchPath);
+      variables.PATH = wrapGit(join31(folder, "bin"), inUsersHome(copy), searchPath);
     return await work(variables);
   } finally {
     rmSync5(folder, { recursive: true, force: true });
@@ -4898,7 +4943,7 @@ Permission denied: '${path}' holds a login that checks do not get. The user can 
 // lib/adapters/sandbox/scratch-folders.ts
 import { existsSync as existsSync13, mkdirSync as mkdirSync6 } from "node:fs";
 import { tmpdir as tmpdir2, userInfo } from "node:os";
-import { join as join31 } from "node:path";
+import { join as join32 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   GOCACHE: "go-build",
@@ -4912,17 +4957,17 @@ var INSTALLED = {
 };
 function installedPrograms() {
   const cache = usersCache();
-  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync13(join31(cache, folder))).map(([name2, folder]) => [name2, join31(cache, folder)]);
+  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync13(join32(cache, folder))).map(([name2, folder]) => [name2, join32(cache, folder)]);
 }
 function scratchFolders({ mode }, checkoutRoot) {
   if (mode !== "workspace-write") return {};
   const temporary = process.platform === "linux" ? "/tmp" : tmpdir2();
   const cache = (
     // A child may have put a file or a link in the place of `.git`.
-    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join31(checkoutRoot, ".git", CACHE_FOLDER) : join31(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
+    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join32(checkoutRoot, ".git", CACHE_FOLDER) : join32(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
   );
   mkdirSync6(cache, { recursive: true, mode: 448 });
-  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join31(cache, folder)]);
+  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join32(cache, folder)]);
   return {
     TMPDIR: temporary,
     XDG_CACHE_HOME: cache,
@@ -5025,13 +5070,10 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
   const { mark, end: endStrays } = strays.watch();
   const folders = scratchFolders({ mode }, checkout?.root);
   const port = getsPort(command) && { PORT: await freePort() };
-  const { SSH_AUTH_SOCK: agent } = process.env;
   const env = {
     ...folders,
     ...request2.env,
     ...Object.fromEntries(real.map((name2) => [name2, process.env[name2] ?? ""])),
-    // Landlock hides no socket.
-    ...agent && logins.some((path) => isWithin(path, agent)) && { SSH_AUTH_SOCK: "" },
     CI: "true",
     ...port,
     [MARK]: mark
@@ -5048,7 +5090,7 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
   };
   const unshown = (await sealer.prepare()).place ? /* @__PURE__ */ new Map() : parts;
   const place2 = checkout ? dirname8(checkout.root) : app2.dataDirectory;
-  const searchPath = request2.keepsGit ? void 0 : searchPathOf(request2, checkout);
+  const searchPath = request2.keepsGit || unshown.size === 0 ? void 0 : searchPathOf(request2, checkout);
   const result = await withRedirects(
     { place: place2, searchPath },
     unshown,
@@ -5080,7 +5122,7 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
 
 // lib/adapters/sandbox/obeyed.ts
 import { existsSync as existsSync14, renameSync } from "node:fs";
-import { basename as basename7, dirname as dirname9, join as join32 } from "node:path";
+import { basename as basename7, dirname as dirname9, join as join33 } from "node:path";
 var OBEYED = [
   ...["settings.json", "settings.local.json", "settings.yaml", "config.toml", ".env"],
   ...["opencode.json", "opencode.jsonc", "cordis.patch.yml", "hooks.json"],
@@ -5090,13 +5132,13 @@ var OBEYED = [
 ];
 var IN_OWN_PROFILE = ["cordis.patch.yml", "package.json", "node_modules"];
 var IS_HARMLESS = /^plugins\/store\/|\.off-\d+$/;
-var profilesIn = (state, { command }) => namesAt(join32(state, "profiles")).flatMap(
+var profilesIn = (state, { command }) => namesAt(join33(state, "profiles")).flatMap(
   (name2) => (command.includes(name2) ? IN_OWN_PROFILE : [""]).map(
-    (part) => join32(state, "profiles", name2, part)
+    (part) => join33(state, "profiles", name2, part)
   )
 );
 var obeyedBy = (runner) => runner.writable.flatMap((state) => [
-  ...OBEYED.map((name2) => join32(state, name2)),
+  ...OBEYED.map((name2) => join33(state, name2)),
   ...profilesIn(state, runner)
 ]);
 var Unprotected = class {
@@ -5128,7 +5170,7 @@ var Unprotected = class {
         const isNew = signature !== EMPTY_FOLDER && signature !== before[index]?.get(file);
         if (!isNew || IS_HARMLESS.test(file)) return [];
         renameSync(under(folder, file), under(folder, file + ending));
-        return join32(folder, readable(file + ending));
+        return join33(folder, readable(file + ending));
       });
     });
   }
@@ -5175,8 +5217,9 @@ function seatbeltProfile(walls) {
 }
 var within = (walls, argv) => process.platform === "darwin" ? ["/usr/bin/sandbox-exec", "-p", seatbeltProfile(walls), "--", ...argv] : [programPath("bwrap"), ...underBubblewrap(walls), "--", ...argv];
 var PROBE_MS2 = 2e4;
+var TO_GET_BUBBLEWRAP = "Install bubblewrap (`apt install bubblewrap`), and let it make user namespaces: a container may forbid that, and so may `kernel.apparmor_restrict_unprivileged_userns`.";
 var WAYS = {
-  linux: "Install bubblewrap (`apt install bubblewrap`), and let it make user namespaces: a container may forbid that, and so may `kernel.apparmor_restrict_unprivileged_userns`.",
+  linux: TO_GET_BUBBLEWRAP,
   win32: "Use WSL 2, with bubblewrap."
 };
 async function whyNoSandbox() {
@@ -5200,7 +5243,6 @@ async function whyNoSandbox() {
 
 // lib/adapters/sandbox/confiner.ts
 var OF_THE_CALLER = /^(IS_SANDBOX|CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT)|NODE_TEST_CONTEXT|GITHUB_(ENV|PATH|OUTPUT|STATE|STEP_SUMMARY))$/;
-var KEYCHAIN = "~/Library/Keychains";
 var Confiner = class {
   #parts;
   #sealer;
@@ -5226,7 +5268,7 @@ var Confiner = class {
   }
   /** They outlast the agent, which may run for hours, and whose reads nobody asks about. */
   get #copies() {
-    return privateDirectory(join33(this.#parts.dataDirectory, "stand-ins"));
+    return privateDirectory(join34(this.#parts.dataDirectory, "stand-ins"));
   }
   #standInsFor(hidden, settings) {
     const standIns = /* @__PURE__ */ new Map();
@@ -5254,12 +5296,12 @@ var Confiner = class {
       ...readOnly
     ]);
     const obeyed = runner ? [...obeyedBy(runner), ...runner.readOnly ?? []] : [];
-    const logins = runner ? loginsBut([...runner.writable, KEYCHAIN]).flatMap(placesOfLogin) : [];
+    const logins = runner ? loginsBut(runner.writable).flatMap(placesOfLogin) : [];
     const programs = [...absoluteFolders(process.env.PATH), dirname10(physical(program))].filter(
       (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
     ).map((folder) => isWithin("/tmp", folder) ? dirname10(folder) : folder);
-    const objects = checkout?.repository.shadow.commonDirectory ?? join33(root, ".git");
-    const ours = checkout ? [dirname10(own), join33(checkout.repository.shadow.directory, "objects")] : [];
+    const objects = checkout?.repository.shadow.commonDirectory ?? join34(root, ".git");
+    const ours = checkout ? [dirname10(own), join34(checkout.repository.shadow.directory, "objects")] : [];
     return {
       hidden: [...others, ...logins, ...hidden, ...settings.keys()],
       standIns: runner && this.#standInsFor(hidden, settings),
@@ -5661,7 +5703,7 @@ import { once as once3 } from "node:events";
 import { mkdtemp, rm as rm2, writeFile as writeFile2 } from "node:fs/promises";
 import { createServer as createServer2 } from "node:net";
 import { tmpdir as tmpdir4 } from "node:os";
-import { basename as basename9, join as join35 } from "node:path";
+import { basename as basename9, join as join36 } from "node:path";
 
 // lib/adapters/mcp/server.ts
 var PROGRESS_MS = 1e4;
@@ -5736,7 +5778,7 @@ import { promisify as promisify3 } from "node:util";
 
 // lib/adapters/sandbox/sealing/stand-ins.ts
 import { mkdtempSync as mkdtempSync2, readFileSync as readFileSync5, rmSync as rmSync6, statSync as statSync6, utimesSync as utimesSync2, writeFileSync as writeFileSync6 } from "node:fs";
-import { join as join34 } from "node:path";
+import { join as join35 } from "node:path";
 var TEXT = "# Checks do not get this file, which holds a secret.\n";
 var PREFIX = "dsh-sisyphus-run-";
 function stampOf2(file) {
@@ -5751,8 +5793,8 @@ function put(file, text4 = TEXT) {
 function notesReads(place2) {
   let folder;
   try {
-    folder = mkdtempSync2(join34(place2, PREFIX));
-    const file = join34(folder, "probe");
+    folder = mkdtempSync2(join35(place2, PREFIX));
+    const file = join35(folder, "probe");
     const before = put(file);
     readFileSync5(file);
     return stampOf2(file) !== before;
@@ -5764,13 +5806,13 @@ function notesReads(place2) {
 }
 async function withStandIns(place2, texts2, work) {
   const [standIns, stamps] = [/* @__PURE__ */ new Map(), /* @__PURE__ */ new Map()];
-  const folder = place2 && texts2.size > 0 && mkdtempSync2(join34(place2, PREFIX));
+  const folder = place2 && texts2.size > 0 && mkdtempSync2(join35(place2, PREFIX));
   if (!folder) return { ...await work(standIns), missed: void 0 };
   try {
     for (const [path, text4] of texts2) {
       await pace();
       if (!unlessUnreadable(() => statSync6(path).isFile())) continue;
-      const file = join34(folder, String(standIns.size));
+      const file = join35(folder, String(standIns.size));
       standIns.set(path, file);
       stamps.set(file, put(file, text4));
     }
@@ -5813,10 +5855,10 @@ process.stdin.pipe(socket).on('close', () => process.exit()).pipe(process.stdout
 `;
 async function openToolSocket(offer2) {
   const isWindows = process.platform === "win32";
-  const folder = await mkdtemp(join35(isWindows ? tmpdir4() : "/tmp", "dsh-sisyphus-run-"));
+  const folder = await mkdtemp(join36(isWindows ? tmpdir4() : "/tmp", "dsh-sisyphus-run-"));
   const [program, path] = [
-    join35(folder, "tools.cjs"),
-    isWindows ? `\\\\.\\pipe\\${basename9(folder)}` : join35(folder, "tools")
+    join36(folder, "tools.cjs"),
+    isWindows ? `\\\\.\\pipe\\${basename9(folder)}` : join36(folder, "tools")
   ];
   const sockets2 = /* @__PURE__ */ new Set();
   const listener = createServer2((socket) => {
@@ -6509,11 +6551,11 @@ function commitMessage(task, recent, hooked) {
 
 // lib/verify/hooks.ts
 import { accessSync as accessSync2, constants as constants3, readFileSync as readFileSync6, writeFileSync as writeFileSync7 } from "node:fs";
-import { join as join37 } from "node:path";
+import { join as join38 } from "node:path";
 
 // lib/checkout/commit-hooks.ts
 import { existsSync as existsSync17, statSync as statSync7 } from "node:fs";
-import { dirname as dirname12, join as join36, parse, relative as relative6 } from "node:path";
+import { dirname as dirname12, join as join37, parse, relative as relative6 } from "node:path";
 var COMMENT = /(^|\s)#.*/g;
 var WORD = /(?<=\/)[\w.*-]+|[\w.-]+/g;
 var isFile = (path) => existsSync17(path) && statSync7(path).isFile();
@@ -6527,7 +6569,7 @@ async function partsOf3(folder, event, program) {
       if (!isNamedBy(word3, name2)) continue;
       others.delete(name2);
       for (const part of (await listWithin(folder, [toRaw(name2)])).keys()) {
-        const file = join36(folder, readable(part));
+        const file = join37(folder, readable(part));
         parts.push(readable(part));
         const [target = ""] = relative6(folder, physical(file)).split(/[\\/]/);
         for (const each of [target, ...wordsIn(file)]) words.add(each);
@@ -6536,25 +6578,25 @@ async function partsOf3(folder, event, program) {
   return parts;
 }
 function placeOf2({ root, repository: repository2, loans }, folder, target) {
-  if (isWithin(folder, target)) return join36(root, ".git/hooks", relative6(folder, target));
+  if (isWithin(folder, target)) return join37(root, ".git/hooks", relative6(folder, target));
   if (!isWithin(repository2.root, target)) return target;
-  const place2 = join36(root, relative6(repository2.root, target));
-  const isLent = loans.paths.some((path) => isWithin(join36(root, path), place2));
+  const place2 = join37(root, relative6(repository2.root, target));
+  const isLent = loans.paths.some((path) => isWithin(join37(root, path), place2));
   return isLent || existsSync17(place2) ? place2 : void 0;
 }
 async function addCommitHook(checkout, folder, event, program) {
   const hooks = (await partsOf3(folder, event, program)).flatMap((part) => {
-    const [file, path] = [join36(folder, part), toRaw(`hooks/${part}`)];
+    const [file, path] = [join37(folder, part), toRaw(`hooks/${part}`)];
     const target = physical(file);
     const place2 = target === file ? void 0 : placeOf2(checkout, folder, target);
-    const here = dirname12(join36(checkout.root, ".git/hooks", part));
+    const here = dirname12(join37(checkout.root, ".git/hooks", part));
     if (place2)
       return [
         { path, target: toRaw(isWithin(checkout.root, place2) ? relative6(here, place2) : place2) }
       ];
     return isFile(file) ? [{ path, mode: statSync7(file).mode & 511, text: contentsOf(file) }] : [];
   });
-  addHooks(checkout.repository, join36(checkout.root, ".git"), hooks);
+  addHooks(checkout.repository, join37(checkout.root, ".git"), hooks);
 }
 
 // lib/verify/hooks.ts
@@ -6578,8 +6620,8 @@ async function hooksOf({ root, raw, shadow }, tree) {
   const values = splitZ(
     await git(["config", "-z", "--type=path", "--get-all", "core.hooksPath"], { cwd: root })
   );
-  const folder = physicalPath(root, values.at(-2) ?? join37(shadow.commonDirectory, "hooks"));
-  const isOwn2 = isWithin(root, folder) && !isWithin(join37(root, ".git"), folder);
+  const folder = physicalPath(root, values.at(-2) ?? join38(shadow.commonDirectory, "hooks"));
+  const isOwn2 = isWithin(root, folder) && !isWithin(join38(root, ".git"), folder);
   const inTree = isOwn2 ? splitZ(
     await git(["ls-tree", "-z", "--name-only", `${tree}:${slashedPath(root, folder)}`], {
       ...raw,
@@ -6587,7 +6629,7 @@ async function hooksOf({ root, raw, shadow }, tree) {
     })
   ) : [];
   const settings = await hookSettings(root);
-  const has = (name2) => inTree.includes(name2) || isExecutable(join37(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
+  const has = (name2) => inTree.includes(name2) || isExecutable(join38(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
   return {
     folder,
     isOwn: isOwn2,
@@ -6615,7 +6657,7 @@ function placesOf2({ root, shadow }, { folder, isOwn: isOwn2 }) {
 async function runHook(context, hooks, hook, commit) {
   const { repository: repository2, terms, branch: branch2, onto, tree, message } = commit;
   const { folder, isOwn: isOwn2, settings } = hooks;
-  const [{ path, copied }, program] = [placesOf2(repository2, hooks), join37(folder, hook)];
+  const [{ path, copied }, program] = [placesOf2(repository2, hooks), join38(folder, hook)];
   const mayLack = isOwn2 || !isExecutable(program) ? " --ignore-missing" : "";
   const word3 = context.sandbox.shell === "posix" ? posixWord : (text4) => `'${text4.replace(/['‘’‚‛]/g, "$&$&")}'`;
   const ref = word3(refOfBranch(branch2));
@@ -6626,7 +6668,7 @@ async function runHook(context, hooks, hook, commit) {
   ];
   const before = async (checkout) => {
     makeFolder(checkout.root, ".git");
-    writeFileSync7(join37(checkout.root, MESSAGE), `${message}
+    writeFileSync7(join38(checkout.root, MESSAGE), `${message}
 `, { flag: "wx" });
     await addCommitHook(checkout, copied, hook, program);
   };
@@ -6635,7 +6677,7 @@ async function runHook(context, hooks, hook, commit) {
     const isReadable = (fileAt(checkout.root, MESSAGE)?.size ?? Infinity) <= MOST_MESSAGE_BYTES && fileAt(checkout.root, MESSAGE)?.isFile();
     left = hook === "pre-commit" ? { tree: await mended(context, commit, await checkout.snapshot()) } : {
       tree,
-      message: isReadable ? readFileSync6(join37(checkout.root, MESSAGE), "utf8") : message
+      message: isReadable ? readFileSync6(join38(checkout.root, MESSAGE), "utf8") : message
     };
   };
   const result = await evaluate(context, {
@@ -6929,7 +6971,7 @@ async function finishRun(app2, parentId, plan, request2) {
 import { hash as hash11 } from "node:crypto";
 import { existsSync as existsSync18 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
-import { dirname as dirname14, join as join38 } from "node:path";
+import { dirname as dirname14, join as join39 } from "node:path";
 import { z as z9 } from "zod";
 
 // lib/core/evolve-attempt.ts
@@ -8207,7 +8249,7 @@ async function zstd() {
     );
   }
 }
-var directoryOf = (db) => join38(dirname14(db.path), "archive");
+var directoryOf = (db) => join39(dirname14(db.path), "archive");
 async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
@@ -8244,7 +8286,7 @@ async function writeRows(db, parentId, path) {
 async function archive(db, parentId, revision, idleSince) {
   const stem = hash11("sha256", parentId).slice(0, 24);
   const name2 = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
-  const path = join38(privateDirectory(directoryOf(db)), name2);
+  const path = join39(privateDirectory(directoryOf(db)), name2);
   let moved = false;
   try {
     await writeRows(db, parentId, path);
@@ -8307,7 +8349,7 @@ async function read4(path) {
 async function restore(db, parentId) {
   const name2 = archiveOf(db, parentId);
   if (!name2) return;
-  const path = join38(directoryOf(db), name2);
+  const path = join39(directoryOf(db), name2);
   const contents = await read4(path).catch((error) => {
     if (archiveOf(db, parentId) === name2) throw error;
     return void 0;
@@ -8341,7 +8383,7 @@ async function adoptArchives(db) {
   );
   for (const name2 of await readdir2(directory)) {
     if (listed2.has(name2) || !name2.endsWith(EXTENSION)) continue;
-    const contents = await read4(join38(directory, name2)).catch(() => void 0);
+    const contents = await read4(join39(directory, name2)).catch(() => void 0);
     if (!contents) continue;
     db.run(
       `INSERT OR IGNORE INTO archives
@@ -9411,7 +9453,7 @@ import { resolve as resolve7 } from "node:path";
 // lib/forge/desk.ts
 import { readdirSync as readdirSync3 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { join as join41 } from "node:path";
+import { join as join42 } from "node:path";
 
 // lib/forge/client.ts
 import { request } from "@octokit/request";
@@ -9893,7 +9935,7 @@ async function send(step, entry) {
 
 // lib/forge/steps/prepare.ts
 import { realpathSync } from "node:fs";
-import { basename as basename10, join as join39 } from "node:path";
+import { basename as basename10, join as join40 } from "node:path";
 
 // lib/forge/text/visible.ts
 import { Marked } from "marked";
@@ -10153,7 +10195,7 @@ async function siteFor(step, kind, thread, session) {
   const { pull } = thread;
   const remote = await client.remote();
   if (pull && (kind === "changes" || kind === "ci")) requirePushable(remote, pull.head.ref);
-  const clone = join39(folder, session, basename10(repository2));
+  const clone = join40(folder, session, basename10(repository2));
   const usersClone = settings.repositories.get(repository2) ?? clone;
   learnFolder(usersClone);
   await cloneInto(clone, remote, usersClone);
@@ -10199,7 +10241,7 @@ async function prepare2(step) {
 }
 
 // lib/forge/steps/run.ts
-import { join as join40 } from "node:path";
+import { join as join41 } from "node:path";
 
 // lib/forge/steps/outcome.ts
 var TITLE_CHARACTERS2 = 200;
@@ -10291,7 +10333,7 @@ var PLACEHOLDER = "{event}";
 function templateOf({ promptsDirectory, settings }, { kind, workspace, brief, branch: branch2 }) {
   const name2 = `forge-${kind}`;
   const plan = readPlanFile(
-    savedPlanFile(workspace, name2) ?? join40(promptsDirectory, "plans", `${name2}.yml`)
+    savedPlanFile(workspace, name2) ?? join41(promptsDirectory, "plans", `${name2}.yml`)
   );
   const isPlaced = plan.tasks.some(({ prompt }) => prompt.includes(PLACEHOLDER));
   const tasks = plan.tasks.map((task) => ({
@@ -10392,14 +10434,14 @@ var ForgeDesk = class {
   #isClosed = false;
   constructor(app2, options) {
     const { clock, warnings, boards } = app2;
-    const home = privateDirectory(join41(app2.dataDirectory, "forge"));
-    const folder = privateDirectory(join41(home, options.isHeadless ? "headless" : "web"));
-    const lock = tryLockFile(join41(folder, "lock"));
+    const home = privateDirectory(join42(app2.dataDirectory, "forge"));
+    const folder = privateDirectory(join42(home, options.isHeadless ? "headless" : "web"));
+    const lock = tryLockFile(join42(folder, "lock"));
     if (!lock) throw new DeskTaken("Another host of this home handles the forge's events.");
     const now = () => clock.now();
     try {
       const warn = (message) => warnings.raise(message, message);
-      this.store = new ForgeStore(join41(folder, "events.db"), now, warn);
+      this.store = new ForgeStore(join42(folder, "events.db"), now, warn);
     } catch (error) {
       lock.close();
       throw error;
@@ -10407,7 +10449,7 @@ var ForgeDesk = class {
     this.#app = app2;
     this.#options = options;
     this.#connection = { settings: options.settings, now, limit: { until: 0 } };
-    this.#clones = privateDirectory(join41(folder, "clones"));
+    this.#clones = privateDirectory(join42(folder, "clones"));
     this.#undo = [
       boards.onCommit((id2) => this.#waiting.has(id2) && this.#resume(id2)),
       every(clock, HOUR_MS, () => this.#sweep(), { inBackground: true }),
@@ -10591,7 +10633,7 @@ var ForgeDesk = class {
       const recent = this.store.since(clock.now() - FORGE_LIMITS.cloneHours * HOUR_MS);
       const kept2 = new Set(recent.map(({ work }) => work?.session));
       for (const name2 of readdirSync3(this.#clones).filter((each) => !kept2.has(each)))
-        await rm5(join41(this.#clones, name2), { recursive: true, force: true });
+        await rm5(join42(this.#clones, name2), { recursive: true, force: true });
     });
   }
   /** Steps that are cut off are taken again at the next start. */
@@ -11370,7 +11412,7 @@ async function main(argv, program) {
 
 // lib/app/settings-store.ts
 import { existsSync as existsSync20, readdirSync as readdirSync4 } from "node:fs";
-import { join as join42 } from "node:path";
+import { join as join43 } from "node:path";
 
 // lib/config/settings-file.ts
 import { existsSync as existsSync19, readFileSync as readFileSync8, realpathSync as realpathSync2 } from "node:fs";
@@ -11383,7 +11425,7 @@ import {
   isNode,
   isScalar,
   isSeq,
-  parseDocument,
+  parseDocument as parseDocument2,
   visit
 } from "yaml";
 var joined2 = (...comments) => comments.filter(Boolean).join("\n") || void 0;
@@ -11434,7 +11476,7 @@ function updated(document, node, before, after) {
   return Object.assign(fresh, { commentBefore: commentsIn(node) });
 }
 function rewritten(text4, before, after) {
-  const document = parseDocument(text4, { merge: true });
+  const document = parseDocument2(text4, { merge: true });
   document.contents = updated(document, document.contents, before, after);
   return document.toString({ lineWidth: 0 });
 }
@@ -11470,15 +11512,15 @@ function writeSettingsFile(path, layer, mode) {
 
 // lib/app/settings-store.ts
 var NAMESPACE = "sisyphus";
-var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join42(home, name2)).find(existsSync20);
+var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join43(home, name2)).find(existsSync20);
 async function fileStore(home) {
   const directory = dataDirectoryIn(home);
-  const path = join42(directory, "settings.yaml");
+  const path = join43(directory, "settings.yaml");
   function read7() {
     if (existsSync20(path)) return readSettingsFile(path);
     const misnamed = existsSync20(directory) && misnamedSettings(readdirSync4(directory));
     if (misnamed)
-      throw new Error(`${join42(directory, misnamed)} is not read. Rename it to settings.yaml.`);
+      throw new Error(`${join43(directory, misnamed)} is not read. Rename it to settings.yaml.`);
     const legacy = legacySettingsIn(home);
     return legacy ? readSettingsFile(legacy, NAMESPACE) : {};
   }
@@ -11539,7 +11581,7 @@ function runningJobs(jobs, agent) {
 
 // lib/adapters/dsh/abilities/roster.ts
 import { existsSync as existsSync21, readFileSync as readFileSync9 } from "node:fs";
-import { join as join43 } from "node:path";
+import { join as join44 } from "node:path";
 import { parse as parse3 } from "yaml";
 
 // lib/adapters/dsh/patches/preset-root.ts
@@ -11564,14 +11606,14 @@ function rootsOf({ agentPresets: { roots } }) {
 async function readPreset(ctx, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) return (await roster.readDocument(id2)).content;
-  const file = rootsOf(ctx).map(({ path }) => join43(path, id2, COMPOSITION)).find(existsSync21);
+  const file = rootsOf(ctx).map(({ path }) => join44(path, id2, COMPOSITION)).find(existsSync21);
   return file && readFileSync9(file, "utf8");
 }
 async function installPreset(ctx, root, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) {
     const customTags = [{ tag: JS_TAG, resolve: (source) => ({ __jsExpr: source }) }];
-    const read7 = (file) => parse3(readFileSync9(join43(root, id2, file), "utf8"), { customTags });
+    const read7 = (file) => parse3(readFileSync9(join44(root, id2, file), "utf8"), { customTags });
     await ctx.effect(
       () => roster.register({ id: id2, ...read7(DESCRIPTION), plugins: read7(COMPOSITION) })
     );
@@ -11675,12 +11717,12 @@ async function requireAbilities(ctx) {
 
 // lib/compose.ts
 import { readFileSync as readFileSync21 } from "node:fs";
-import { join as join80 } from "node:path";
+import { join as join82 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // lib/app/holds.ts
 import { existsSync as existsSync22 } from "node:fs";
-import { join as join44 } from "node:path";
+import { join as join45 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // lib/core/commands/holds.ts
@@ -11748,7 +11790,7 @@ async function holdsNow({ repositories, checkouts }, workspace, held) {
   for (const task of held) {
     const { hold } = task;
     if (hold.kind === "git" && hold.within)
-      holds.push(operationWithin(join44(repository2.root, hold.within)) ? hold : void 0);
+      holds.push(operationWithin(join45(repository2.root, hold.within)) ? hold : void 0);
     else if (hold.kind !== "room") holds.push(await holdAt(repository2, task, head2));
     else if (stageOf(task).kind !== "land")
       holds.push(checkouts.hasRoomFor(hold.bytes) ? void 0 : hold);
@@ -12580,6 +12622,46 @@ function reachOf(script, shell2, scriptOf = () => void 0, depth = 0) {
   };
 }
 
+// lib/adapters/sandbox/login-sockets.ts
+import { once as once4 } from "node:events";
+import { statSync as statSync10 } from "node:fs";
+import { connect as connect2 } from "node:net";
+import { join as join46 } from "node:path";
+var DEPTH = 2;
+function socketsAt(path, depth = DEPTH) {
+  if (unlessUnreadable(() => statSync10(path))?.isSocket()) return [path];
+  return (depth > 0 ? entriesIn(path) : []).filter((entry) => !entry.isFile()).flatMap(({ name: name2 }) => socketsAt(join46(path, name2), depth - 1));
+}
+async function answers(path) {
+  const socket = connect2(path);
+  try {
+    await once4(socket, "connect");
+    return true;
+  } catch (error) {
+    return !hasCode(error, "ECONNREFUSED", "ENOENT", "EACCES");
+  } finally {
+    socket.destroy();
+  }
+}
+function nameOf3(socket, login2) {
+  if (isKeyring(login2)) return login2;
+  return socket === process.env.SSH_AUTH_SOCK ? "SSH_AUTH_SOCK" : socket;
+}
+async function requireHiddenSockets(sealer, checkSecrets) {
+  if (process.platform !== "linux" || (await sealer.prepare()).bubblewrap) return;
+  const open3 = /* @__PURE__ */ new Set();
+  for (const login2 of loginsBut(checkSecrets))
+    for (const socket of socketsAt(login2)) {
+      const name2 = nameOf3(socket, login2);
+      if (!open3.has(name2) && await answers(socket)) open3.add(name2);
+    }
+  if (open3.size > 0)
+    throw needsUser(
+      "bad_config",
+      `No check can run, since it could use your logins through sockets that only bubblewrap can hide. ${TO_GET_BUBBLEWRAP} Then restart the host. Or allow those with \`checkSecrets: ${JSON.stringify([...checkSecrets, ...open3])}\` in your settings.`
+    );
+}
+
 // lib/adapters/dsh/tools/bundles.ts
 var RUN_CODE = "run_code";
 var BUNDLED_TOOLS = /^(spawn_teammate|wait_agent|team_task_.+|(create|enter|exit)_worktree)$/;
@@ -12689,7 +12771,12 @@ function resultOf3(result) {
     stderr: result.stderr.text
   };
 }
-function runInHost(bridge, agent, request2) {
+async function requireSafe({ ctx, app: app2, sealer }, { session }) {
+  if (ctx.sandboxPolicy.resolve({ session }).mode !== "danger-full-access")
+    await requireHiddenSockets(sealer, app2.settings.config.checkSecrets);
+}
+async function runInHost(bridge, agent, request2) {
+  await requireSafe(bridge, agent);
   const { ctx, abilities, app: app2 } = bridge;
   const { command, directory, seconds } = request2;
   const own = ctx.sandboxPolicy.resolve({ session: agent.session });
@@ -12726,6 +12813,7 @@ var sandboxOf = (bridge, agent) => ({
   get canCutOff() {
     return bridge.sealer.canCutOff;
   },
+  requireSafe: () => requireSafe(bridge, agent),
   run: (request2) => runInHost(bridge, agent, request2),
   vet: (command, purpose, signal) => vetCommand(bridge.ctx, agent, { command, purpose }, signal)
 });
@@ -13282,12 +13370,12 @@ function registerCommand(ctx, bridge, command, members) {
 
 // lib/adapters/dsh/setup/my-go.ts
 import { existsSync as existsSync25, readFileSync as readFileSync11, writeFileSync as writeFileSync8 } from "node:fs";
-import { join as join46 } from "node:path";
-import { stringify } from "yaml";
+import { join as join48 } from "node:path";
+import { stringify as stringify2 } from "yaml";
 
 // lib/import/my-go/sources.ts
 import { existsSync as existsSync24, readdirSync as readdirSync5, readFileSync as readFileSync10 } from "node:fs";
-import { join as join45 } from "node:path";
+import { join as join47 } from "node:path";
 import { parse as parse4 } from "yaml";
 var MY_GO = "dsh-my-go";
 var PATCH = "cordis.patch.yml";
@@ -13308,12 +13396,12 @@ function sectionIn(path) {
 var recordsIn = (list) => Array.isArray(list) ? list.filter(isRecord) : [];
 var rowIn = (path) => recordsIn(contentsOf2(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
 function patchesIn(home) {
-  const folder = join45(home, "profiles");
+  const folder = join47(home, "profiles");
   const profiles = /* @__PURE__ */ new Set(["web", ...existsSync24(folder) ? readdirSync5(folder).sort() : []]);
-  return [join45(home, PATCH), ...[...profiles].map((profile) => join45(folder, profile, PATCH))];
+  return [join47(home, PATCH), ...[...profiles].map((profile) => join47(folder, profile, PATCH))];
 }
 function myGoSettingsIn(home) {
-  return sectionIn(join45(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join45(home, "settings.yaml.imported"));
+  return sectionIn(join47(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join47(home, "settings.yaml.imported"));
 }
 
 // lib/adapters/dsh/setup/my-go.ts
@@ -13323,7 +13411,7 @@ var STAND_IN2 = {
   order: 1e3
 };
 var predecessorIn = (ctx, home) => ({
-  ledgerPath: join46(home, MY_GO, "orchestration-ledger.json"),
+  ledgerPath: join48(home, MY_GO, "orchestration-ledger.json"),
   settings: () => myGoSettingsIn(home),
   async parentsOfChildren() {
     const headers = (await ctx.sessionQuery.listSessions()).map(({ header }) => header);
@@ -13335,15 +13423,15 @@ var predecessorIn = (ctx, home) => ({
   }
 });
 function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
-  if (!existsSync25(join46(home, MY_GO))) return;
+  if (!existsSync25(join48(home, MY_GO))) return;
   const install2 = async () => {
     await ctx.get("loader")?.await();
     if (ctx.fiber.uid === null) return;
     if ((await ctx.agentPresets.list()).some(({ id: id2 }) => id2 === MY_GO)) return;
-    const root = join46(app2.dataDirectory, "presets");
-    const write = (name2, text4) => writeFileSync8(join46(privateDirectory(join46(root, MY_GO)), name2), text4, { mode: 384 });
-    write(DESCRIPTION, stringify(STAND_IN2));
-    write(COMPOSITION, readFileSync11(join46(ownRoot, "sisyphus", COMPOSITION), "utf8"));
+    const root = join48(app2.dataDirectory, "presets");
+    const write = (name2, text4) => writeFileSync8(join48(privateDirectory(join48(root, MY_GO)), name2), text4, { mode: 384 });
+    write(DESCRIPTION, stringify2(STAND_IN2));
+    write(COMPOSITION, readFileSync11(join48(ownRoot, "sisyphus", COMPOSITION), "utf8"));
     await abilities.installPreset(ctx, root, MY_GO);
   };
   void app2.warnings.unlessDone("Sessions that began in dsh-my-go will not open", install2);
@@ -13352,10 +13440,10 @@ function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
 // lib/adapters/dsh/setup/presets.ts
 import { hash as hash16 } from "node:crypto";
 import { readFileSync as readFileSync12 } from "node:fs";
-import { join as join47 } from "node:path";
+import { join as join49 } from "node:path";
 
 // lib/adapters/dsh/setup/composition.ts
-import { isMap as isMap2, isSeq as isSeq2, parseDocument as parseDocument2 } from "yaml";
+import { isMap as isMap2, isSeq as isSeq2, parseDocument as parseDocument3 } from "yaml";
 var BROKER = { id: "sisyphus-broker", name: "dsh-sisyphus/broker" };
 var REPLACED = /^@deepseek-ai\/dsh-(persona$|tool-(subagent|workflow|ralph)\b|workflow\b|.*agent-team\b)/;
 function prune(rows, isUnwanted) {
@@ -13368,7 +13456,7 @@ function prune(rows, isUnwanted) {
   });
 }
 function withoutRows(composition, isUnwanted, added = []) {
-  const document = parseDocument2(composition, { customTags: [{ tag: JS_TAG, resolve: String }] });
+  const document = parseDocument3(composition, { customTags: [{ tag: JS_TAG, resolve: String }] });
   const [error] = document.errors;
   if (error) throw error;
   if (!isSeq2(document.contents)) throw new Error("its composition is not a list of plugins");
@@ -13384,9 +13472,9 @@ var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store(directory, files) {
   const name2 = hash16("sha256", JSON.stringify(files)).slice(0, 12);
-  const root = join47(directory, "compositions", name2);
+  const root = join49(directory, "compositions", name2);
   for (const [file, text4] of Object.entries(files)) {
-    writeIfChanged(join47(privateDirectory(join47(root, ID2)), file), toRaw(text4));
+    writeIfChanged(join49(privateDirectory(join49(root, ID2)), file), toRaw(text4));
   }
   return root;
 }
@@ -13395,8 +13483,8 @@ async function forThisHost(shipped) {
   return hasPresent ? shipped : withoutRows(shipped, (name2) => name2 === PRESENT);
 }
 async function prepare3({ ctx, app: app2 }, packageRoot2) {
-  const shippedRoot = join47(packageRoot2, "dist", "presets");
-  const shipped = (file) => readFileSync12(join47(shippedRoot, ID2, file), "utf8");
+  const shippedRoot = join49(packageRoot2, "dist", "presets");
+  const shipped = (file) => readFileSync12(join49(shippedRoot, ID2, file), "utf8");
   const derive = async () => {
     const standard = await readPreset(ctx, STANDARD);
     return standard && derivedFrom(standard);
@@ -13494,13 +13582,13 @@ async function activate(bridge, activation) {
 
 // lib/adapters/dsh/doctor/trial.ts
 import { execFile as execFile4 } from "node:child_process";
-import { once as once4 } from "node:events";
+import { once as once5 } from "node:events";
 import { existsSync as existsSync26 } from "node:fs";
 import { cp, mkdir as mkdir2, mkdtemp as mkdtemp2, readFile as readFile4, realpath, rm as rm6, symlink, writeFile as writeFile3 } from "node:fs/promises";
 import { createServer as createServer3 } from "node:http";
 import { createRequire } from "node:module";
 import { homedir as homedir9 } from "node:os";
-import { dirname as dirname16, join as join48 } from "node:path";
+import { dirname as dirname16, join as join50 } from "node:path";
 import { json as json2 } from "node:stream/consumers";
 import { promisify as promisify4 } from "node:util";
 
@@ -13639,7 +13727,7 @@ async function startModel() {
       response.writeHead(400).end(`The scripted model cannot read ${request2.url}: ${messageOf(error)}`);
     }
   });
-  await once4(server.listen(0, "127.0.0.1"), "listening");
+  await once5(server.listen(0, "127.0.0.1"), "listening");
   return server;
 }
 function environmentFor(home, model) {
@@ -13650,7 +13738,7 @@ function environmentFor(home, model) {
   return {
     ...Object.fromEntries(kept2),
     DSH_HOME: home,
-    DSH_AGENTS_HOME: join48(home, "agents"),
+    DSH_AGENTS_HOME: join50(home, "agents"),
     DSH_TELEMETRY_DISABLED: "1",
     DSH_TELEMETRY_OTLP_URL: url,
     DEEPSEEK_API_KEY: "scripted-model-needs-no-key",
@@ -13659,28 +13747,28 @@ function environmentFor(home, model) {
   };
 }
 async function placePlugin(packageRoot2, home) {
-  const [manifest, copy] = [join48(packageRoot2, "package.json"), join48(home, "profiles", "trial")];
+  const [manifest, copy] = [join50(packageRoot2, "package.json"), join50(home, "profiles", "trial")];
   const { files, dependencies } = JSON.parse(
     await readFile4(manifest, "utf8")
   );
   for (const name2 of ["package.json", ...files])
-    await cp(join48(packageRoot2, name2), join48(copy, name2), { recursive: true, dereference: true });
+    await cp(join50(packageRoot2, name2), join50(copy, name2), { recursive: true, dereference: true });
   for (const name2 of Object.keys(dependencies)) {
-    const link = join48(copy, "node_modules", name2);
+    const link = join50(copy, "node_modules", name2);
     await mkdir2(dirname16(link), { recursive: true });
     const places = createRequire(await realpath(manifest)).resolve.paths(name2) ?? [];
-    const found = places.map((each) => join48(each, name2)).find((each) => existsSync26(each));
+    const found = places.map((each) => join50(each, name2)).find((each) => existsSync26(each));
     if (found) await symlink(found, link, "junction");
   }
-  return join48(copy, "dist", "index.js");
+  return join50(copy, "dist", "index.js");
 }
 async function tryHost(program, packageRoot2, signal) {
-  const scratch = await mkdtemp2(join48(homedir9(), "dsh-sisyphus-doctor-"));
-  const [home, cwd, model] = [join48(scratch, "home"), join48(scratch, "project"), await startModel()];
+  const scratch = await mkdtemp2(join50(homedir9(), "dsh-sisyphus-doctor-"));
+  const [home, cwd, model] = [join50(scratch, "home"), join50(scratch, "project"), await startModel()];
   const [patch, plan, report] = [
-    join48(scratch, "patch.yml"),
-    join48(scratch, "plan.json"),
-    join48(scratch, "report.json")
+    join50(scratch, "patch.yml"),
+    join50(scratch, "plan.json"),
+    join50(scratch, "report.json")
   ];
   const options = {
     cwd,
@@ -13692,7 +13780,7 @@ async function tryHost(program, packageRoot2, signal) {
   try {
     await mkdir2(cwd);
     await git(["init", "--quiet"], { cwd });
-    await writeFile3(join48(cwd, "README"), "A trial.\n");
+    await writeFile3(join50(cwd, "README"), "A trial.\n");
     await writeFile3(plan, JSON.stringify(PLAN));
     const rows = [
       // That plugin would upload the session to an address that cannot be changed.
@@ -13713,7 +13801,7 @@ async function tryHost(program, packageRoot2, signal) {
     const outcome = JSON.parse(
       await readFile4(report, "utf8").catch(() => "{}")
     );
-    if (outcome.tasks?.[0]?.proof === "proven" && existsSync26(join48(cwd, FILE)))
+    if (outcome.tasks?.[0]?.proof === "proven" && existsSync26(join50(cwd, FILE)))
       return `a scripted job was checked, proven and landed on dsh ${version}`;
     throw new Error(
       lines(
@@ -14310,10 +14398,10 @@ var Questions = class {
   /** With the question, since the orchestrator has put it in its own words. Returns the ids of those answered. */
   #passOn(links, result) {
     const answered = [];
-    const answers = answersIn(result.value);
+    const answers2 = answersIn(result.value);
     for (const { id: id2 } of this.#unanswered()) {
       const pairs = [...links].flatMap(([asked, ids2]) => {
-        const { selected: selected2 = [], custom = "" } = answers.find((answer) => answer.id === asked.id) ?? {};
+        const { selected: selected2 = [], custom = "" } = answers2.find((answer) => answer.id === asked.id) ?? {};
         const text4 = lines(...selected2, custom.trim());
         return ids2.length === 1 && ids2[0] === id2 && text4 ? [`${text4}
 (Asked as: ${asked.question})`] : [];
@@ -15011,12 +15099,12 @@ function endingOfTurn(reason, { report, flaw }) {
       };
   }
 }
-async function storedEnding(ctx, id2, turn, answers) {
+async function storedEnding(ctx, id2, turn, answers2) {
   let trouble = "its log holds no finished turn";
   try {
     const { events } = await ctx.sessionQuery.readSession(id2);
     const end = events.findLast((event) => event.type === "turn/end" && event.data.turn === turn);
-    if (end?.type === "turn/end") return endingOfTurn(end.data.reason, answers);
+    if (end?.type === "turn/end") return endingOfTurn(end.data.reason, answers2);
   } catch (error) {
     trouble = `its log could not be read (${messageOf(error)})`;
   }
@@ -15431,7 +15519,7 @@ var Transcripts = class {
 };
 
 // lib/forge/intake/listener.ts
-import { once as once5 } from "node:events";
+import { once as once6 } from "node:events";
 import { createServer as createServer4 } from "node:http";
 import { verify } from "@octokit/webhooks-methods";
 var TOO_LARGE = [413, `The limit is ${FORGE_LIMITS.bodyBytes} bytes.`];
@@ -15485,9 +15573,9 @@ async function listen2(address, settings, desk, warn) {
       () => response.destroy()
     );
   });
-  await once5(server.listen(address), "listening");
+  await once6(server.listen(address), "listening");
   return async () => {
-    const closed = once5(server.close(), "close");
+    const closed = once6(server.close(), "close");
     server.closeAllConnections();
     await closed;
   };
@@ -15827,15 +15915,15 @@ async function forgetLesson(app2, parentId, id2) {
 
 // lib/app/project-settings.ts
 import { mkdirSync as mkdirSync11 } from "node:fs";
-import { dirname as dirname17, isAbsolute as isAbsolute7, join as join49 } from "node:path";
+import { dirname as dirname17, isAbsolute as isAbsolute7, join as join51 } from "node:path";
 function loadProject(given) {
   if (!isAbsolute7(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
   const workspace = physicalPath(given, ".");
   const root = repositoryRoot(workspace);
-  const folder = projectFolderOf(workspace, root) ?? join49(workspace, PROJECT_FOLDER);
+  const folder = projectFolderOf(workspace, root) ?? join51(workspace, PROJECT_FOLDER);
   return {
-    path: join49(folder, "settings.yaml"),
+    path: join51(folder, "settings.yaml"),
     settings: readProject(workspace, root),
     found: root ? findTests(workspace, root, process.platform === "win32" ? "powershell" : "posix") : []
   };
@@ -16253,7 +16341,7 @@ function createEndpoints(app2) {
 }
 
 // lib/adapters/sandbox/own.ts
-import { once as once6 } from "node:events";
+import { once as once7 } from "node:events";
 import { setTimeout as delay5 } from "node:timers/promises";
 var shell = process.platform === "win32" ? "powershell" : "posix";
 var argvOf = (command) => shell === "posix" ? [programPath("bash"), "-c", command] : [programPath("pwsh"), "-NoProfile", "-NonInteractive", "-Command", command];
@@ -16281,7 +16369,7 @@ async function run4(confiner, { command, directory, seconds }, env, signal) {
     end();
   }, seconds * 1e3);
   signal.addEventListener("abort", end);
-  await once6(child, "exit").finally(() => {
+  await once7(child, "exit").finally(() => {
     clearTimeout(timer);
     signal.removeEventListener("abort", end);
   });
@@ -16332,12 +16420,12 @@ var ownSandbox = (surroundings, confiner, settings) => ({
 // lib/adapters/sandbox/sealing/sealer.ts
 import { existsSync as existsSync30 } from "node:fs";
 import { readFile as readFile6 } from "node:fs/promises";
-import { dirname as dirname20, join as join53 } from "node:path";
+import { dirname as dirname20, join as join55 } from "node:path";
 import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
-import { existsSync as existsSync28, readdirSync as readdirSync6 } from "node:fs";
-import { basename as basename11, dirname as dirname18, join as join50, relative as relative7 } from "node:path";
+import { existsSync as existsSync28 } from "node:fs";
+import { basename as basename11, dirname as dirname18, join as join52, relative as relative7 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -16349,12 +16437,12 @@ var ADDRESS_BYTES = 64;
 var runnerOf = ([program = ""]) => basename11(program);
 function mountsFor({ checkout, tree, objects, isWritable: isWritable2, view }) {
   if (view) {
-    const probes2 = SHOWN_IN_GIT.map((name2) => join50(".git", name2));
+    const probes2 = SHOWN_IN_GIT.map((name2) => join52(".git", name2));
     return ["--bind", view, tree].concat(
-      ...probes2.map((path) => ["--bind", join50(checkout, path), join50(tree, path)])
+      ...probes2.map((path) => ["--bind", join52(checkout, path), join52(tree, path)])
     );
   }
-  const isKept2 = isWithin(tree, objects) && existsSync28(join50(checkout, relative7(tree, objects)));
+  const isKept2 = isWithin(tree, objects) && existsSync28(join52(checkout, relative7(tree, objects)));
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
   return [isWritable2 ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
 }
@@ -16379,26 +16467,19 @@ function variablesAtTree({ checkout, tree, view }, env, keepsStores) {
   ]);
   if (view) {
     const ours = Object.keys(env).filter((name2) => env[name2]?.includes(checkout));
-    const there = (name2) => keepsStores && env[name2]?.includes(join50(checkout, ".git")) ? env[name2] : process.env[name2];
+    const there = (name2) => keepsStores && env[name2]?.includes(join52(checkout, ".git")) ? env[name2] : process.env[name2];
     return Object.fromEntries([...ours.map((name2) => [name2, there(name2)]), ...moved]);
   }
   return {
     ...Object.fromEntries(moved),
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: join50(checkout, ".git", "objects")
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: join52(checkout, ".git", "objects")
   };
 }
 var throughRelay = ({ folder, node }, nodeOptions = "") => [
   ...["--unshare-net", "--ro-bind", folder, folder, "--unsetenv", "NODE_OPTIONS"],
-  ...["--", node, join50(folder, RELAY_FILE), folder, nodeOptions]
+  ...["--", node, join52(folder, RELAY_FILE), folder, nodeOptions]
 ];
-function grantableIn(folder) {
-  try {
-    return readdirSync6(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join50(folder, name2)).filter((path) => existsSync28(path));
-  } catch (error) {
-    if (hasCode(error, "EACCES")) return [];
-    throw error;
-  }
-}
+var grantableIn = (folder) => entriesIn(folder).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join52(folder, name2)).filter((path) => existsSync28(path));
 var wayTo3 = (path) => dirname18(path) === path ? [] : [...wayTo3(dirname18(path)), dirname18(path)];
 function allBut(paths) {
   const ways = new Set(paths.flatMap(wayTo3));
@@ -16464,7 +16545,7 @@ function confined(argv, confinement, env = {}) {
       ...mountsOver(copies, options, cover),
       ...hidden.flatMap((path) => mountToHide(path, confinement.standIns?.get(path))),
       ...mounts,
-      ...cover && movesFrom ? ["--chdir", join50(cover.tree, relative7(cover.checkout, movesFrom))] : [],
+      ...cover && movesFrom ? ["--chdir", join52(cover.tree, relative7(cover.checkout, movesFrom))] : [],
       ...Object.entries(moved).flatMap(
         ([name2, value]) => value === void 0 ? ["--unsetenv", name2] : ["--setenv", name2, value]
       ),
@@ -16556,10 +16637,10 @@ var Listeners = class {
 };
 
 // lib/adapters/sandbox/sealing/loopback.ts
-import { once as once7 } from "node:events";
+import { once as once8 } from "node:events";
 import { mkdtemp as mkdtemp3, rm as rm7, writeFile as writeFile4 } from "node:fs/promises";
-import { connect as connect2, createServer as createServer5 } from "node:net";
-import { join as join51 } from "node:path";
+import { connect as connect3, createServer as createServer5 } from "node:net";
+import { join as join53 } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as delay6 } from "node:timers/promises";
 
@@ -16603,9 +16684,9 @@ var Loopback = class _Loopback {
   static async open(relay, services, terms) {
     const loopback = new _Loopback(await mkdtemp3("/tmp/dsh-sisyphus-run-"), services, terms);
     try {
-      await writeFile4(join51(loopback.folder, RELAY_FILE), relay);
+      await writeFile4(join53(loopback.folder, RELAY_FILE), relay);
       for (const [name2, server] of Object.entries(loopback.#servers))
-        await once7(server.listen(join51(loopback.folder, name2)), "listening");
+        await once8(server.listen(join53(loopback.folder, name2)), "listening");
       return loopback;
     } catch (error) {
       await loopback.close();
@@ -16650,7 +16731,7 @@ var Loopback = class _Loopback {
         this.calledDecoy = address.port;
         this.#stop.abort();
       } else if (address && !this.#terms.isOffline)
-        splice(tunnel, connect2({ ...address, allowHalfOpen: true, noDelay: true }));
+        splice(tunnel, connect3({ ...address, allowHalfOpen: true, noDelay: true }));
       else tunnel.destroy();
     };
     tunnel.on("readable", begin2);
@@ -16665,15 +16746,15 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename12, dirname as dirname19, join as join52, resolve as resolve10 } from "node:path";
+import { basename as basename12, dirname as dirname19, join as join54, resolve as resolve10 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
 var isMark = (entry) => MARKS.some((name2) => entry.startsWith(`${name2}=`) && entry !== `${name2}=${process.env[name2]}`);
 function workTreesOf({ root, commonDirectory }) {
-  const linked = join52(commonDirectory, "worktrees");
+  const linked = join54(commonDirectory, "worktrees");
   const gitFiles = namesAt(linked).map(
-    (name2) => resolve10(linked, name2, readable(contentsOf(join52(linked, name2, "gitdir"))).trim())
+    (name2) => resolve10(linked, name2, readable(contentsOf(join54(linked, name2, "gitdir"))).trim())
   );
   const others = [commonDirectory, ...gitFiles].filter((path) => basename12(path) === ".git");
   return [root, ...others.map((path) => dirname19(path))];
@@ -16750,7 +16831,7 @@ var Sealer = class {
     this.#dataDirectory = dataDirectory;
     this.#checkouts = checkouts;
     this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== void 0);
-    this.#relayPath = join53(packageRoot2, "dist", "relay.js");
+    this.#relayPath = join55(packageRoot2, "dist", "relay.js");
   }
   /** Known once a command has run: a host's shell may start them in a way that we cannot confine. */
   get canCutOff() {
@@ -16761,10 +16842,10 @@ var Sealer = class {
     if (!checkout) return void 0;
     const { root: tree, shadow } = checkout.repository;
     if (isWithin(tree, checkout.root)) return void 0;
-    const objects = join53(shadow.commonDirectory, "objects");
+    const objects = join55(shadow.commonDirectory, "objects");
     const { loans } = checkout;
     const view = isOnUsersFiles && loans.has(tree) ? loans.folderOf({ source: tree }, "view") : void 0;
-    const snapshots = physical(join53(shadow.directory, "objects"));
+    const snapshots = physical(join55(shadow.directory, "objects"));
     return { checkout: checkout.root, tree, objects, snapshots, isWritable: isWritable2, view };
   }
   /** What the host is to start in place of `argv`. Any command but ours and our children's stays as it is. */
@@ -16977,12 +17058,12 @@ var Notifier = class {
 // lib/import/my-go/importer.ts
 import { existsSync as existsSync33 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname22, join as join58 } from "node:path";
+import { dirname as dirname22, join as join60 } from "node:path";
 
 // lib/import/my-go/bindings.ts
 import { mkdirSync as mkdirSync12, writeFileSync as writeFileSync9 } from "node:fs";
-import { join as join54 } from "node:path";
-import { stringify as stringify2 } from "yaml";
+import { join as join56 } from "node:path";
+import { stringify as stringify3 } from "yaml";
 var FIELDS = Object.keys(bindingSchema.shape);
 var ROLE_NAME = /^[a-z][a-z-]{0,39}$/;
 var DESCRIPTION_CHARACTERS = 120;
@@ -17003,7 +17084,7 @@ function entriesOf(section) {
   return new Map(all2.flatMap(([name2, value]) => isRecord(value) ? [[keyOf(name2), value]] : []));
 }
 function importPersona({ roles }, name2, persona) {
-  const path = join54(roles.directory, `${name2}.md`);
+  const path = join56(roles.directory, `${name2}.md`);
   const title = `The persona of ${quote(name2)} was skipped`;
   if (!ROLE_NAME.test(name2) || name2 === "sisyphus")
     throw new Error(`${title}: no role here can have that name.`);
@@ -17011,7 +17092,7 @@ function importPersona({ roles }, name2, persona) {
     throw new Error(`${title}: that role has a prompt here. To replace it, write ${path}.`);
   const description = head(persona.split("\n")[0] ?? "", DESCRIPTION_CHARACTERS);
   const text4 = `---
-${stringify2({ description, access: "write" })}---
+${stringify3({ description, access: "write" })}---
 
 ${persona}
 `;
@@ -17061,12 +17142,12 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname21, join as join57 } from "node:path";
+import { dirname as dirname21, join as join59 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
 import { existsSync as existsSync31, writeFileSync as writeFileSync10 } from "node:fs";
-import { join as join55 } from "node:path";
+import { join as join57 } from "node:path";
 import { Document } from "yaml";
 var ENDED = ["done", "failed", "aborted"];
 function planOf2({ hops, cursor }, input) {
@@ -17092,7 +17173,7 @@ function planOf2({ hops, cursor }, input) {
 function importChain(folder, parent, chain, isDone) {
   const { id: id2, state, hops, cursor, prevHopChildId: previous } = chain;
   if (ENDED.includes(state) || cursor >= hops.length) return void 0;
-  const path = join55(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
+  const path = join57(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
   if (!existsSync31(path)) {
     const input = previous && isDone(previous) ? previous : void 0;
     writeFileSync10(path, planOf2(chain, input), { mode: 384 });
@@ -17103,12 +17184,12 @@ function importChain(folder, parent, chain, isDone) {
 // lib/import/my-go/reports.ts
 import { existsSync as existsSync32 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
-import { basename as basename13, join as join56 } from "node:path";
+import { basename as basename13, join as join58 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
   const files = existsSync32(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
-    files.filter((file) => isMarkdown(basename13(file))).map((file) => [keyOf(basename13(file).slice(0, -".md".length)), join56(board, file)])
+    files.filter((file) => isMarkdown(basename13(file))).map((file) => [keyOf(basename13(file).slice(0, -".md".length)), join58(board, file)])
   );
 }
 async function readReport(path, problems) {
@@ -17304,7 +17385,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text4, problems);
-  const board = join57(dirname21(path), "board");
+  const board = join59(dirname21(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -17328,7 +17409,7 @@ async function importTasks(importer, path) {
   }
   for (const { parent, chain } of chains) {
     const isDone = (childId) => parents.get(parent)?.get(keyOf(childId))?.at(-1)?.status === "done";
-    const remark2 = importChain(join57(importer.dataDirectory, "imports"), parent, chain, isDone);
+    const remark2 = importChain(join59(importer.dataDirectory, "imports"), parent, chain, isDone);
     if (remark2) problems.add(remark2);
   }
   for (const children of parents.values()) for (const key of children.keys()) reports.delete(key);
@@ -17345,8 +17426,8 @@ async function importTasks(importer, path) {
 }
 
 // lib/import/my-go/importer.ts
-async function once8({ dataDirectory, warnings }, name2, run5) {
-  const path = join58(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
+async function once9({ dataDirectory, warnings }, name2, run5) {
+  const path = join60(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
   const report = !existsSync33(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
@@ -17365,14 +17446,14 @@ async function once8({ dataDirectory, warnings }, name2, run5) {
 }
 function importLedger(importer) {
   const { ledgerPath } = importer.predecessor;
-  return once8(
+  return once9(
     importer,
     "ledger",
     () => existsSync33(ledgerPath) ? importTasks(importer, ledgerPath) : void 0
   );
 }
 function importSettings(importer) {
-  return once8(importer, "settings", () => {
+  return once9(importer, "settings", () => {
     const section = !importer.settings.problem && importer.predecessor.settings();
     return isRecord(section) ? importBindings(importer, section) : void 0;
   });
@@ -17439,26 +17520,26 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 import { hash as hash18 } from "node:crypto";
 import { existsSync as existsSync35 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
-import { join as join59 } from "node:path";
+import { join as join61 } from "node:path";
 var COPIES_REMAIN = "Could not remove the reviewed files";
 var OWNER_FILE = "owner";
-var homeOf = (dataDirectory) => join59(dataDirectory, "reviews");
+var homeOf = (dataDirectory) => join61(dataDirectory, "reviews");
 function folderOf(dataDirectory, parentId, id2) {
   const name2 = hash18("sha256", `${parentId}
 ${id2}`).slice(0, 12);
-  return join59(homeOf(dataDirectory), name2);
+  return join61(homeOf(dataDirectory), name2);
 }
 var removeCopy = (folder) => rm8(folder, { recursive: true, force: true, maxRetries: 2 });
 async function makeCopy(dataDirectory, [parentId, id2], { shadow, tree, diff: diff3 }) {
   const folder = folderOf(dataDirectory, parentId, id2);
   await mkdir3(folder, { recursive: true, mode: 448 });
   const root = await realpath2(folder);
-  const copy = { root, files: join59(root, "files"), diff: join59(root, "changes.diff") };
+  const copy = { root, files: join61(root, "files"), diff: join61(root, "changes.diff") };
   if (existsSync35(copy.files)) return copy;
-  await writeFile6(join59(root, OWNER_FILE), `${parentId}
+  await writeFile6(join61(root, OWNER_FILE), `${parentId}
 ${id2}`, { mode: 384 });
   await writeFile6(copy.diff, diff3, { mode: 384 });
-  const draft = join59(root, "draft");
+  const draft = join61(root, "draft");
   await mkdir3(draft, { recursive: true, mode: 448 });
   await exportTree(shadow, tree, draft);
   await rename(draft, copy.files);
@@ -17470,11 +17551,11 @@ async function sweepCopies({
 }) {
   const home = homeOf(dataDirectory);
   for (const name2 of existsSync35(home) ? await readdir5(home) : []) {
-    const owner = await readFile9(join59(home, name2, OWNER_FILE), "utf8").catch(() => "");
+    const owner = await readFile9(join61(home, name2, OWNER_FILE), "utf8").catch(() => "");
     const [parentId, id2] = owner.split("\n");
     if (!parentId || !id2) continue;
     const task = ledger.recall(asParentId(parentId), keyOf(id2));
-    if (!task || !isOpen(task)) await removeCopy(join59(home, name2));
+    if (!task || !isOpen(task)) await removeCopy(join61(home, name2));
   }
 }
 
@@ -17838,17 +17919,17 @@ async function careForCheckouts(services) {
 // lib/app/upkeep/replaced-files.ts
 import { existsSync as existsSync39, writeFileSync as writeFileSync13 } from "node:fs";
 import { writeFile as writeFile8 } from "node:fs/promises";
-import { join as join65 } from "node:path";
+import { join as join67 } from "node:path";
 
 // lib/landing/journal/settle.ts
 import { existsSync as existsSync38, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
 import { mkdir as mkdir6 } from "node:fs/promises";
-import { join as join64 } from "node:path";
+import { join as join66 } from "node:path";
 
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
 import { appendFileSync as appendFileSync2, existsSync as existsSync37, readFileSync as readFileSync14, truncateSync } from "node:fs";
-import { basename as basename14, dirname as dirname23, join as join60 } from "node:path";
+import { basename as basename14, dirname as dirname23, join as join62 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -17920,29 +18001,29 @@ function draftOf({ receipt }, { path, within: within3 }, index) {
 }
 async function writeJournal(journal) {
   const { folder, steps } = journal;
-  await writeLines(join60(folder, FILES2.steps), steps);
+  await writeLines(join62(folder, FILES2.steps), steps);
   const intent = intentSchema.parse({ ...journal, boot: THIS_BOOT });
   const copies = steps.flatMap((step, index) => [
     stagedOf(journal, step),
     backupOf(journal, index)
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
-  writeWhole(join60(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
+  writeWhole(join62(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
   const landings = dirname23(folder);
   await flush(dirname23(landings), [`${basename14(landings)}/${basename14(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
-  return intentSchema.parse(JSON.parse(readFileSync14(join60(folder, FILES2.intent), "utf8")));
+  return intentSchema.parse(JSON.parse(readFileSync14(join62(folder, FILES2.intent), "utf8")));
 }
 async function readSteps(folder) {
-  const file = join60(folder, FILES2.steps);
+  const file = join62(folder, FILES2.steps);
   if (!fileAt(folder, FILES2.steps)?.isFile()) throw new Error(`${file} is missing`);
   return readLines(file, stepSchema);
 }
 var stepsBegun = ({ folder, steps, boot = THIS_BOOT }) => boot === THIS_BOOT ? entryAt(folder, FILES2.begun)?.size ?? 0 : steps.length;
-var beginStep = ({ folder }) => appendFileSync2(join60(folder, FILES2.begun), ".");
-var forgetStepsFrom = ({ folder }, index) => truncateSync(join60(folder, FILES2.begun), index);
+var beginStep = ({ folder }) => appendFileSync2(join62(folder, FILES2.begun), ".");
+var forgetStepsFrom = ({ folder }, index) => truncateSync(join62(folder, FILES2.begun), index);
 var flushFolders = ({ root, steps }) => flush(
   root,
   steps.map(({ path }) => parentOf(path))
@@ -17958,7 +18039,7 @@ import {
   renameSync as renameSync2,
   writeFileSync as writeFileSync11
 } from "node:fs";
-import { join as join61 } from "node:path";
+import { join as join63 } from "node:path";
 var OUR_FOLDER = "dsh-sisyphus";
 var LOCK = `${OUR_FOLDER}/lock`;
 var LATEST = `${OUR_FOLDER}/latest`;
@@ -17968,7 +18049,7 @@ var markerOf = (receipt, extent) => `${OUR_FOLDER}/${receipt}.${extent}`;
 var isReadOnly2 = (error) => hasCode(error, "EROFS", "EACCES", "EPERM");
 function isOurs(gitDirectory) {
   try {
-    accessSync4(join61(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
+    accessSync4(join63(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
     return isRealFolder(gitDirectory, OUR_FOLDER);
   } catch (error) {
     if (isReadOnly2(error) || hasCode(error, "ENOENT", "ENOTDIR", "ELOOP")) return false;
@@ -17979,13 +18060,13 @@ async function lockIn(gitDirectory) {
   try {
     const folder = entryAt(gitDirectory, OUR_FOLDER);
     if (folder && !folder.isDirectory()) await removeAll(gitDirectory, OUR_FOLDER);
-    if (!folder?.isDirectory()) mkdirSync13(join61(gitDirectory, OUR_FOLDER), { mode: 448 });
+    if (!folder?.isDirectory()) mkdirSync13(join63(gitDirectory, OUR_FOLDER), { mode: 448 });
     if (!isOurs(gitDirectory)) return void 0;
     const lock = entryAt(gitDirectory, LOCK);
-    if (lock?.isFile() && lock.size === 0) return join61(gitDirectory, LOCK);
+    if (lock?.isFile() && lock.size === 0) return join63(gitDirectory, LOCK);
     if (lock) await removeAll(gitDirectory, LOCK);
-    writeFileSync11(join61(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
-    return join61(gitDirectory, LOCK);
+    writeFileSync11(join63(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
+    return join63(gitDirectory, LOCK);
   } catch (error) {
     if (hasCode(error, "EEXIST")) return lockIn(gitDirectory);
     if (isReadOnly2(error) || hasCode(error, "ENOENT")) return void 0;
@@ -17995,7 +18076,7 @@ async function lockIn(gitDirectory) {
 function requireWritable(gitDirectory) {
   if (isOurs(gitDirectory)) return;
   throw new Error(
-    `${join61(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
+    `${join63(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
   );
 }
 async function addMarker({ gitDirectory, receipt, folder }) {
@@ -18011,7 +18092,7 @@ function renameMarker(landing, to) {
 }
 async function markExtent(landing, extent) {
   renameMarker(landing, markerOf(landing.receipt, extent));
-  await flush(join61(landing.gitDirectory, OUR_FOLDER));
+  await flush(join63(landing.gitDirectory, OUR_FOLDER));
 }
 async function retireMarker(landing, counts2) {
   const extent = extentOf(landing);
@@ -18025,7 +18106,7 @@ function receiptsOf(gitDirectory, extent) {
 }
 function halfWrittenIn(gitDirectory) {
   return receiptsOf(gitDirectory, "part").map((receipt) => {
-    const marker = join61(gitDirectory, markerOf(receipt, "part"));
+    const marker = join63(gitDirectory, markerOf(receipt, "part"));
     const entry = entryAt(marker, "");
     const isReadable = entry?.isFile() && entry.size <= MOST_PATH_BYTES;
     return { receipt, marker, folder: isReadable ? readFileSync15(marker, "utf8") : "" };
@@ -18045,12 +18126,12 @@ import {
   mkdirSync as mkdirSync14,
   openSync as openSync2,
   readFileSync as readFileSync16,
-  statSync as statSync10,
+  statSync as statSync11,
   writeFileSync as writeFileSync12
 } from "node:fs";
-import { join as join62 } from "node:path";
+import { join as join64 } from "node:path";
 var MOST_OPEN = process.platform === "win32" ? 0 : 128;
-var deviceOf2 = (folder) => statSync10(folder, { throwIfNoEntry: false })?.dev;
+var deviceOf2 = (folder) => statSync11(folder, { throwIfNoEntry: false })?.dev;
 function folderOf2({ root, gitDirectory, receipt }) {
   return deviceOf2(gitDirectory) === deviceOf2(root) ? { root: gitDirectory, path: `${OUR_FOLDER}/${receipt}` } : { root, path: `.dsh-sisyphus-${receipt}` };
 }
@@ -18075,7 +18156,7 @@ var Originals = class {
     this.#journal = journal;
     const { root, path } = folderOf2(journal);
     mkdirSync14(under(root, path), { mode: 448 });
-    if (root === journal.root) writeFileSync12(join62(root, path, ".gitignore"), "*\n", { flag: "wx" });
+    if (root === journal.root) writeFileSync12(join64(root, path, ".gitignore"), "*\n", { flag: "wx" });
   }
   hold(index, path, was) {
     if (!was.isFile() && process.platform !== "linux") return;
@@ -18108,7 +18189,7 @@ var Originals = class {
       for (const { index, descriptor, was } of written) {
         if (descriptor === void 0) continue;
         const late = lateCopyOf(this.#journal, index);
-        writeWhole(join62(late.root, late.path), readFileSync16(descriptor), { flush: true });
+        writeWhole(join64(late.root, late.path), readFileSync16(descriptor), { flush: true });
         chmodSync3(under(late.root, late.path), was.mode & 511);
       }
       return written[0]?.path;
@@ -18121,20 +18202,20 @@ var Originals = class {
 // lib/landing/journal/take-back.ts
 import { renameSync as renameSync3, rmdirSync, unlinkSync } from "node:fs";
 import { mkdir as mkdir5, rename as rename2, rm as rm9, writeFile as writeFile7 } from "node:fs/promises";
-import { join as join63 } from "node:path";
+import { join as join65 } from "node:path";
 async function merged(scratch, sides, ...options) {
   await mkdir5(scratch, { recursive: true, mode: 448 });
   for (const [name2, { root, path }] of Object.entries(sides)) {
     const entry = fileAt(root, path);
     if (!entry?.isFile()) return void 0;
-    await rm9(join63(scratch, name2), { force: true });
+    await rm9(join65(scratch, name2), { force: true });
     await copyEntry({ from: root, to: scratch }, path, entry, name2);
   }
   const args = ["merge-file", "--stdout", ...options, "ours", "base", "theirs"];
   const text4 = await git(args, { cwd: scratch }).catch(() => void 0);
   if (!text4) return void 0;
-  await writeFile7(join63(scratch, "ours"), text4);
-  await rename2(join63(scratch, "ours"), join63(scratch, "merged"));
+  await writeFile7(join65(scratch, "ours"), text4);
+  await rename2(join65(scratch, "ours"), join65(scratch, "merged"));
   return { root: scratch, path: "merged" };
 }
 var originalOf = (journal, index) => [linkOf(journal, index), lateCopyOf(journal, index)].find(
@@ -18224,12 +18305,12 @@ async function keep(journal, [index, step], [dataDirectory, name2]) {
   const entry = fileAt(original.root, original.path);
   if (!entry) return void 0;
   const path = `${name2}/${journal.receipt}/${step.path}`;
-  await mkdir6(join64(dataDirectory, name2), { recursive: true, mode: 448 });
+  await mkdir6(join66(dataDirectory, name2), { recursive: true, mode: 448 });
   if (!makeFolder(dataDirectory, parentOf(path))) return void 0;
   await removeAll(dataDirectory, path);
   await copyEntry({ from: original.root, to: dataDirectory }, original.path, entry, path);
   await flush(dataDirectory, [path]);
-  return join64(dataDirectory, readable(path));
+  return join66(dataDirectory, readable(path));
 }
 async function withdraw2(journal, { folder, dataDirectory, warn }) {
   await markExtent(journal, "part");
@@ -18238,7 +18319,7 @@ async function withdraw2(journal, { folder, dataDirectory, warn }) {
     async onLeft(step, index) {
       const kept2 = await keep(journal, [index, step], [dataDirectory, SET_ASIDE2]);
       warn?.(
-        `${join64(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
+        `${join66(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
       );
     }
   });
@@ -18266,7 +18347,7 @@ async function settle2(settling, gitDirectory) {
     if (counts2) await confirm2(journal, settling);
     else if (existsSync38(intent.root) && extentOf(journal) !== "none")
       await withdraw2(journal, settling);
-    unlinkSync2(join64(folder, FILES2.intent));
+    unlinkSync2(join66(folder, FILES2.intent));
     await flush(folder);
     await retireMarker(journal, counts2);
   }
@@ -18309,7 +18390,7 @@ async function* filesIn2(root, folder = "") {
 }
 async function tellOfReplacedFiles(services) {
   const { dataDirectory, treeLocks, warnings } = services;
-  const folder = join65(dataDirectory, REPLACED2);
+  const folder = join67(dataDirectory, REPLACED2);
   const [list, told] = [`${folder}.txt`, `${folder}.told`];
   if (existsSync39(told)) return;
   await treeLocks.settleAll().catch(() => {
@@ -18319,10 +18400,10 @@ async function tellOfReplacedFiles(services) {
   for (const receipt of await namesOrNone(folder)) {
     const landing = entryAt(folder, toRaw(receipt));
     if (!landing?.isDirectory()) continue;
-    for await (const path of filesIn2(join65(folder, receipt))) {
+    for await (const path of filesIn2(join67(folder, receipt))) {
       paths.add(readable(path));
       rows.push(
-        `${landing.mtime.toISOString()}	${readable(path)}	${join65(folder, receipt, readable(path))}
+        `${landing.mtime.toISOString()}	${readable(path)}	${join67(folder, receipt, readable(path))}
 `
       );
     }
@@ -18448,13 +18529,13 @@ import { hash as hash20, randomUUID as randomUUID4 } from "node:crypto";
 import {
   existsSync as existsSync45,
   mkdirSync as mkdirSync16,
-  readdirSync as readdirSync7,
+  readdirSync as readdirSync6,
   readFileSync as readFileSync19,
   renameSync as renameSync4,
   writeFileSync as writeFileSync14
 } from "node:fs";
 import { rm as rm11 } from "node:fs/promises";
-import { basename as basename16, join as join70, sep as sep4 } from "node:path";
+import { basename as basename16, join as join72, sep as sep4 } from "node:path";
 import { z as z25 } from "zod";
 
 // lib/checkout/change/snapshot.ts
@@ -18804,7 +18885,7 @@ async function peekAt(repository2, home) {
 // lib/checkout/checkout.ts
 import { chmodSync as chmodSync5, existsSync as existsSync44, lutimesSync as lutimesSync2 } from "node:fs";
 import { mkdir as mkdir7, rm as rm10, writeFile as writeFile9 } from "node:fs/promises";
-import { join as join69 } from "node:path";
+import { join as join71 } from "node:path";
 
 // lib/checkout/fill/fitness.ts
 var MOST_CHECKOUT_GB = 10;
@@ -18914,8 +18995,8 @@ var NOTHING3 = { bytes: 0, isWanted: false };
 
 // lib/checkout/lend/loans.ts
 import { hash as hash19 } from "node:crypto";
-import { existsSync as existsSync43, mkdirSync as mkdirSync15, statSync as statSync11 } from "node:fs";
-import { dirname as dirname24, join as join66 } from "node:path";
+import { existsSync as existsSync43, mkdirSync as mkdirSync15, statSync as statSync12 } from "node:fs";
+import { dirname as dirname24, join as join68 } from "node:path";
 import { z as z24 } from "zod";
 var loanSchema = z24.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
@@ -18927,7 +19008,7 @@ var loanSchema = z24.union([
 ]);
 var probes = /* @__PURE__ */ new Map();
 function identityOf(folder) {
-  const entry = statSync11(folder, { throwIfNoEntry: false });
+  const entry = statSync12(folder, { throwIfNoEntry: false });
   return entry && `${entry.ino}:${entry.birthtimeMs}`;
 }
 var Loans = class {
@@ -18948,10 +19029,10 @@ var Loans = class {
     this.#loans = z24.array(loanSchema).parse(JSON.parse(stored || "[]"));
   }
   get #list() {
-    return join66(this.#folder, "list.json");
+    return join68(this.#folder, "list.json");
   }
   folderOf({ source }, part) {
-    return join66(this.#folder, hash19("sha1", source), part);
+    return join68(this.#folder, hash19("sha1", source), part);
   }
   has(source) {
     return this.#loans.some((loan) => loan.source === source);
@@ -19011,7 +19092,7 @@ var Loans = class {
   around(confine) {
     const loans = this.#usable;
     const targetOf3 = (loan) => {
-      if ("path" in loan) return join66(this.#root, loan.path);
+      if ("path" in loan) return join68(this.#root, loan.path);
       return "isAside" in loan ? this.folderOf(loan, "view") : loan.source;
     };
     const openings = loans.filter((loan) => !("path" in loan)).map((loan) => ({ from: targetOf3(loan), to: loan.source }));
@@ -19024,15 +19105,15 @@ var Loans = class {
         target: targetOf3(loan)
       })
     );
-    return overlays.length > 0 ? withOverlays(overlays, join66(this.#folder, "work"), argv) : argv;
+    return overlays.length > 0 ? withOverlays(overlays, join68(this.#folder, "work"), argv) : argv;
   }
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename15, dirname as dirname25, join as join67 } from "node:path";
+import { basename as basename15, dirname as dirname25, join as join69 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join67(real(dirname25(step)), basename15(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join69(real(dirname25(step)), basename15(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -19040,7 +19121,7 @@ function lentFilesAt(project, lent, path) {
 }
 
 // lib/checkout/lend/share.ts
-import { join as join68 } from "node:path";
+import { join as join70 } from "node:path";
 var LEAST_FILE_BYTES = 64 * 2 ** 10;
 var LEAST_FOLDER_BYTES = 64 * 2 ** 20;
 var PACKAGE_CACHES = [".cache", ".vite", ".vite-temp"];
@@ -19070,7 +19151,7 @@ async function shareOf(user, named2, loans, lending) {
     const path = readable(raw);
     const isNamed = inScope(named2, raw) || named2.some((each) => each.startsWith(folder));
     if (isNamed || toRaw(path) !== raw) return false;
-    return loans.add({ source: join68(user.root, path), path }, hidden);
+    return loans.add({ source: join70(user.root, path), path }, hidden);
   };
   const signatures = new Map(user.signatures);
   const packages = Map.groupBy(user.packages.keys(), (path) => dependencyFolderOf(path) ?? "");
@@ -19180,7 +19261,7 @@ var Checkout = class _Checkout {
     return this.#mirror.isUntouched(this.root, path);
   }
   async #requireDistinctNames(tree) {
-    const ignoresCase = existsSync44(join69(this.home, "TREE"));
+    const ignoresCase = existsSync44(join71(this.home, "TREE"));
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
   async #fillEmpty(tree, listing, options) {
@@ -19431,11 +19512,11 @@ var Checkouts = class {
     return this.#held.entries().some(([name2, { users }]) => users > 0 && isForCheck(name2));
   }
   #path(name2) {
-    return join70(this.#options.directory, name2);
+    return join72(this.#options.directory, name2);
   }
   #names() {
     const { directory } = this.#options;
-    return existsSync45(directory) ? readdirSync7(directory).filter((name2) => !isHidden(name2)) : [];
+    return existsSync45(directory) ? readdirSync6(directory).filter((name2) => !isHidden(name2)) : [];
   }
   /** False if another host was quicker. */
   #rename(from, to) {
@@ -19479,7 +19560,7 @@ var Checkouts = class {
     return isComplete(home) ? seen : void 0;
   }
   #holderOf(name2) {
-    const file = join70(this.#path(name2), HOLDER_FILE);
+    const file = join72(this.#path(name2), HOLDER_FILE);
     if (!name2.startsWith("task") || !existsSync45(file)) return void 0;
     try {
       return holderSchema.parse(JSON.parse(readFileSync19(file, "utf8")));
@@ -19538,16 +19619,16 @@ var Checkouts = class {
   async #openAs(repository2, holder, name2, earlier) {
     const home = this.#path(name2);
     mkdirSync16(home, { recursive: true, mode: 448 });
-    if (!isComplete(home)) writeFileSync14(join70(home, HOLDER_FILE), JSON.stringify(holder));
+    if (!isComplete(home)) writeFileSync14(join72(home, HOLDER_FILE), JSON.stringify(holder));
     const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), earlier);
     this.#open.set(name2, checkout);
     return checkout;
   }
   /** Waits for one that is being cleaned, which is quicker than copying the project again. */
-  async #takeSpare(kind, nameOf4) {
+  async #takeSpare(kind, nameOf5) {
     for (; ; ) {
       for (const spare of this.#names().filter((each) => each.startsWith(kind))) {
-        const [name2, known] = [nameOf4(spare), this.#spares.get(spare)];
+        const [name2, known] = [nameOf5(spare), this.#spares.get(spare)];
         this.#spares.delete(spare);
         if (this.#rename(spare, name2)) return { name: name2, known };
       }
@@ -19572,7 +19653,7 @@ var Checkouts = class {
         const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), used);
         await checkout.clean();
         const spare = kind + (isForCheck(name2) ? idIn(name2) : newId());
-        await rm11(join70(home, HOLDER_FILE));
+        await rm11(join72(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
         this.#rename(basename16(home), spare);
       } catch {
@@ -19642,12 +19723,12 @@ var Checkouts = class {
 // lib/checkout/pool-folder.ts
 import { hash as hash21 } from "node:crypto";
 import { renameSync as renameSync5, symlinkSync as symlinkSync2, writeFileSync as writeFileSync15 } from "node:fs";
-import { dirname as dirname26, join as join71, sep as sep5 } from "node:path";
+import { dirname as dirname26, join as join73, sep as sep5 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
-  const shared = privateDirectory(join71(above, VISIBLE_FOLDER));
-  writeFileSync15(join71(shared, ".gitignore"), "*\n");
-  const visible = join71(shared, hash21("sha256", own).slice(0, 8));
+  const shared = privateDirectory(join73(above, VISIBLE_FOLDER));
+  writeFileSync15(join73(shared, ".gitignore"), "*\n");
+  const visible = join73(shared, hash21("sha256", own).slice(0, 8));
   privateDirectory(dirname26(own));
   if (entryAt(own, "")?.isDirectory()) renameSync5(own, visible);
   try {
@@ -19673,14 +19754,14 @@ function makeCheckoutsFolder(folder, warn) {
 
 // lib/config/prompts.ts
 import { readFileSync as readFileSync20 } from "node:fs";
-import { join as join72 } from "node:path";
+import { join as join74 } from "node:path";
 var Prompts = class {
   #roles;
   #settings;
   #texts;
   constructor(directory, roles, settings) {
     this.#settings = settings;
-    const read7 = (name2) => readFileSync20(join72(directory, `${name2}.md`), "utf8").trim();
+    const read7 = (name2) => readFileSync20(join74(directory, `${name2}.md`), "utf8").trim();
     this.#texts = {
       sisyphus: read7("sisyphus"),
       mcp: read7("mcp"),
@@ -19713,8 +19794,8 @@ ${roles.join("\n")}${choice}`;
 };
 
 // lib/config/roles.ts
-import { existsSync as existsSync46, readdirSync as readdirSync8 } from "node:fs";
-import { join as join73 } from "node:path";
+import { existsSync as existsSync46, readdirSync as readdirSync7 } from "node:fs";
+import { join as join75 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
 var EVERY_ROLE = "";
 var Roles = class {
@@ -19725,7 +19806,7 @@ var Roles = class {
   /** Each file that could not be read, by name. */
   #problems = /* @__PURE__ */ new Map();
   constructor(builtInDirectory, directory, warn) {
-    const roles = readdirSync8(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join73(builtInDirectory, file), false));
+    const roles = readdirSync7(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join75(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
     this.directory = directory;
@@ -19757,9 +19838,9 @@ var Roles = class {
       }
     };
     skipOnError(EVERY_ROLE, this.directory, () => {
-      const files = existsSync46(this.directory) ? readdirSync8(this.directory).sort() : [];
+      const files = existsSync46(this.directory) ? readdirSync7(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
-        const [name2, path] = [roleName(file), join73(this.directory, file)];
+        const [name2, path] = [roleName(file), join75(this.directory, file)];
         skipOnError(name2, path, () => {
           if (roles.get(name2)?.custom)
             throw new Error("another file has the same name but for case");
@@ -19767,7 +19848,7 @@ var Roles = class {
         });
       }
       for (const { file, meant } of misnamedMarkdown(files))
-        skip(roleName(meant), join73(this.directory, file), `rename it to ${meant}`);
+        skip(roleName(meant), join75(this.directory, file), `rename it to ${meant}`);
     });
     for (const [name2, role] of this.#roles)
       if (problems.has(name2) || problems.has(EVERY_ROLE)) roles.set(name2, role);
@@ -21314,7 +21395,7 @@ var Batches = class {
 };
 
 // lib/landing/job.ts
-import { join as join75 } from "node:path";
+import { join as join77 } from "node:path";
 
 // lib/core/stages/land.ts
 function endInConflict(draft, ref, conflicts, wasMerged = false) {
@@ -21471,7 +21552,7 @@ async function finishCutOffCommit(job, repository2) {
 // lib/landing/journal/land.ts
 import { randomUUID as randomUUID5 } from "node:crypto";
 import { mkdir as mkdir8 } from "node:fs/promises";
-import { join as join74 } from "node:path";
+import { join as join76 } from "node:path";
 
 // lib/landing/journal/write.ts
 import { renameSync as renameSync6, unlinkSync as unlinkSync4 } from "node:fs";
@@ -21541,9 +21622,9 @@ async function writeChange(journal, signal) {
 var latestLanding = ({ shadow }) => latestIn(shadow.gitDirectory);
 async function stage(raw, trees, folder) {
   for (const name2 of [FILES2.staged, FILES2.replaced])
-    await mkdir8(join74(folder, name2), { recursive: true, mode: 448 });
+    await mkdir8(join76(folder, name2), { recursive: true, mode: 448 });
   try {
-    const { steps, found } = await stepsBetween(raw, trees, join74(folder, FILES2.staged));
+    const { steps, found } = await stepsBetween(raw, trees, join76(folder, FILES2.staged));
     const base = found.length > 0 ? await withEntries(raw, trees[0], found.map(asAfter)) : trees[0];
     return { steps, base };
   } catch (error) {
@@ -21707,7 +21788,7 @@ var landChange = async (job) => {
   entry.rechecks ??= { count: 0, landing: latestLanding(repository2) };
   for (const { path, after } of await differences(repository2.raw, entry.base, entry.tip))
     if (after.mode === LINK)
-      noteLandedLink(job.dataDirectory, join75(repository2.root, readable(path)));
+      noteLandedLink(job.dataDirectory, join77(repository2.root, readable(path)));
   const obstacles = [];
   for (; ; ) {
     const { position, isUnchecked } = await queued.verify();
@@ -21930,11 +22011,11 @@ var MergeQueues = class {
 // lib/landing/tree-locks.ts
 import { existsSync as existsSync47 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
-import { basename as basename17, join as join76 } from "node:path";
+import { basename as basename17, join as join78 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
-  const usual = join76(root, ".git");
+  const usual = join78(root, ".git");
   return existsSync47(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
 }
 var TreeLocks = class {
@@ -21945,10 +22026,10 @@ var TreeLocks = class {
     this.#options = options;
   }
   #folder(name2) {
-    return join76(this.#options.dataDirectory, name2);
+    return join78(this.#options.dataDirectory, name2);
   }
   #settling(key) {
-    return { ...this.#options, folder: join76(this.#folder("landings"), key) };
+    return { ...this.#options, folder: join78(this.#folder("landings"), key) };
   }
   /** Tells of each landing or undoing as it begins. Returns the function that ends that. */
   watch(watcher) {
@@ -21975,7 +22056,7 @@ var TreeLocks = class {
     this.#turns.set(key, turns);
     const prepare6 = async () => {
       await mkdir9(this.#folder("locks"), { recursive: true, mode: 448 });
-      return join76(this.#folder("locks"), key);
+      return join78(this.#folder("locks"), key);
     };
     return turns.take(() => this.#holding(prepare6, work));
   }
@@ -22855,12 +22936,12 @@ var conductReview = async (job) => {
 };
 
 // lib/store/open.ts
-import { existsSync as existsSync50, statSync as statSync13 } from "node:fs";
+import { existsSync as existsSync50, statSync as statSync14 } from "node:fs";
 import { dirname as dirname28 } from "node:path";
 
 // lib/store/damage/file.ts
-import { existsSync as existsSync48, readdirSync as readdirSync9, renameSync as renameSync7, rmSync as rmSync7, statSync as statSync12 } from "node:fs";
-import { basename as basename18, dirname as dirname27, join as join77 } from "node:path";
+import { existsSync as existsSync48, readdirSync as readdirSync8, renameSync as renameSync7, rmSync as rmSync7, statSync as statSync13 } from "node:fs";
+import { basename as basename18, dirname as dirname27, join as join79 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -22868,7 +22949,7 @@ var HEADER_BYTES = 100;
 var isDamage = (error) => sqliteCode(error) === SQLITE_CORRUPT || sqliteCode(error) === SQLITE_NOTADB;
 var flagOf = (path) => `${path}.needs-check`;
 var flagForCheck = (path) => void privateFile(flagOf(path));
-var sizeOf = (path) => statSync12(path, { throwIfNoEntry: false })?.size ?? 0;
+var sizeOf = (path) => statSync13(path, { throwIfNoEntry: false })?.size ?? 0;
 function damageIn(sqlite, path) {
   try {
     const format = Number(sqlite.prepare("PRAGMA user_version").get()?.user_version);
@@ -22882,15 +22963,15 @@ function damageIn(sqlite, path) {
     throw error;
   }
 }
-var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync48(join77(dirname27(path), "hosts"));
+var connect4 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
+var wasInUse = (path) => existsSync48(join79(dirname27(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
     return `it is ${existsSync48(path) ? "empty" : "missing"}, though its write-ahead log is not`;
   if (existsSync48(path) && sizeOf(path) < HEADER_BYTES && wasInUse(path))
     return "it is empty, though hosts have used it";
-  const first = connect3(path, hasLog);
+  const first = connect4(path, hasLog);
   let isKept2 = false;
   try {
     const damage = damageIn(first, path);
@@ -22900,7 +22981,7 @@ function tryToOpen(path) {
   } finally {
     if (!isKept2) first.close();
   }
-  return connect3(path);
+  return connect4(path);
 }
 var ASIDE = ".damaged-";
 function warnOfKept(aside, what, warnings) {
@@ -22916,9 +22997,9 @@ function keepAside(path, damage, warnings) {
   warnOfKept(aside, `The ledger was damaged (${damage})`, warnings);
 }
 function recallDamage(path, warnings) {
-  const kept2 = readdirSync9(dirname27(path)).filter((name2) => name2.startsWith(basename18(path) + ASIDE));
+  const kept2 = readdirSync8(dirname27(path)).filter((name2) => name2.startsWith(basename18(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join77(dirname27(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join79(dirname27(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -22931,7 +23012,7 @@ function openSound(path, warnings) {
   const opened = tryToOpen(path);
   if (typeof opened === "string") keepAside(path, opened, warnings);
   rmSync7(flagOf(path), { force: true });
-  return typeof opened === "string" ? connect3(path) : opened;
+  return typeof opened === "string" ? connect4(path) : opened;
 }
 
 // lib/store/database.ts
@@ -23040,8 +23121,8 @@ var Database = class {
 // lib/store/old-copy.ts
 import { closeSync as closeSync3, existsSync as existsSync49, fsyncSync, openSync as openSync3, renameSync as renameSync8, rmSync as rmSync8 } from "node:fs";
 import { DatabaseSync as DatabaseSync4 } from "node:sqlite";
-var nameOf3 = (path, format) => `${path}.format-${format}`;
-var draftOf2 = (path, format) => `${nameOf3(path, format)}.pending`;
+var nameOf4 = (path, format) => `${path}.format-${format}`;
+var draftOf2 = (path, format) => `${nameOf4(path, format)}.pending`;
 function discardOldCopy(path, format) {
   for (const file of filesOf2(draftOf2(path, format))) rmSync8(file);
 }
@@ -23063,7 +23144,7 @@ function writeOldCopy(path, format) {
 }
 function nameOldCopy(path, format) {
   if (!existsSync49(draftOf2(path, format))) return;
-  const name2 = nameOf3(path, format);
+  const name2 = nameOf4(path, format);
   renameSync8(draftOf2(path, format), existsSync49(name2) ? `${name2}-${Date.now()}` : name2);
 }
 
@@ -23091,7 +23172,7 @@ function openDatabase(path, warnings) {
   let sqlite;
   try {
     turn = lockFile(`${path}.lock`, OPEN_TIMEOUT_MS);
-    if (existsSync50(path) && statSync13(path).mode & 63) filesOf2(path).forEach(privateFile);
+    if (existsSync50(path) && statSync14(path).mode & 63) filesOf2(path).forEach(privateFile);
     sqlite = openSound(path, warnings);
     sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
     const db = new Database(path, warnings, sqlite);
@@ -23108,8 +23189,8 @@ function openDatabase(path, warnings) {
 
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
-import { existsSync as existsSync51, readdirSync as readdirSync10, rmSync as rmSync9, statSync as statSync14 } from "node:fs";
-import { join as join78 } from "node:path";
+import { existsSync as existsSync51, readdirSync as readdirSync9, rmSync as rmSync9, statSync as statSync15 } from "node:fs";
+import { join as join80 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
 var HOST_ID = /^[0-9a-f-]{36}$/;
@@ -23119,15 +23200,15 @@ var Presence = class {
   #lock;
   constructor(directory) {
     this.#directory = privateDirectory(directory);
-    this.#lock = lockFile(join78(directory, this.hostId), 0);
-    for (const hostId of readdirSync10(directory).filter((name2) => HOST_ID.test(name2))) {
-      const path = join78(directory, hostId);
-      const age = Date.now() - (statSync14(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+    this.#lock = lockFile(join80(directory, this.hostId), 0);
+    for (const hostId of readdirSync9(directory).filter((name2) => HOST_ID.test(name2))) {
+      const path = join80(directory, hostId);
+      const age = Date.now() - (statSync15(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
       if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync9(path, { force: true });
     }
   }
   isAlive(hostId) {
-    const path = join78(this.#directory, hostId);
+    const path = join80(this.#directory, hostId);
     let probe2;
     try {
       probe2 = new DatabaseSync5(path, { readOnly: true });
@@ -23143,7 +23224,7 @@ var Presence = class {
   }
   close() {
     this.#lock.close();
-    rmSync9(join78(this.#directory, this.hostId), { force: true });
+    rmSync9(join80(this.#directory, this.hostId), { force: true });
   }
 };
 
@@ -24194,9 +24275,9 @@ function caseOf(source, guard2, result) {
   const isShort = result.reduce((sum, { from, to }) => sum + to - from, 0) < 1e3;
   const words = isShort ? result.flatMap((node) => source.tokensOf(node)).filter((token) => /^[\p{L}_$]/u.test(token)) : ["long"];
   if (!guard2[0] || !words.every((word3) => WRAPPER.test(word3))) return void 0;
-  const [inputs, answers] = [values(guard2).filter((value) => !EDGE.test(value)), values(result)];
-  const isRule = answers.every((value) => EDGE.test(value)) && inputs.some((value) => Number.isNaN(Number(value)));
-  return inputs.length === 0 || answers.length === 0 || isRule ? void 0 : { line: source.lineAt(guard2[0].from), inputs, answers };
+  const [inputs, answers2] = [values(guard2).filter((value) => !EDGE.test(value)), values(result)];
+  const isRule = answers2.every((value) => EDGE.test(value)) && inputs.some((value) => Number.isNaN(Number(value)));
+  return inputs.length === 0 || answers2.length === 0 || isRule ? void 0 : { line: source.lineAt(guard2[0].from), inputs, answers: answers2 };
 }
 function branchOf3(source, node) {
   const isValueFirst = node.type === "conditional_expression";
@@ -24204,7 +24285,7 @@ function branchOf3(source, node) {
   const compares = guard2 && guard2.to - guard2.from < 500 && EQUALITY.test(source.of(guard2));
   return compares && result ? caseOf(source, [guard2], [result]) : void 0;
 }
-function tableOf(source, table3) {
+function tableOf2(source, table3) {
   const entries = table3.children.filter(({ type }) => ENTRY.test(type)).map(namedIn2).filter((parts) => literalsIn(parts.slice(0, 1)).length > 0);
   const cases = entries.flatMap((parts) => caseOf(source, parts.slice(0, 1), parts.slice(1)) ?? []);
   return cases.length === entries.length ? cases : [];
@@ -24213,7 +24294,7 @@ function specialCasesIn(source, lines2) {
   const found = [];
   walkCode(source, (node) => {
     const isTable = TABLE.test(node.type) || node.parent?.type === "match_statement";
-    const cases = isTable ? tableOf(source, node) : [branchOf3(source, node) ?? []].flat();
+    const cases = isTable ? tableOf2(source, node) : [branchOf3(source, node) ?? []].flat();
     if (cases.length > 0 && cases.every(({ line }) => lines2.has(line))) found.push(cases);
     return true;
   });
@@ -24222,8 +24303,8 @@ function specialCasesIn(source, lines2) {
 function usesIn(source, scopes) {
   const places = Map.groupBy(literalsIn(scopes), (node) => source.valueOf(node).toLowerCase());
   const linesOf3 = (value) => (places.get(value.toLowerCase()) ?? []).map(({ from }) => source.lineAt(from));
-  return ({ inputs: [first = "", ...inputs], answers }) => linesOf3(first).some(
-    (line) => [...inputs, ...answers.filter((value) => !/^(true|false)$/i.test(value))].every(
+  return ({ inputs: [first = "", ...inputs], answers: answers2 }) => linesOf3(first).some(
+    (line) => [...inputs, ...answers2.filter((value) => !/^(true|false)$/i.test(value))].every(
       (value) => linesOf3(value).some((other) => Math.abs(other - line) <= NEAR_LINES)
     )
   );
@@ -24623,7 +24704,7 @@ var proveChange = async (job) => {
 };
 
 // lib/verify/scheduler.ts
-import { join as join79 } from "node:path";
+import { join as join81 } from "node:path";
 import { setTimeout as delay10 } from "node:timers/promises";
 var MOST_KEPT3 = 200;
 var MOST_TESTS_KEPT = 3e5;
@@ -24643,7 +24724,7 @@ var RunScheduler = class {
   #filled = 0;
   constructor(clock, dataDirectory) {
     this.#clock = clock;
-    this.#lockPath = join79(dataDirectory, "network.lock");
+    this.#lockPath = join81(dataDirectory, "network.lock");
   }
   #usable(key) {
     const run5 = this.#runs.get(key);
@@ -25016,13 +25097,13 @@ function composeApp(options) {
   const dataDirectory = dataDirectoryIn(options.home);
   learnVariables(process.env);
   learnFolder(options.home);
-  const promptsDirectory = join80(options.packageRoot, "prompts");
+  const promptsDirectory = join82(options.packageRoot, "prompts");
   const warnings = new Warnings(print2);
   const warn = (message) => warnings.raise(message, message);
   void warnings.unlessDone("The forge's token may be readable in /proc", withdrawForgeVariables);
-  const ledger = new Ledger(openDatabase(join80(dataDirectory, "ledger.db"), warnings), warnings);
-  const presence = new Presence(join80(dataDirectory, "hosts"));
-  const roles = new Roles(join80(promptsDirectory, "roles"), join80(dataDirectory, "roles"), print2);
+  const ledger = new Ledger(openDatabase(join82(dataDirectory, "ledger.db"), warnings), warnings);
+  const presence = new Presence(join82(dataDirectory, "hosts"));
+  const roles = new Roles(join82(promptsDirectory, "roles"), join82(dataDirectory, "roles"), print2);
   const boards = new Boards({
     ledger,
     presence,
@@ -25038,7 +25119,7 @@ function composeApp(options) {
     isRecorded: ({ parentId, taskId, receipt }) => ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt
   });
   const checkouts = new Checkouts({
-    directory: makeCheckoutsFolder(join80(dataDirectory, "checkouts"), warn),
+    directory: makeCheckoutsFolder(join82(dataDirectory, "checkouts"), warn),
     hostId: presence.hostId,
     isAlive: (hostId) => presence.isAlive(hostId)
   });
@@ -25103,7 +25184,7 @@ function composeApp(options) {
 }
 async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print2 }) {
   requireFirstInstance(ctx);
-  const broker = await import(pathToFileURL(join80(packageRoot2, "dist", "broker.js")).href);
+  const broker = await import(pathToFileURL(join82(packageRoot2, "dist", "broker.js")).href);
   const abilities = await requireAbilities(ctx);
   const home = hostHome();
   const settings = new Settings(row, print2);
@@ -25145,7 +25226,7 @@ async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print
   serveForge(bridge, members);
 }
 var composeProgram = (packageRoot2) => ({
-  version: () => JSON.parse(readFileSync21(join80(packageRoot2, "package.json"), "utf8")).version,
+  version: () => JSON.parse(readFileSync21(join82(packageRoot2, "package.json"), "utf8")).version,
   tryHost: (program, signal) => tryHost(program, packageRoot2, signal),
   async open({ runner, print: print2, isQuiet }) {
     const home = hostHome();

@@ -3815,6 +3815,7 @@ function isProgram(path) {
     return false;
   }
 }
+var isOnPath = (name2, searchPath = process.env.PATH) => placesOf(name2, searchPath).some(isProgram);
 function programPath(name2) {
   const path = placesOf(name2, process.env.PATH).find(isProgram);
   if (path) return path;
@@ -6615,10 +6616,10 @@ function python(folder, isTop) {
     return void 0;
   const programs = IS_WINDOWS ? "Scripts" : "bin";
   const venv = folder.lineage.flatMap(({ path }) => [".venv", "venv", "env"].map((name2) => join18(path, name2))).find((path) => existsSync15(join18(path, "pyvenv.cfg")));
-  const isManaged = (tool2) => folder.lineage.some((each) => each.has(`${tool2}.lock`)) && placesOf(tool2, process.env.PATH).some(existsSync15);
+  const isManaged = (tool2) => folder.lineage.some((each) => each.has(`${tool2}.lock`)) && isOnPath(tool2);
   const manager = ["uv", "poetry", "pdm"].find(isManaged);
   const interpreter = venv ? `${slashedPath(folder.path, venv)}/${programs}/python` : manager ? `${manager} run python` : IS_WINDOWS ? "python" : `${hasPackageInSrc(folder) ? "PYTHONPATH=src:$PYTHONPATH " : ""}python3`;
-  const hasPytest = usesPytest || placesOf("pytest", venv ? join18(venv, programs) : process.env.PATH).some(existsSync15);
+  const hasPytest = usesPytest || isOnPath("pytest", venv ? join18(venv, programs) : process.env.PATH);
   if (!usesPytest && folder.has("manage.py")) return `${interpreter} manage.py test`;
   const first = folder.names(home).find((file) => PYTHON_TEST.test(file)) ?? "";
   if (hasPytest || !/\bunittest\b/.test(folder.text(join18(home ?? ".", first))))
@@ -7567,6 +7568,9 @@ async function admit(call, request, hasPlanCheck = false) {
     gates: { check, review, prove: request.prove || void 0, midway: request.midway },
     mayBeMidway: hasPlanCheck && request.midway === void 0
   });
+  const { gates, setup } = bounds;
+  if (commandsOf(gates).length > 0 || gates.finalChecks || setup || hasPlanCheck)
+    await call.sandbox.requireSafe?.();
   requireProvable(bounds);
   const tries = request.attempts === 1 ? void 0 : request.attempts;
   if (tries) requireRaceable(bounds);
@@ -7975,7 +7979,7 @@ async function parentContinues(call, request) {
 // lib/checkout/packages/fetched.ts
 import { hash as hash4 } from "node:crypto";
 import { existsSync as existsSync27 } from "node:fs";
-import { join as join38, posix as posix8 } from "node:path";
+import { join as join38, posix as posix9 } from "node:path";
 
 // lib/checkout/packages/archives.ts
 import { once as once2 } from "node:events";
@@ -8240,13 +8244,14 @@ async function trackNames(changed, folder) {
 }
 
 // lib/checkout/hooks.ts
-import { chmodSync as chmodSync3, readlinkSync as readlinkSync4, writeFileSync as writeFileSync3 } from "node:fs";
-import { join as join24 } from "node:path";
+import { chmodSync as chmodSync3, lutimesSync, readlinkSync as readlinkSync4, writeFileSync as writeFileSync3 } from "node:fs";
+import { join as join24, posix as posix3 } from "node:path";
 var STARTED_BY_GIT = /^hooks\/((pre|post)-[a-z-]+|(prepare-)?commit-msg|reference-transaction)$/;
 var standInFor = (path) => `#!/bin/sh
 echo "Checks do not get the text of $0, which may hold a secret." >&2
 exit ${STARTED_BY_GIT.test(path) ? 0 : 1}
 `;
+var nameOfHook = (path) => posix3.basename(readable(path));
 var hasStandIn = (hook) => "text" in hook && hook.text === standInFor(hook.path);
 async function textFor({ shadow, raw, lastTree }, path, entry) {
   try {
@@ -8283,10 +8288,17 @@ function addHooks({ shadow }, gitDirectory, hooks) {
   }
   makeFolder(gitDirectory, "hooks");
 }
+var standInsIn = (gitDirectory, hooks) => hooks.filter(hasStandIn).map(({ path }) => path).filter((path) => textOfFile(join24(gitDirectory, readable(path))) === standInFor(path));
 async function removeStandIns(gitDirectory, hooks) {
-  for (const { path } of hooks.filter(hasStandIn))
-    if (textOfFile(join24(gitDirectory, readable(path))) === standInFor(path))
-      await removeAll(gitDirectory, path);
+  for (const path of standInsIn(gitDirectory, hooks)) await removeAll(gitDirectory, path);
+}
+function markStandInsUnread(gitDirectory, hooks) {
+  for (const path of standInsIn(gitDirectory, hooks))
+    lutimesSync(under(gitDirectory, path), 0, /* @__PURE__ */ new Date());
+}
+function standInsRead(gitDirectory, hooks) {
+  const read3 = hooks.filter(({ path }) => entryAt(gitDirectory, path)?.atimeMs);
+  return standInsIn(gitDirectory, read3).map(nameOfHook);
 }
 
 // lib/checkout/python.ts
@@ -8646,7 +8658,7 @@ import { existsSync as existsSync26, statSync as statSync11 } from "node:fs";
 import { join as join37 } from "node:path";
 
 // lib/checkout/packages/projects.ts
-import { join as join36, posix as posix7 } from "node:path";
+import { join as join36, posix as posix8 } from "node:path";
 import picomatch3 from "picomatch";
 
 // lib/checkout/packages/files.ts
@@ -8660,15 +8672,15 @@ import { parse as parseToml2 } from "smol-toml";
 
 // lib/checkout/packages/cargo-target.ts
 import { existsSync as existsSync20 } from "node:fs";
-import { join as join28, posix as posix3 } from "node:path";
+import { join as join28, posix as posix4 } from "node:path";
 var PROFILES = ["debug", "release"];
 var crateOf = (path) => /([^/]*)-[\da-f]{16}(\.[^/]*)?$/.exec(path)?.[1];
 var ownCratesIn = (lock) => lock.split("[[package]]").filter((each) => !/^source =/m.test(each)).flatMap((each) => /^name = "(.*)"/m.exec(each)?.[1] ?? []);
-var builtProfiles = ({ project }, lock) => PROFILES.map((name2) => posix3.join(posix3.dirname(lock), "target", name2)).filter(
+var builtProfiles = ({ project }, lock) => PROFILES.map((name2) => posix4.join(posix4.dirname(lock), "target", name2)).filter(
   (profile) => project && existsSync20(join28(project, profile, ".fingerprint"))
 );
 async function lendProfile(store, lock, profile) {
-  const target = posix3.dirname(profile);
+  const target = posix4.dirname(profile);
   const ignoreFile = `${target}/.gitignore`;
   if (await store.read(`${target}/CACHEDIR.TAG`) && !await store.read(ignoreFile)) return;
   const text4 = await store.read(lock);
@@ -8881,21 +8893,21 @@ var go = {
 // lib/checkout/packages/node.ts
 import { existsSync as existsSync24 } from "node:fs";
 import { homedir as homedir6 } from "node:os";
-import { join as join33, posix as posix6, resolve as resolve8 } from "node:path";
+import { join as join33, posix as posix7, resolve as resolve8 } from "node:path";
 import { parse as parseYaml } from "yaml";
 
 // lib/checkout/packages/node-copies.ts
 import { existsSync as existsSync23, realpathSync } from "node:fs";
-import { join as join31, posix as posix4 } from "node:path";
+import { join as join31, posix as posix5 } from "node:path";
 var TARBALL = /\.t(gz|ar)\b/;
 function copiedPackages({ folder, path, needs }) {
   return needs.flatMap(({ file, name: name2, text: text4 }) => {
     const range = / file:(.*)/.exec(text4)?.[1];
     if (!name2 || name2.includes("..") || !range || TARBALL.test(range)) return [];
-    const source = posix4.join(posix4.dirname(file), range);
-    if (posix4.isAbsolute(range) || posix4.join(folder, source).startsWith("..")) return [];
+    const source = posix5.join(posix5.dirname(file), range);
+    if (posix5.isAbsolute(range) || posix5.join(folder, source).startsWith("..")) return [];
     const real = (each) => existsSync23(join31(path, each)) && realpathSync(join31(path, each));
-    const places = [posix4.dirname(file), ""].map((each) => posix4.join(each, "node_modules", name2));
+    const places = [posix5.dirname(file), ""].map((each) => posix5.join(each, "node_modules", name2));
     const place = places.find(real);
     return place && real(place) === real(source) ? [] : [...new Set(places)];
   });
@@ -8905,13 +8917,13 @@ var holdsCopies = (project) => copiedPackages(project).length > 0 || namesAt(joi
 );
 
 // lib/checkout/packages/yarn-zips.ts
-import { join as join32, posix as posix5 } from "node:path";
+import { join as join32, posix as posix6 } from "node:path";
 var RESOLUTION = /(?<=^ +resolution: ").+?@(npm:[\w.+-]+|[\w+]+)/gm;
 var HASHES = /-[\da-f]{10}-\w+\.zip$/;
 var UNPACKS = /^\W?nodeLinker: *["']?(node-modules|pnpm)/m;
 async function seedZips(store, globalFolder, lock) {
   const { linkEach, copy } = store.lender(globalFolder, "yarn-global");
-  const settings = await store.read(posix5.join(posix5.dirname(lock), ".yarnrc.yml"));
+  const settings = await store.read(posix6.join(posix6.dirname(lock), ".yarnrc.yml"));
   if (UNPACKS.test(settings)) return linkEach("cache");
   const resolutions = (await store.read(lock)).match(RESOLUTION) ?? [];
   const named2 = new Set(resolutions.map((each) => each.replace(/[/:]|(?<!^)@/g, "-")));
@@ -9006,7 +9018,7 @@ var node2 = {
     const isPlugAndPlay = existsSync24(join33(path, PLUG_AND_PLAY));
     return {
       signature: signatures.join(),
-      has: ({ file, name: name2 }) => !name2 || isPlugAndPlay || ["", posix6.dirname(file)].some(
+      has: ({ file, name: name2 }) => !name2 || isPlugAndPlay || ["", posix7.dirname(file)].some(
         (each) => existsSync24(join33(path, each, "node_modules", name2))
       ),
       // Yarn finds its global cache by relative paths.
@@ -9033,7 +9045,7 @@ var node2 = {
   async seed(store, found) {
     const { pnpm, berry, classic } = usersFolders2();
     for (const lock of NPM.locks.flatMap((name2) => found(name2))) {
-      const file = posix6.join(posix6.dirname(lock), "node_modules/.package-lock.json");
+      const file = posix7.join(posix7.dirname(lock), "node_modules/.package-lock.json");
       const record2 = await store.read(file);
       if (NOT_FROM_REGISTRY.test(record2)) await store.rewrite(file, record2);
     }
@@ -9043,7 +9055,7 @@ var node2 = {
       await store.makeFolder(`${CACHE2}/${PNPM_STORE}`);
       for (const tool2 of namesAt(join33(pnpm, ".tools")))
         await store.lender(pnpm, "pnpm").linkEach(`.tools/${tool2}`);
-      const file = posix6.join(posix6.dirname(lock), PNPM_STATE);
+      const file = posix7.join(posix7.dirname(lock), PNPM_STATE);
       const state = await store.read(file);
       const moved = state.replace(
         /^(\s*"?storeDir"?: ).*[\\/](v\d+)["']?/m,
@@ -9167,7 +9179,7 @@ async function lacksPackages(project) {
   const names3 = folders.flatMap(namesAt).flatMap((each) => /^[^-]+?(?=(-.*)?\.(dist|egg)-(info|link)$)/.exec(each)?.[0] ?? []).map(normalised);
   return folders.length > 0 && needed.some(({ name: name2 = "" }) => !names3.includes(name2));
 }
-var usesUv = (project) => hasFile(project, UV_LOCK) && placesOf("uv", process.env.PATH).some(isProgram);
+var usesUv = (project) => hasFile(project, UV_LOCK) && isOnPath("uv");
 var isRebuilt = (project, commands) => hasFile(project, UV_LOCK) && commands.some((command2) => /\buv run\b/.test(command2)) && /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf(join35(project.path, PYPROJECT)));
 var unique = (words) => [...new Set(words)].filter((each) => each !== void 0);
 function uvSync({ added, isFresh }) {
@@ -9359,7 +9371,7 @@ async function readAll({ raw }, listed2) {
     await pace();
     const start = output.indexOf("\n", at) + 1;
     const size = Number(output.toString("latin1", at, start));
-    if (Number.isNaN(size)) throw new Error(`git has lost ${posix7.join(each.folder, each.file)}`);
+    if (Number.isNaN(size)) throw new Error(`git has lost ${posix8.join(each.folder, each.file)}`);
     read3.push({ ...each, ...readingOf2(each, output.subarray(start, start + size)) });
     at = start + size + 1;
   }
@@ -9367,7 +9379,7 @@ async function readAll({ raw }, listed2) {
 }
 function isMember({ folder, members = [] }, member) {
   const path = member.slice(folder ? folder.length + 1 : 0);
-  const matches2 = (glob3) => picomatch3.isMatch(path, posix7.join(glob3.replace(/^!/, ""), ".").replace(/(.)\/$/, "$1"));
+  const matches2 = (glob3) => picomatch3.isMatch(path, posix8.join(glob3.replace(/^!/, ""), ".").replace(/(.)\/$/, "$1"));
   const matching = isInFolder(folder, member) && path ? members.filter(matches2) : [];
   return matching.length > 0 && !matching.some((glob3) => glob3.startsWith("!"));
 }
@@ -9388,7 +9400,7 @@ async function projectsIn(repository, tree, workspace) {
     await pace();
     const home = homeOf(each);
     const name2 = `${each.ecosystem.name} ${home}`;
-    const file = posix7.join(each.folder.slice(home ? home.length + 1 : 0), each.file);
+    const file = posix8.join(each.folder.slice(home ? home.length + 1 : 0), each.file);
     groups.set(name2, { home, files: [...groups.get(name2)?.files ?? [], { ...each, file }] });
   }
   return [...groups.values()].flatMap(({ home, files }) => {
@@ -9468,9 +9480,9 @@ async function searchFetched({ repository, root, tree, preparations }, asking, w
   notes.set(repository.key, note2);
   if (note2.searched.has(digest)) return;
   const folders = [.../* @__PURE__ */ new Set([here, ...projects.map(({ folder }) => folder)])];
-  const pathsIn2 = (folder) => namesAt(join38(root, folder)).map((name2) => posix8.join(folder, name2));
+  const pathsIn2 = (folder) => namesAt(join38(root, folder)).map((name2) => posix9.join(folder, name2));
   const installed = folders.flatMap(pathsIn2).filter((path) => PACKAGE_FOLDER.test(path) || isEnvironment(join38(root, path)));
-  const zips = [ZIPS, ...folders.map((folder) => posix8.join(folder, ".yarn/cache"))].flatMap(pathsIn2).filter((path) => fileAt(root, toRaw(path))?.isFile()).map((path) => join38(root, path));
+  const zips = [ZIPS, ...folders.map((folder) => posix9.join(folder, ".yarn/cache"))].flatMap(pathsIn2).filter((path) => fileAt(root, toRaw(path))?.isFile()).map((path) => join38(root, path));
   const stores = join38(root, CACHE2);
   const found = await Promise.all([
     wordsOnDisk(root, installed, SCRIPTS, words),
@@ -9483,7 +9495,7 @@ async function searchFetched({ repository, root, tree, preparations }, asking, w
 
 // lib/checkout/packages/installs.ts
 import { hash as hash6 } from "node:crypto";
-import { posix as posix9, resolve as resolve9 } from "node:path";
+import { posix as posix10, resolve as resolve9 } from "node:path";
 
 // lib/checkout/packages/baseline.ts
 import { hash as hash5 } from "node:crypto";
@@ -9566,7 +9578,7 @@ async function installsFor(repository, tree, { workspace, commands, hasSetup }) 
       folder,
       command: command2,
       refresh: ecosystem.refresh?.(project) || void 0,
-      manifests: files.map((file) => posix9.join(folder, file)),
+      manifests: files.map((file) => posix10.join(folder, file)),
       key: hash6("sha256", JSON.stringify([folder, command2, needs, installed?.signature]))
     });
   }
@@ -9583,14 +9595,14 @@ async function updateCommand(repository, workspace, [before, after]) {
     const difference = differenceOf(project, sameIn(earlier, project)?.needs ?? []);
     const command2 = difference && project.ecosystem.update(project, difference);
     if (!command2) return [];
-    const way = posix9.relative(`/${here}`, `/${project.folder}`).replace(/^-/, "./-");
+    const way = posix10.relative(`/${here}`, `/${project.folder}`).replace(/^-/, "./-");
     return [way ? `(cd ${word(way)} && ${command2})` : command2];
   });
   return commands.join(" && ") || void 0;
 }
 
 // lib/checkout/packages/locks.ts
-import { posix as posix10 } from "node:path";
+import { posix as posix11 } from "node:path";
 var RELOCKS = new Map(
   Object.entries({
     "package-lock.json": "npm install --package-lock-only --ignore-scripts --no-audit --no-fund",
@@ -9603,21 +9615,21 @@ var RELOCKS = new Map(
     "Cargo.lock": "cargo update --workspace"
   })
 );
-var relockOf = (path) => RELOCKS.get(posix10.basename(path));
+var relockOf = (path) => RELOCKS.get(posix11.basename(path));
 var isMergedByLines = (path) => relockOf(path) === void 0;
 var checksumsIn = (text4) => new Set(text4.replace(/^content[-_]hash.*/gm, "").match(/sha512-[\w+/]{86}|\b[0-9a-f]{64,}\b/g));
 
 // lib/checkout/packages/stores.ts
 import { readdir as readdir3 } from "node:fs/promises";
-import { join as join41, posix as posix12 } from "node:path";
+import { join as join41, posix as posix13 } from "node:path";
 
 // lib/checkout/packages/neighbours.ts
 import { existsSync as existsSync29, readdirSync as readdirSync9, readFileSync as readFileSync13, statSync as statSync12 } from "node:fs";
-import { basename as basename5, dirname as dirname7, join as join40, posix as posix11 } from "node:path";
+import { basename as basename5, dirname as dirname7, join as join40, posix as posix12 } from "node:path";
 var UPWARD_PATH = /(?<![\w.])\.\.\/[^\s"',;)\]}]+/g;
 var NEIGHBOUR = /^\.\.\/([^./][^/]*)/;
 var neighboursIn = (root, manifest) => (readFileSync13(join40(root, manifest), "utf8").match(UPWARD_PATH) ?? []).flatMap(
-  (path) => NEIGHBOUR.exec(posix11.join(posix11.dirname(manifest), path))?.[1] ?? []
+  (path) => NEIGHBOUR.exec(posix12.join(posix12.dirname(manifest), path))?.[1] ?? []
 );
 function goWorkspaceIn(folder) {
   const modules = readable(contentsOf(join40(folder, "go.work"))).match(
@@ -9680,15 +9692,15 @@ async function packageFilesIn(root, folder = "", depth = 0) {
   if (entries.some(({ name: name2 }) => name2 === "CACHEDIR.TAG")) return [];
   const paths2 = [];
   for (const entry of entries) {
-    if (entry.isFile() && NAMES.has(entry.name)) paths2.push(posix12.join(folder, entry.name));
+    if (entry.isFile() && NAMES.has(entry.name)) paths2.push(posix13.join(folder, entry.name));
     else if (entry.isDirectory() && depth < DEEPEST && !NO_PROJECT.test(entry.name))
-      paths2.push(...await packageFilesIn(root, posix12.join(folder, entry.name), depth + 1));
+      paths2.push(...await packageFilesIn(root, posix13.join(folder, entry.name), depth + 1));
   }
   return paths2;
 }
 async function readyStores(checkoutRoot, borrowing) {
   const [store, paths2] = [new Store(checkoutRoot, borrowing), await packageFilesIn(checkoutRoot)];
-  const found = (name2) => paths2.filter((path) => posix12.basename(path) === name2);
+  const found = (name2) => paths2.filter((path) => posix13.basename(path) === name2);
   for (const { seed } of ECOSYSTEMS) await seed?.(store, found);
   if (borrowing)
     await linkNeighbours(
@@ -10714,7 +10726,7 @@ import { basename as basename6, join as join43 } from "node:path";
 import { z as z18 } from "zod";
 
 // lib/review/deep/tags.ts
-import { posix as posix13 } from "node:path";
+import { posix as posix14 } from "node:path";
 import { setImmediate as setImmediate2 } from "node:timers/promises";
 var KEBAB_CASE = /^[a-z0-9]+(-[a-z0-9]+)*$/;
 var LOCK_FILE = /(^|\/)([^/]+\.lock|[^/]+-lock\.(json|ya?ml)|npm-shrinkwrap\.json|go\.sum)$/i;
@@ -10751,13 +10763,13 @@ function ownTags(change) {
   return [...kinds, ...Object.keys(TOPICS).filter((topic) => TOPICS[topic]?.test(words))];
 }
 function isStructural({ path, from, status }, isWide) {
-  const hasMoved = from !== void 0 && posix13.dirname(from) !== posix13.dirname(path);
+  const hasMoved = from !== void 0 && posix14.dirname(from) !== posix14.dirname(path);
   const isContract = status !== "added" && CONTRACT.test(path);
   return isContract || kindOf(path) === "code" && (hasMoved || isWide);
 }
 async function tagChanges(changes) {
   const code = changes.filter(({ path, isBinary }) => !isBinary && kindOf(path) === "code");
-  const folders = new Set(code.map(({ path }) => posix13.dirname(path)));
+  const folders = new Set(code.map(({ path }) => posix14.dirname(path)));
   const isWide = code.length >= WIDE.files && folders.size >= WIDE.folders;
   const tagged = [];
   for (const change of changes) {
@@ -12978,10 +12990,13 @@ export {
   movedTarget,
   makeLink,
   copyEntry,
+  nameOfHook,
   hasStandIn,
   listHooks,
   addHooks,
   removeStandIns,
+  markStandInsUnread,
+  standInsRead,
   PYTHON_FOLDER,
   PROBES_FOLDER,
   PIP_PROGRAMS,
@@ -13022,6 +13037,7 @@ export {
   matchesIn,
   crateOf,
   ownCratesIn,
+  tableOf,
   word,
   VENVS,
   isLockFile,

@@ -40,13 +40,13 @@ export function withTools(env = process.env): NodeJS.ProcessEnv {
   return { ...env, [name]: [join(ROOT, 'node_modules/.bin'), env[name]].join(delimiter) };
 }
 
-/** A scratch home, telemetry off, and every endpoint on loopback. */
+/** A scratch home, telemetry off, none of the desktop's keyrings, and every endpoint on loopback. */
 export function scratchEnv(
   home: string,
   modelUrl = 'http://127.0.0.1:9',
 ): NodeJS.ProcessEnv & { DSH_HOME: string } {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(DSH_|DEEPSEEK_|NODE_(OPTIONS|TEST))/.test(name),
+    ([name]) => !/^(DSH_|DEEPSEEK_|NODE_(OPTIONS|TEST)|SSH_AUTH_SOCK|XDG_RUNTIME_DIR)/.test(name),
   );
   return {
     ...withTools(Object.fromEntries(inherited)),

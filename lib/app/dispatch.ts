@@ -6,7 +6,7 @@ import { addTask } from '../core/commands/tasks.ts';
 import type { Draft } from '../core/draft.ts';
 import { LIMITS, SHOWN } from '../core/limits.ts';
 import { isUnattended } from '../core/model/plan.ts';
-import type { TaskSpec } from '../core/model/spec.ts';
+import { commandsOf, type TaskSpec } from '../core/model/spec.ts';
 import type { Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
 import { wantsUsersImages } from '../core/sight.ts';
@@ -79,6 +79,9 @@ export async function admit(
     gates: { check, review, prove: request.prove || undefined, midway: request.midway },
     mayBeMidway: hasPlanCheck && request.midway === undefined,
   });
+  const { gates, setup } = bounds;
+  if (commandsOf(gates).length > 0 || gates.finalChecks || setup || hasPlanCheck)
+    await call.sandbox.requireSafe?.();
   requireProvable(bounds);
   const tries = request.attempts === 1 ? undefined : request.attempts;
   if (tries) requireRaceable(bounds);

@@ -194,6 +194,8 @@ export interface Sandbox {
   readonly showsLoans?: boolean;
   /** It can run a command that has `trusted` secrets. */
   readonly canCutOff?: boolean;
+  /** Refuses if `run` would run no command on this machine, so that no child is paid for first. */
+  requireSafe?(): Promise<void>;
   /** Rejects if the command never ran. */
   run(request: CommandRequest): Promise<CommandResult>;
   /** Refuses a command that the orchestrator would not be allowed to run itself. */

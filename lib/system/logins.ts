@@ -39,11 +39,14 @@ const OTHER_LOGINS = {
   'AWS_SHARED_CREDENTIALS_FILE KUBECONFIG AZURE_CONFIG_DIR CLOUDSDK_CONFIG': [''],
 };
 
-/** Whoever reaches one of these can ask it for any password. */
+/** Whoever reaches one of these can ask it for any password, or have it start a program that reads them. */
 const KEYRINGS = {
   '~': ['.git-credential-cache', 'Library/Keychains'],
   'XDG_CACHE_HOME ~/.cache': ['git/credential'],
-  XDG_RUNTIME_DIR: ['bus', 'keyring', 'gcr', 'gnupg'],
+  XDG_RUNTIME_DIR: [
+    ...['bus', 'systemd/private', 'keyring', 'gcr', 'gnupg'],
+    ...['ssh-agent.socket', 'openssh_agent'],
+  ],
 };
 
 const LOGINS = [...Object.values(TO_FETCH), OTHER_LOGINS, KEYRINGS];

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
+import { renameSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
@@ -191,18 +192,19 @@ describe('under Landlock, which can show no file in the place of another', {
   skip: (!!WHEEL || probe(launcherPath()) === 'unusable') && 'this host or machine has no Landlock',
   concurrency: 2,
 }, () => {
-  async function resultOf(t, repo: Repository, edit: string, task = {}) {
+  async function open(t, repo: Repository, config = {}) {
     const { home, bin, env } = new CommandLine();
     writeFiles(home, {
       ...SETTINGS,
       '.config/git/config': '[user]\nname = Zq7\n',
       '.netrc': 'machine git.corp.test password Zq0\nmachine other.test password Zq1\n',
       '.git-credentials': 'https://me:Zq5@git.corp.test\nhttps://me:Zq3@other.test\n',
-      agent: '',
+      '.ssh/id_rsa': 'Zq6',
+      '.cache/git/credential/log': '',
     });
     script(bin, 'bwrap', 'exit 1');
     const host = await startWeb({
-      config: { maxRework: 0 },
+      config: { maxRework: 0, ...config },
       env: {
         HOME: home,
         PATH: env.PATH,
@@ -212,8 +214,20 @@ describe('under Landlock, which can show no file in the place of another', {
       },
     });
     t.after(() => host.close());
-    const parent = await host.open({ workspace: repo.root });
+    return { home, parent: await host.open({ workspace: repo.root }) };
+  }
+  async function listen(t, path: string) {
+    const server = createServer();
+    await once(server.listen(path), 'listening');
+    t.after(() => server.close());
+    return server;
+  }
+  async function resultOf(t, repo: Repository, edit: string, task = {}) {
+    const { parent } = await open(t, repo);
     await parent.act(goWork('hermes', 'Write it', { id: 'a', ...task }));
+    return finish(parent, edit);
+  }
+  async function finish(parent, edit: string) {
     await parent.child('Write it').answer(bash(edit));
     await parent.child('Write it').answer('Did it.');
     return (await parent.hears('<task-result id="a"')).news;
@@ -222,13 +236,42 @@ describe('under Landlock, which can show no file in the place of another', {
     `{ ${commands}; cat ~/.npmrc ~/.gitconfig* ~/.gradle/* ~/.m2/* ~/.netrc ~/.git-credentials || :; } 2>&1 | grep -o 'Zq.' | sort -u | tr -d 'Zq\\n' | sed 's/.*/read:&./'; exit 1`;
 
   test("a check's tools have my settings, without the logins that publish", async (t) => {
-    const check = reading(
-      'git config --list; cat "$(npm config get userconfig)"; [ -z "$SSH_AUTH_SOCK" ] || echo Zq8',
-    );
+    const check = reading('git config --list; cat "$(npm config get userconfig)"');
     assert.match(
       await resultOf(t, Repository.create(shop()), 'touch c.js', { check }),
       /read:027\./,
     );
+  });
+
+  test('no work begins while a check could call my agent or my keyring', async (t) => {
+    const { home, parent } = await open(t, Repository.create(shop()));
+    const sockets = ['agent', '.ssh/master', '.cache/git/credential/socket'];
+    for (const name of sockets) await listen(t, join(home, name));
+    const named = [join(home, '.ssh/master'), 'SSH_AUTH_SOCK', join(home, '.cache/git/credential')];
+    const [reply] = await parent.act(goWork('hermes', 'Write it', { id: 'a' }));
+    assert.match(reply, /Install bubblewrap/);
+    assert.deepEqual(JSON.parse(/checkSecrets: (\[.*\])/.exec(reply)[1]), named);
+  });
+
+  test('a change is kept out unchecked if my agent has started meanwhile', async (t) => {
+    const repo = Repository.create(shop());
+    const { home, parent } = await open(t, repo);
+    await parent.act(goWork('hermes', 'Write it', { id: 'a' }));
+    await listen(t, join(home, 'agent'));
+    assert.match(await finish(parent, 'touch c.js'), /status="failed".*SSH_AUTH_SOCK/s);
+    assert.equal(repo.git('status', '--short'), '');
+  });
+
+  test('checks run beside a dead socket and one that I have named, without my keys', async (t) => {
+    const { home, parent } = await open(t, Repository.create(shop()), {
+      checkSecrets: ['SSH_AUTH_SOCK'],
+    });
+    await listen(t, join(home, 'agent'));
+    const ended = await listen(t, join(home, 'ended'));
+    renameSync(join(home, 'ended'), join(home, '.ssh/master'));
+    ended.close();
+    await parent.act(goWork('hermes', 'Write it', { id: 'a', check: '! cat ~/.ssh/id_rsa' }));
+    assert.match(await finish(parent, 'touch c.js'), /status="done"/);
   });
 
   test("`setup` has only the named host's logins", async (t) => {

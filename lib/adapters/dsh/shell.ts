@@ -6,6 +6,7 @@ import { Refusal } from '../../core/refusal.ts';
 import type { Shell } from '../../core/text/item.ts';
 import type { CommandRequest, CommandResult, Sandbox } from '../../engine/ports.ts';
 import { MOST_PRINTED_BYTES, runCommand } from '../sandbox/check-run.ts';
+import { requireHiddenSockets } from '../sandbox/login-sockets.ts';
 import { callTool } from './abilities/execution.ts';
 import type { Bridge } from './bridge.ts';
 import { textBlocks } from './conversation/delivery.ts';
@@ -90,7 +91,17 @@ function resultOf(result: ShellRunResult): CommandResult {
   };
 }
 
-function runInHost(bridge: Bridge, agent: Agent, request: CommandRequest): Promise<CommandResult> {
+async function requireSafe({ ctx, app, sealer }: Bridge, { session }: Agent): Promise<void> {
+  if (ctx.sandboxPolicy.resolve({ session }).mode !== 'danger-full-access')
+    await requireHiddenSockets(sealer, app.settings.config.checkSecrets);
+}
+
+async function runInHost(
+  bridge: Bridge,
+  agent: Agent,
+  request: CommandRequest,
+): Promise<CommandResult> {
+  await requireSafe(bridge, agent);
   const { ctx, abilities, app } = bridge;
   const { command, directory, seconds } = request;
   const own = ctx.sandboxPolicy.resolve({ session: agent.session });
@@ -126,6 +137,7 @@ export const sandboxOf = (bridge: Bridge, agent: Agent): Sandbox => ({
   get canCutOff() {
     return bridge.sealer.canCutOff;
   },
+  requireSafe: () => requireSafe(bridge, agent),
   run: (request) => runInHost(bridge, agent, request),
   vet: (command, purpose, signal) => vetCommand(bridge.ctx, agent, { command, purpose }, signal),
 });

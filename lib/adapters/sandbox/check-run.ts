@@ -11,7 +11,7 @@ import type { CommandRequest, CommandResult } from '../../engine/ports.ts';
 import { repositoryRoot } from '../../git/snapshots/shadow.ts';
 import { closedIn, loginsBut, openedBy, placesOfLogin, variablesBut } from '../../system/logins.ts';
 import { secretsOfOthersBut } from '../../system/other-projects.ts';
-import { isWithin, physical } from '../../system/paths.ts';
+import { physical } from '../../system/paths.ts';
 import { withheldVariables } from '../../system/programs.ts';
 import { noteOnPrivatePackage, settingsBut } from '../../system/tool-settings.ts';
 import { getsPort, ownPorts } from '../../verify/command/other-servers.ts';
@@ -87,13 +87,10 @@ export async function runCommand(
   const { mark, end: endStrays } = strays.watch();
   const folders = scratchFolders({ mode }, checkout?.root);
   const port = getsPort(command) && { PORT: await freePort() };
-  const { SSH_AUTH_SOCK: agent } = process.env;
   const env = {
     ...folders,
     ...request.env,
     ...Object.fromEntries(real.map((name) => [name, process.env[name] ?? ''])),
-    // Landlock hides no socket.
-    ...(agent && logins.some((path) => isWithin(path, agent)) && { SSH_AUTH_SOCK: '' }),
     CI: 'true',
     ...port,
     [MARK]: mark,
@@ -110,7 +107,8 @@ export async function runCommand(
   };
   const unshown = (await sealer.prepare()).place ? new Map<string, string>() : parts;
   const place = checkout ? dirname(checkout.root) : app.dataDirectory;
-  const searchPath = request.keepsGit ? undefined : searchPathOf(request, checkout);
+  const searchPath =
+    request.keepsGit || unshown.size === 0 ? undefined : searchPathOf(request, checkout);
   const result = await withRedirects({ place, searchPath }, unshown, (redirects) =>
     sealer.run(run, (stop) =>
       start({ ...env, ...redirects }, stop).finally(() =>

@@ -80,9 +80,11 @@ export const within = (walls: Walls, argv: readonly string[]): string[] =>
 
 const PROBE_MS = 20_000;
 
+export const TO_GET_BUBBLEWRAP =
+  'Install bubblewrap (`apt install bubblewrap`), and let it make user namespaces: a container may forbid that, and so may `kernel.apparmor_restrict_unprivileged_userns`.';
+
 const WAYS: Partial<Record<NodeJS.Platform, string>> = {
-  linux:
-    'Install bubblewrap (`apt install bubblewrap`), and let it make user namespaces: a container may forbid that, and so may `kernel.apparmor_restrict_unprivileged_userns`.',
+  linux: TO_GET_BUBBLEWRAP,
   win32: 'Use WSL 2, with bubblewrap.',
 };
 
