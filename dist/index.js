@@ -205,6 +205,7 @@ import {
   hasConcluded,
   hasConfigHooks,
   hasFailure,
+  hasForgeVariables,
   hasOpenPoints,
   hasOrders,
   hasRandomSecret,
@@ -16517,6 +16518,7 @@ function withWritable(argv, folders) {
     return argv.toSpliced(1, 0, ...folders.flatMap(({ from }) => ["--rw", from]));
   return argv;
 }
+var withOwnProcesses = (argv) => process.getuid?.() === 0 && runnerOf(argv) === "bwrap" && !argv.includes("--unshare-pid") ? argv.toSpliced(1, 0, "--unshare-pid") : argv;
 function confined(argv, confinement, env = {}) {
   const {
     cover,
@@ -16848,14 +16850,15 @@ var Sealer = class {
     const snapshots = physical(join55(shadow.directory, "objects"));
     return { checkout: checkout.root, tree, objects, snapshots, isWritable: isWritable2, view };
   }
-  /** What the host is to start in place of `argv`. Any command but ours and our children's stays as it is. */
+  /** What the host is to start in place of `argv`. Any command but ours and our children's keeps its access to files. */
   argvFor(argv, env = {}) {
     const loans = this.#checkouts.holding(env.SISYPHUS_CHECKOUT ?? "")?.loans;
     if (!loans) return this.#confine(argv, env);
     return loans.around((writable) => this.#confine(withWritable(argv, writable), env));
   }
-  #confine(argv, env) {
+  #confine(given, env) {
     const own = this.#running.get(env[MARK] ?? "");
+    const argv = own || hasForgeVariables() ? withOwnProcesses(given) : given;
     this.#hasConfined ||= own !== void 0;
     if (own) return confined(argv, own, { ...process.env, ...env });
     return env.SISYPHUS_CHECKOUT && runnerOf(argv) === "bwrap" ? confined(argv, { cover: this.#coverAt(env.SISYPHUS_CHECKOUT, false) }) : argv;

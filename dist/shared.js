@@ -3682,6 +3682,7 @@ var forgeVariables = () => ({
   ...holder[KEPT],
   ...Object.fromEntries(Object.entries(process.env).filter(([name2]) => isForgeVariable(name2)))
 });
+var hasForgeVariables = () => Object.keys(forgeVariables()).length > 0;
 var ENVIRONMENT_START = 47;
 function wipeFirstEnvironment() {
   const entries = readFileSync3("/proc/self/environ", "latin1").matchAll(/([^\0=]*)[^\0]*/g);
@@ -12716,6 +12717,7 @@ export {
   isAllowed,
   isWithin,
   forgeVariables,
+  hasForgeVariables,
   withdrawForgeVariables,
   isSecretName,
   literally,

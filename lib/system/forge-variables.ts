@@ -14,6 +14,8 @@ export const forgeVariables = (): NodeJS.ProcessEnv => ({
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => isForgeVariable(name))),
 });
 
+export const hasForgeVariables = (): boolean => Object.keys(forgeVariables()).length > 0;
+
 /** `env_start` in proc_pid_stat(5), counted from the field after the program's name. */
 const ENVIRONMENT_START = 47;
 

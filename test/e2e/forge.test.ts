@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { type TestContext, test } from 'node:test';
 import { startHeadless, startWeb } from '../../testkit/dsh.ts';
@@ -61,10 +62,14 @@ test("neither a child nor a check finds the token or the secret in the host's pr
     env: { SISYPHUS_FORGE_TOKEN: TOKEN, SISYPHUS_FORGE_SECRET: SECRET },
   });
   t.after(() => host.close());
+  // As the shell that has started the host.
+  const shell = spawn('cat', { env: { PATH: process.env.PATH, SISYPHUS_FORGE_TOKEN: TOKEN } });
+  t.after(() => shell.kill());
   const own = `/proc/${host.child.pid}`;
   // It counts, since the values themselves would be cut from a check's output.
-  const look = `echo "found $({ env; cat ${own}/environ; } | grep -ac -e ${TOKEN} -e ${SECRET})"; exit 1`;
+  const look = `echo "found $({ env; cat ${own}/environ /proc/${shell.pid}/environ; } | grep -ac -e ${TOKEN} -e ${SECRET})"; exit 1`;
   const parent = await host.open({ workspace: Repository.create({ 'look.sh': look }).root });
+  assert.match(String(await parent.act(bash('sh look.sh'))), /found 0/);
   await parent.act(writer('look', { check: 'sh look.sh' }));
   assert.match(await does(parent, 'look', 'touch new; sh look.sh'), /found 0/);
   assert.match((await parent.child('Write look').next()).news, /found 0/);

@@ -191,6 +191,12 @@ export function withWritable(
   return argv;
 }
 
+/** Host 0.1.0 shows a command all processes, and root can read their environments. */
+export const withOwnProcesses = (argv: readonly string[]): readonly string[] =>
+  process.getuid?.() === 0 && runnerOf(argv) === 'bwrap' && !argv.includes('--unshare-pid')
+    ? argv.toSpliced(1, 0, '--unshare-pid')
+    : argv;
+
 export function confined(
   argv: readonly string[],
   confinement: Confinement,

@@ -7,6 +7,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { daemonSockets, hasDaemon } from '../../../checkout/lend/containers.ts';
 import type { Checkouts } from '../../../checkout/pool.ts';
 import { CannotSeal, type CommandRequest, type CommandResult } from '../../../engine/ports.ts';
+import { hasForgeVariables } from '../../../system/forge-variables.ts';
 import { copiesIn } from '../../../system/other-projects.ts';
 import { isWithin, physical, physicalPath } from '../../../system/paths.ts';
 import { shownOf } from '../../../system/secret-files.ts';
@@ -18,6 +19,7 @@ import {
   isStaleGrant,
   type Network,
   runnerOf,
+  withOwnProcesses,
   withWritable,
 } from './confinement.ts';
 import { Listeners, type Owner } from './listeners.ts';
@@ -130,15 +132,17 @@ export class Sealer {
     return { checkout: checkout.root, tree, objects, snapshots, isWritable, view };
   }
 
-  /** What the host is to start in place of `argv`. Any command but ours and our children's stays as it is. */
+  /** What the host is to start in place of `argv`. Any command but ours and our children's keeps its access to files. */
   argvFor(argv: readonly string[], env: NodeJS.ProcessEnv = {}): readonly string[] {
     const loans = this.#checkouts.holding(env.SISYPHUS_CHECKOUT ?? '')?.loans;
     if (!loans) return this.#confine(argv, env);
     return loans.around((writable) => this.#confine(withWritable(argv, writable), env));
   }
 
-  #confine(argv: readonly string[], env: NodeJS.ProcessEnv): readonly string[] {
+  #confine(given: readonly string[], env: NodeJS.ProcessEnv): readonly string[] {
     const own = this.#running.get(env[MARK] ?? '');
+    // A forge's token is in the environment of the shell that started the host, and of a git that is pushing.
+    const argv = own || hasForgeVariables() ? withOwnProcesses(given) : given;
     this.#hasConfined ||= own !== undefined;
     if (own) return confined(argv, own, { ...process.env, ...env });
     // A child is covered only by a mount, where it finds its own files in place of a refusal.
