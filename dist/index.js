@@ -1247,7 +1247,7 @@ function every(clock, ms, callback, timing) {
   return () => cancel();
 }
 function sleep(clock, ms, { signal, ...timing } = {}) {
-  return new Promise((resolve11, reject) => {
+  return new Promise((resolve12, reject) => {
     signal?.throwIfAborted();
     const abort = () => {
       cancel();
@@ -1255,7 +1255,7 @@ function sleep(clock, ms, { signal, ...timing } = {}) {
     };
     const wake2 = () => {
       signal?.removeEventListener("abort", abort);
-      resolve11();
+      resolve12();
     };
     const cancel = clock.after(ms, wake2, timing);
     signal?.addEventListener("abort", abort, { once: true });
@@ -1264,21 +1264,67 @@ function sleep(clock, ms, { signal, ...timing } = {}) {
 
 // lib/engine/site.ts
 import { existsSync } from "node:fs";
-import { dirname, join as join6, relative as relative3 } from "node:path";
+import { dirname as dirname3, join as join7, relative as relative3 } from "node:path";
 
 // lib/system/logins.ts
 import { hash as hash2 } from "node:crypto";
 import { statSync as statSync2 } from "node:fs";
+import { homedir as homedir4 } from "node:os";
+import { delimiter, isAbsolute as isAbsolute2, join as join6, relative as relative2, resolve as resolve4, sep } from "node:path";
+
+// lib/system/git-includes.ts
+import { dirname } from "node:path";
+var INCLUDED = /\b(path[ \t]*=)(?<=\[include.*\][^[]*)[ \t]*"?([^"#;\r\n]*[^"#;\s])"?/gi;
+var includedBy = (file, name2) => physicalPath(dirname(file), withHome(name2));
+var withIncludes = (file, text4, nameOf5) => text4.replace(INCLUDED, (_, key, name2) => key + nameOf5(includedBy(file, name2)));
+function andIncluded(files) {
+  const paths = new Set(files);
+  for (const path of paths)
+    for (const [, , name2 = ""] of textOfFile(path).matchAll(INCLUDED))
+      paths.add(includedBy(path, name2));
+  return [...paths];
+}
+
+// lib/system/named-sockets.ts
 import { homedir as homedir3 } from "node:os";
-import { delimiter, isAbsolute, join as join5, relative as relative2, resolve as resolve3, sep } from "node:path";
+import { basename as basename2, dirname as dirname2, isAbsolute, join as join5, resolve as resolve3 } from "node:path";
+import picomatch from "picomatch";
+var OF_SSH = /^\s*(?:IdentityAgent|ControlPath)[ \t=]+(?:"([^"\n]+)|(\S+))/gim;
+var INCLUDES = /^\s*Include[ \t=]+(.+)/gim;
+var OF_GIT = /cache\b.*--socket[= ]+\\?["']?([^\s"'\\]+)/g;
+var expanded = (word3) => withHome(word3).replace(/\$\{?(\w+)\}?/g, (whole, name2) => process.env[name2] ?? whole).replace(/%(.)/g, (_, token) => token === "d" ? homedir3() : "*");
+function matching(glob) {
+  if (!glob.includes("*")) return [glob];
+  const isWanted = picomatch(basename2(glob), { dot: true });
+  return matching(dirname2(glob)).flatMap(
+    (folder) => entriesIn(folder).flatMap(({ name: name2 }) => isWanted(name2) ? join5(folder, name2) : [])
+  );
+}
+function settingsOfSsh() {
+  const folder = join5(homedir3(), ".ssh");
+  const paths = /* @__PURE__ */ new Set([join5(folder, "config")]);
+  for (const path of paths)
+    for (const [, names = ""] of textOfFile(path).matchAll(INCLUDES))
+      for (const name2 of names.match(/(?<=")[^"\s][^"]*(?=")|[^"\s]+/g) ?? [])
+        for (const included of matching(resolve3(folder, expanded(name2)))) paths.add(included);
+  return paths;
+}
+var wordsIn = (paths, setting2) => [...paths].flatMap((path) => [...textOfFile(path).matchAll(setting2)]).map((match) => match[1] ?? match[2] ?? "");
+var namedSockets = (settingsOfGit) => [...wordsIn(settingsOfSsh(), OF_SSH), ...wordsIn(settingsOfGit, OF_GIT)].map(expanded).filter(isAbsolute).flatMap(matching);
+
+// lib/system/logins.ts
 var TO_FETCH = {
   ssh: { "~": [".ssh"], SSH_AUTH_SOCK: [""] },
   netrc: { "~": [".netrc"], NETRC: [""] },
   git: { "~": [".git-credentials"], "XDG_CONFIG_HOME ~/.config": ["git/credentials"] },
   gh: { "XDG_CONFIG_HOME ~/.config": ["gh"], GH_CONFIG_DIR: [""] },
-  glab: { "XDG_CONFIG_HOME ~/.config": ["glab-cli"] },
+  glab: { "XDG_CONFIG_HOME ~/.config": ["glab-cli"], GLAB_CONFIG_DIR: [""] },
   cargo: { "CARGO_HOME ~/.cargo": ["credentials", "credentials.toml"] }
 };
+var FORGES = [
+  { program: "gh", files: ["hosts.yml", "config.yml"], variable: "GH_CONFIG_DIR" },
+  { program: "glab", files: ["config.yml", "aliases.yml"], variable: "GLAB_CONFIG_DIR" }
+];
 var OTHER_LOGINS = {
   "~": [
     ...[".gnupg", ".password-store", ".1password", ".vault-token"],
@@ -1293,7 +1339,8 @@ var OTHER_LOGINS = {
   "CLAUDE_CONFIG_DIR ~/.claude": [".credentials.json"],
   "CODEX_HOME ~/.codex": ["auth.json"],
   "DSH_HOME ~/.dsh": [".credentials.yaml", ".env"],
-  "AWS_SHARED_CREDENTIALS_FILE KUBECONFIG AZURE_CONFIG_DIR CLOUDSDK_CONFIG": [""]
+  "AWS_SHARED_CREDENTIALS_FILE KUBECONFIG AZURE_CONFIG_DIR CLOUDSDK_CONFIG": [""],
+  "GNUPGHOME PASSWORD_STORE_DIR": [""]
 };
 var KEYRINGS = {
   "~": [".git-credential-cache", "Library/Keychains"],
@@ -1346,8 +1393,9 @@ var WITHIN_FOLDERS = {
   "~": [".kube/config", ".ssh/id_rsa", ".ssh/id_ecdsa", ".ssh/id_ed25519"],
   "XDG_CONFIG_HOME ~/.config": ["gh/hosts.yml", "gcloud/application_default_credentials.json"]
 };
+var foldersAt = (place2) => process.env[place2] ?? (place2 === "XDG_RUNTIME_DIR" ? `/run/user/${process.getuid?.()}` : place2);
 var pathsIn = (table3) => Object.entries(table3).flatMap(
-  ([places, names]) => places.split(" ").flatMap((place2) => (process.env[place2] ?? place2).split(delimiter).map(withHome)).filter(isAbsolute).flatMap((folder) => names.map((name2) => join5(folder, name2)))
+  ([places, names]) => places.split(" ").flatMap((place2) => foldersAt(place2).split(delimiter).map(withHome)).filter(isAbsolute2).flatMap((folder) => names.map((name2) => join6(folder, name2)))
 );
 var entryOf2 = (path) => unlessUnreadable(() => statSync2(path, { throwIfNoEntry: false }));
 function isStored(path) {
@@ -1355,7 +1403,8 @@ function isStored(path) {
   return !!entry && (entry.isFile() || entry.isDirectory() || entry.isSocket());
 }
 var loginsFor = (source) => pathsIn(TO_FETCH[source]);
-var isKeyring = (path) => pathsIn(KEYRINGS).includes(path);
+var movedSockets = () => namedSockets(andIncluded(pathsIn(OF_TOOLS.git))).filter((path) => entryOf2(path)?.isSocket());
+var isKeyring = (path) => pathsIn(KEYRINGS).includes(path) || movedSockets().includes(path);
 var settingsOf = (tool) => pathsIn(OF_TOOLS[tool]);
 var settingsOfManagers = () => pathsIn(OF_MANAGERS);
 function learnLogins() {
@@ -1363,18 +1412,22 @@ function learnLogins() {
     learnFile(path);
 }
 function openedBy(given) {
-  const paths = given.map((path) => resolve3(homedir3(), withHome(path)));
-  const hasKeys = paths.includes(join5(homedir3(), ".ssh")) || given.includes("SSH_AUTH_SOCK");
+  const paths = given.map((path) => resolve4(homedir4(), withHome(path)));
+  const hasKeys = paths.includes(join6(homedir4(), ".ssh")) || given.includes("SSH_AUTH_SOCK");
   return hasKeys ? [...paths, ...pathsIn({ SSH_AUTH_SOCK: [""] })] : paths;
 }
 function closedIn(path, open3) {
   if (open3.some((each) => isWithin(each, path))) return [];
   if (!open3.some((each) => isWithin(path, each))) return [path];
-  return entriesIn(path).map(({ name: name2 }) => join5(path, name2)).filter(isStored).flatMap((entry) => closedIn(entry, open3));
+  return entriesIn(path).map(({ name: name2 }) => join6(path, name2)).filter(isStored).flatMap((entry) => closedIn(entry, open3));
 }
 function loginsBut(given) {
   const open3 = openedBy(given);
-  const all2 = [...LOGINS.flatMap(pathsIn).filter(isStored), ...pathsIn(SETTINGS).filter(learnFile)];
+  const all2 = [
+    ...LOGINS.flatMap(pathsIn).filter(isStored),
+    ...movedSockets(),
+    ...pathsIn(SETTINGS).filter(learnFile)
+  ];
   return [...new Set(all2)].filter((path) => !all2.some((each) => each !== path && isWithin(each, path))).flatMap((path) => closedIn(path, open3));
 }
 function placesOfLogin(login2) {
@@ -1385,12 +1438,12 @@ function placesOfLogin(login2) {
 var placesOfAllLogins = () => [...LOGINS, SETTINGS, ...REGISTRIES].flatMap(pathsIn).filter(isStored).flatMap(placesOfLogin);
 var IS_SHARED = /^\.(\.|config|local|cache|cargo|claude|codex|gemini|qwen|dsh)$/;
 function mentionOf(secret) {
-  if (!isAbsolute(secret)) return secret;
-  const [first = ""] = relative2(homedir3(), secret).split(sep);
+  if (!isAbsolute2(secret)) return secret;
+  const [first = ""] = relative2(homedir4(), secret).split(sep);
   return first.startsWith(".") && !IS_SHARED.test(first) ? first : secret.split(sep).slice(-2).join("/");
 }
 var stemOf = (secret) => mentionOf(secret).replace(/^\.|(?<=^[^_]{3,})_.*(KEY|TOKEN|SECRET).*/, "");
-var stampOf = (secret) => hash2("sha1", String(isAbsolute(secret) ? entryOf2(secret)?.mtimeMs : process.env[secret])).slice(
+var stampOf = (secret) => hash2("sha1", String(isAbsolute2(secret) ? entryOf2(secret)?.mtimeMs : process.env[secret])).slice(
   0,
   4
 );
@@ -1413,13 +1466,13 @@ function workspaceSite({ workspace }) {
 function checkoutSite({ workspace, givenWorkspace }, { root, repository: repository2 }) {
   learnSecrets(workspace);
   return {
-    directory: join6(root, relative3(repository2.root, workspace)),
+    directory: join7(root, relative3(repository2.root, workspace)),
     isCheckout: true,
     inward: (text4) => relocate(relocate(text4, givenWorkspace, workspace), repository2.root, root),
     outward: (text4) => relocate(
       relocate(cutSecrets(text4), root, repository2.root),
-      dirname(root),
-      dirname(repository2.root)
+      dirname3(root),
+      dirname3(repository2.root)
     )
   };
 }
@@ -1443,7 +1496,7 @@ import { randomBytes } from "node:crypto";
 import { statfsSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
 import { constants } from "node:os";
-import { join as join7 } from "node:path";
+import { join as join8 } from "node:path";
 var MARGIN_BYTES = 64 * 2 ** 20;
 var PROBE_BYTES = 256 * 1024;
 var NoRoom = class extends Error {
@@ -1457,7 +1510,7 @@ var isDiskFull = (error) => hasCode(error, "ENOSPC", "EDQUOT") || // Not every v
 error instanceof Error && "errno" in error && error.errno === -constants.errno.EDQUOT || // Git gives the system's reason only as text.
 /No space left on device|quota exceeded|Out of diskspace/i.test(messageOf(error));
 async function requireSomeRoom(folder) {
-  const probe2 = join7(folder, "probe");
+  const probe2 = join8(folder, "probe");
   await writeFile(probe2, randomBytes(PROBE_BYTES)).finally(() => rm(probe2, { force: true }));
 }
 function freeBytes(folder) {
@@ -1508,8 +1561,8 @@ var HostBusy = class extends Error {
 
 // lib/verify/excuses/adjustments.ts
 import { createReadStream, statSync as statSync3 } from "node:fs";
-import { homedir as homedir4 } from "node:os";
-import { join as join8 } from "node:path";
+import { homedir as homedir5 } from "node:os";
+import { join as join9 } from "node:path";
 import { text } from "node:stream/consumers";
 import { parseEnv } from "node:util";
 var OWN_FOLDER = "own folder";
@@ -1519,23 +1572,23 @@ var STAND_IN = "stand-in-for-a-secret-that-checks-do-not-get";
 var MOST_LEFT_OUT = 8;
 var MAKERS_PREFIX = /^(sk-(ant-|proj-)?|[prs]k_(live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|AKIA|AIza)/;
 var standInFor = (name2) => (MAKERS_PREFIX.exec(process.env[name2] ?? "")?.[0] ?? "") + STAND_IN;
-var pathIn = ({ shadow }) => join8(shadow.directory, "check-adjustments");
+var pathIn = ({ shadow }) => join9(shadow.directory, "check-adjustments");
 var keptAdjustments = (repository2) => contentsOf(pathIn(repository2)).split("\n").filter(Boolean);
 var keepAdjustments = (repository2, adjustments) => writeIfChanged(pathIn(repository2), adjustments.join("\n"));
 var allAdjustments = () => ["HOME", ...withheldVariables().sort(), "PORT"];
 async function valuesInEnvFile({ root }) {
-  const file = join8(root, ".env");
+  const file = join9(root, ".env");
   return statSync3(file, { throwIfNoEntry: false })?.isFile() ? parseEnv(await text(createReadStream(file))) : {};
 }
 async function adjust(checkout, adjustments) {
   const secrets = withheldVariables().filter((name2) => adjustments.includes(name2));
   const values = secrets.length > 0 ? await valuesInEnvFile(checkout.repository) : {};
   const isLaidOver = adjustments.includes(LAID_OVER);
-  const hasHome = (isLaidOver || adjustments.includes("HOME")) && await checkout.loans.add({ source: physical(homedir4()), isAside: true });
+  const hasHome = (isLaidOver || adjustments.includes("HOME")) && await checkout.loans.add({ source: physical(homedir5()), isAside: true });
   const cache = usersCache();
   return {
     ...Object.fromEntries(secrets.map((name2) => [name2, values[name2] ?? standInFor(name2)])),
-    ...hasHome && (isLaidOver || adjustments.includes("terminal")) && isWithin(homedir4(), cache) && { XDG_CACHE_HOME: cache }
+    ...hasHome && (isLaidOver || adjustments.includes("terminal")) && isWithin(homedir5(), cache) && { XDG_CACHE_HOME: cache }
   };
 }
 async function betterThan(usual, runWith) {
@@ -2058,21 +2111,21 @@ function withThoseOfFetched(context, repository2, secrets) {
 // lib/verify/prepare.ts
 import { existsSync as existsSync4 } from "node:fs";
 import { mkdir } from "node:fs/promises";
-import { join as join13 } from "node:path";
+import { join as join15 } from "node:path";
 
 // lib/checkout/lend/containers.ts
 import { existsSync as existsSync2 } from "node:fs";
-import { homedir as homedir5 } from "node:os";
-import { join as join9 } from "node:path";
+import { homedir as homedir6 } from "node:os";
+import { join as join10 } from "node:path";
 var CONTAINER_FILE = /^((docker-)?compose(\..+)?\.ya?ml|(Docker|Container)file(\..+)?)$/;
 function daemonSockets() {
   const { DOCKER_HOST, CONTAINER_HOST, XDG_RUNTIME_DIR = "/run" } = process.env;
   return [
     ...[DOCKER_HOST, CONTAINER_HOST].flatMap((host) => host?.match(/(?<=^unix:\/\/).+/) ?? []),
     ...["/var/run", XDG_RUNTIME_DIR].flatMap(
-      (folder) => ["docker.sock", "podman/podman.sock"].map((name2) => join9(folder, name2))
+      (folder) => ["docker.sock", "podman/podman.sock"].map((name2) => join10(folder, name2))
     ),
-    join9(homedir5(), ".docker/desktop/docker.sock")
+    join10(homedir6(), ".docker/desktop/docker.sock")
   ].filter((socket) => existsSync2(socket)).map(physical);
 }
 var hasDaemon = () => !!process.env.DOCKER_HOST || daemonSockets().length > 0;
@@ -2082,19 +2135,19 @@ function mayUseContainers(project, commands) {
 }
 
 // lib/checkout/packages/fetch-logins.ts
-import { join as join11, posix } from "node:path";
-import picomatch from "picomatch";
-import { parseDocument, stringify } from "yaml";
+import { join as join13 } from "node:path";
+import picomatch2 from "picomatch";
+import { stringify as toToml } from "smol-toml";
+import { parseDocument, stringify as toYaml } from "yaml";
 
 // lib/system/tool-settings.ts
-import { dirname as dirname2, isAbsolute as isAbsolute2 } from "node:path";
+import { isAbsolute as isAbsolute3 } from "node:path";
 var OF_NPMJS = /"?\/\/registry\.(npmjs\.org|yarnpkg\.com)\/?:_(?!.*\$\{).*|\bnpm_[A-Za-z\d]{36}|^(?<!npmRegistryServer[\s\S]*)npmAuthToken:(?!.*\$\{|[\s\S]*npmRegistryServer).*/gm;
 var UNDER_NPMJS = /^( +)\S*registry\.(npmjs\.org|yarnpkg\.com)\S*:[ \r]*(\n\1 .*\r?)+/gm;
 var UNSCOPED = /^\s*_(authToken|auth|password) *=(?!.*\$\{).*/gm;
 var HAS_OWN_REGISTRY = /^\s*registry *=(?!.*registry\.(npmjs\.org|yarnpkg\.com))/m;
 var SENT_BY_GIT = /(?<=https?:\/\/)([^\s/@:]*:[^\s/@]+|[^\s/@:]{20,})@|^[ \t]*extraheader[ \t]*=(.*\\\r?\n)*.*/gim;
-var OF_GIT = /(?<=(token|pass(word)?|secret|api-?key) {0,9}= {0,9}\\?["']?)[^\s"'\\;$`]+/gi;
-var INCLUDED = /\b(path[ \t]*=)(?<=\[include.*\][^[]*)[ \t]*"?([^"#;\r\n]*[^"#;\s])"?/gi;
+var OF_GIT2 = /(?<=(token|pass(word)?|secret|api-?key) {0,9}= {0,9}\\?["']?)[^\s"'\\;$`]+/gi;
 var OF_GRADLE = /^([\uFEFF \t]*[^\s=:]*(sign|sonatype|ossrh|central|publish|gpg|(store|key)_?pass)[^\s=:]*(?<=(password|passphrase|key|secret|token))[ \t]*[=:])(.*\\\r?\n)*.*/gim;
 var OF_TOML = /(?<=\[(pypi-token\][^[]{0,2000}|(http-basic\.(test-?)?pypi|registry|repository\.[^\]]+)\][^[]{0,2000}(token|password) *)= *["'])[^"'\n]+/g;
 var NAMED_STORE = /\bstore +--file[= ]+\\?["']?([^\s"'\\]+)/g;
@@ -2109,7 +2162,7 @@ function withoutPublishingServers(text4) {
   };
   return text4.replace(SERVER, (server) => publishes(server) ? "" : server);
 }
-var withoutGitsLogins = (text4) => text4.replace(SENT_BY_GIT, "").replace(OF_GIT, "withheld");
+var withoutGitsLogins = (text4) => text4.replace(SENT_BY_GIT, "").replace(OF_GIT2, "withheld");
 function withoutNpmjs(text4) {
   const rest = text4.replace(OF_NPMJS, "").replace(
     UNDER_NPMJS,
@@ -2124,16 +2177,8 @@ var CUTS = [
   ["toml", (text4) => text4.replace(OF_TOML, "withheld")],
   ["maven", (text4) => withoutPublishingServers(text4).replace(PASSPHRASE, "withheld")]
 ];
-var withIncludes = (file, text4, nameOf5) => text4.replace(INCLUDED, (_, key, name2) => key + nameOf5(includedBy(file, name2)));
-var includedBy = (file, name2) => physicalPath(dirname2(file), withHome(name2));
-function allSettingsOf(tool) {
-  const paths = new Set(settingsOf(tool));
-  for (const path of tool === "git" ? paths : [])
-    for (const [, , name2 = ""] of textOfFile(path).matchAll(INCLUDED))
-      paths.add(includedBy(path, name2));
-  return [...paths];
-}
-var namedStores = () => allSettingsOf("git").flatMap((path) => [...textOfFile(path).matchAll(NAMED_STORE)]).map(([, name2 = ""]) => withHome(name2.replace(/^\$\{?HOME\}?/, "~"))).filter(isAbsolute2);
+var allSettingsOf = (tool) => tool === "git" ? andIncluded(settingsOf(tool)) : settingsOf(tool);
+var namedStores = () => allSettingsOf("git").flatMap((path) => [...textOfFile(path).matchAll(NAMED_STORE)]).map(([, name2 = ""]) => withHome(name2.replace(/^\$\{?HOME\}?/, "~"))).filter(isAbsolute3);
 var storesOfGit = () => [...loginsFor("git"), ...namedStores()];
 function settingsBut(given) {
   const [open3, shown2] = [openedBy(given).map(physical), /* @__PURE__ */ new Map()];
@@ -2156,11 +2201,108 @@ That package may be private. Checks lack the login in ${lacked.join(", ")}, whic
 ` : "";
 }
 
+// lib/checkout/packages/origins.ts
+import { join as join11, posix } from "node:path";
+import { parse as parseToml } from "smol-toml";
+var GIT = `git[+](ssh|https?):|(^|[^a-z0-9-])git@[a-z0-9._-]+:[^ ]|ssh://|[.]git#|"(github|gitlab|bitbucket):|(^|[{, ])git *= *["']|GO(PRIVATE|NOPROXY)=.`;
+var INDEX = 'index[-_]url|find-links|^-[if] |^ *url *=|UV_[A-Z_]*INDEX|GOPROXY=.|registry *= *"';
+var DECLARES = /dependencies$|^(dependency-groups|requires|sources?|index|find-links|overrides|resolutions|patch|catalogs?)$|index-url$/i;
+var IS_FREE_TEXT = /^(urls|scripts)$/;
+var IS_DATA = /(^|\/)package\.json$|\.toml$/;
+var IS_LIST = /\.(txt|yaml)$/;
+var REQUIREMENT = "[a-z0-9] *@ *git[+]|#egg=";
+var IS_NO_ORIGIN = /"(url|funding)":|deprecated"?:/;
+var IS_OF_MANAGER = /^(PIP|UV)_|^GO/;
+var IS_PUBLIC = /^(test\.)?pypi\.org$|^registry\.(npmjs\.org|yarnpkg\.com)$/;
+var IN_ADDRESS = /:\/\/(?:[^\s/]*@)?([\w.-]+)/g;
+var OVER_SSH = /ssh:\/\/(?:[^\s/]*@)?([\w.-]+)|(?<![\w-])git@([\w.-]+):\S/g;
+var SHORTHAND = /"(github|gitlab|bitbucket):/g;
+var PRIVATE_MODULES = /^go(?:private|noproxy)=(.+)/gm;
+function hostsIn(named2) {
+  const found = (pattern) => [...named2.matchAll(pattern)].map((match) => match[1] ?? match[2] ?? "");
+  const overSsh = [
+    ...found(OVER_SSH),
+    ...found(SHORTHAND).map((name2) => `${name2}.${name2 === "bitbucket" ? "org" : "com"}`),
+    ...found(PRIVATE_MODULES).flatMap((list) => list.match(/(?<=^|[,"'\s])[\w.*-]+/g) ?? [])
+  ];
+  const all2 = [...overSsh, ...found(IN_ADDRESS)].filter((host) => !IS_PUBLIC.test(host));
+  return { all: [...new Set(all2)], overSsh: [...new Set(overSsh)] };
+}
+function dataIn(path) {
+  const text4 = textOfFile(path).trimStart();
+  try {
+    return tableOf(path.endsWith(".json") ? JSON.parse(text4) : parseToml(text4));
+  } catch {
+    return {};
+  }
+}
+var linesOf = (value, key = "") => typeof value === "string" ? [`${key} = "${value}"`] : Object.entries(tableOf(value)).flatMap(
+  ([name2, inner]) => linesOf(inner, Array.isArray(value) ? key : name2)
+);
+var declaredIn = (table3) => Object.entries(tableOf(table3)).flatMap(([key, inner]) => {
+  if (IS_FREE_TEXT.test(key)) return [];
+  return DECLARES.test(key) ? linesOf(inner, key) : declaredIn(inner);
+});
+var pathsOf2 = (projects, isWanted) => projects.flatMap(
+  ({ folder, files }) => files.filter(isWanted).map((file) => posix.join(folder, file))
+);
+function registriesOf(projects, declared) {
+  const crates = projects.filter(({ files }) => files.includes("Cargo.toml"));
+  if (crates.length === 0) return [];
+  const configs = [
+    ...settingsOfManagers(),
+    ...crates.flatMap(
+      ({ path }) => ["config.toml", "config"].map((name2) => join11(path, ".cargo", name2))
+    )
+  ].map(dataIn);
+  const uses = [
+    ...declared,
+    ...configs.flatMap(({ source }) => linesOf(source)),
+    ...crates.map(({ path }) => textOfFile(join11(path, "Cargo.lock")))
+  ].join("\n");
+  const named2 = [...uses.matchAll(/^(?:registry|replace-with) = "([\w-]+)"/gm)];
+  const indexed = configs.flatMap(({ registries }) => Object.entries(tableOf(registries))).filter(([, registry]) => uses.includes(`${tableOf(registry).index}"`));
+  return [...named2.map(([, name2 = ""]) => name2), ...indexed.map(([name2]) => name2)];
+}
+async function originsIn(repository2, workspace) {
+  const { raw, root } = repository2;
+  const tree = repository2.lastTree ?? await repository2.usersTree();
+  const projects = await projectsIn(repository2, tree, slashedPath(root, workspace));
+  const search2 = async (isWanted, ...patterns) => {
+    const blobs = pathsOf2(projects, isWanted).map((path) => `${tree}:${path}`);
+    return [...(await matchesIn(raw, ["-iE"], patterns, blobs)).values()].flat();
+  };
+  const declared = pathsOf2(projects, (file) => IS_DATA.test(file)).flatMap(
+    (path) => declaredIn(dataIn(join11(root, path)))
+  );
+  const namesOrigin = new RegExp(`${GIT}|${INDEX}`, "i");
+  const hasGo = projects.some(({ files }) => files.includes("go.mod"));
+  const ofEnvironments = projects.flatMap(
+    ({ path }) => VENVS.map((name2) => join11(path, name2, "pip.conf"))
+  );
+  const named2 = [
+    ...declared.filter((line) => namesOrigin.test(line)),
+    ...await search2((file) => isLockFile(file) || IS_LIST.test(file), GIT, INDEX),
+    ...await search2((file) => file.endsWith("setup.py"), REQUIREMENT),
+    ...[...settingsOfManagers(), ...ofEnvironments].flatMap((path) => textOfFile(path).split("\n")),
+    ...Object.entries(process.env).flatMap(
+      ([name2, value]) => IS_OF_MANAGER.test(name2) ? `${name2}=${value}` : []
+    )
+  ].filter((line) => !IS_NO_ORIGIN.test(line) && (hasGo || !line.startsWith("GO"))).map((line) => line.replace(/(^|\s)#.*/, "")).join("\n");
+  const registries = registriesOf(projects, declared);
+  return {
+    hosts: hostsIn(named2.toLowerCase()),
+    hasGit: new RegExp(GIT, "im").test(named2),
+    hasIndex: new RegExp(INDEX, "im").test(named2) || registries.length > 0,
+    registries
+  };
+}
+
 // lib/checkout/packages/ssh-keys.ts
 import { execFile } from "node:child_process";
 import { existsSync as existsSync3 } from "node:fs";
-import { homedir as homedir6 } from "node:os";
-import { basename as basename2, join as join10 } from "node:path";
+import { homedir as homedir7 } from "node:os";
+import { basename as basename3, join as join12 } from "node:path";
 import { promisify } from "node:util";
 var USUAL_KEYS = "id_rsa id_ecdsa id_ecdsa_sk id_ed25519 id_ed25519_sk";
 var IS_KEY = /PRIVATE KEY|^PuTTY-User-Key/;
@@ -2168,7 +2310,7 @@ var GITS_SETTINGS = "^(core[.]sshcommand|url[.].*[.]insteadof)$";
 var REWRITES_TO_SSH = /^url\.(?:ssh:\/\/)?(?:\w+@)?([\w.-]+)[:/](?!\/)\S* (.*)/gm;
 var ASKING_MS = 1e4;
 var filesIn = (folder) => entriesIn(folder).flatMap(
-  (entry) => entry.isDirectory() ? filesIn(join10(folder, entry.name)) : join10(folder, entry.name)
+  (entry) => entry.isDirectory() ? filesIn(join12(folder, entry.name)) : join12(folder, entry.name)
 );
 async function ask(program, args, wanted) {
   try {
@@ -2191,43 +2333,19 @@ async function sshFilesFor({ root: cwd }, { all: all2, overSsh }) {
   const rewritten2 = [...ofGit.matchAll(REWRITES_TO_SSH)].filter(([, , replaced = ""]) => all2.some((host) => replaced.includes(host))).map(([, host = ""]) => host);
   const hosts = [...overSsh, ...rewritten2];
   if (hosts.length === 0) return [];
-  const folder = join10(homedir6(), ".ssh");
-  const config = join10(folder, "config");
+  const folder = join12(homedir7(), ".ssh");
+  const config = join12(folder, "config");
   const keysFor = (host) => ask("ssh", ["-G", "-F", config, "--", host], /^identityfile .*/gm);
   const offered = existsSync3(config) ? await Promise.all(hosts.map(keysFor)) : [USUAL_KEYS];
   const words = [...offered.flat(), ofGit, process.env.GIT_SSH_COMMAND].join(" ").split(/[\s/"']+/);
   const files = filesIn(folder);
-  const keys = files.filter((path) => words.includes(basename2(path)));
+  const keys = files.filter((path) => words.includes(basename3(path)));
   const plain2 = files.filter((path) => !IS_KEY.test(textOfFile(path)));
   return [...keys, ...plain2, ...await agentFor(keys)];
 }
 
 // lib/checkout/packages/fetch-logins.ts
-var SOURCES = {
-  git: `git[+](ssh|https?):|(^|[^a-z0-9-])git@[a-z0-9._-]+:[^ ]|ssh://|[.]git#|"(github|gitlab|bitbucket):|[{, ]git *= *["']|GO(PRIVATE|NOPROXY)=.`,
-  registry: 'index[-_]url|find-links|^-[if] |[.[](index|source)]]|UV_[A-Z_]*INDEX|GOPROXY=.|registries|registry *= *"'
-};
-var IS_NO_SOURCE = /"(repository|url)":|^\s*(#|repository\b)/i;
-var ADDRESS = "^ *url *=";
-var IS_OF_MANAGER = /^(PIP|UV|CARGO)_|^GO/;
-var FORGES = [
-  ["gh", "hosts.yml"],
-  ["glab", "config.yml"]
-];
-var IN_ADDRESS = /:\/\/(?:[^\s/]*@)?([\w.-]+)/g;
-var OVER_SSH = /ssh:\/\/(?:[^\s/]*@)?([\w.-]+)|(?<![\w-])git@([\w.-]+):\S/g;
-var SHORTHAND = /"(github|gitlab|bitbucket):/g;
-var PRIVATE_MODULES = /^go(?:private|noproxy)=(.+)/gm;
-function hostsIn(named2) {
-  const found = (pattern) => [...named2.matchAll(pattern)].map((match) => match[1] ?? match[2] ?? "");
-  const overSsh = [
-    ...found(OVER_SSH),
-    ...found(SHORTHAND).map((name2) => `${name2}.${name2 === "bitbucket" ? "org" : "com"}`),
-    ...found(PRIVATE_MODULES).flatMap((list) => list.match(/(?<=^|[,"'\s])[\w.*-]+/g) ?? [])
-  ];
-  return { all: [.../* @__PURE__ */ new Set([...overSsh, ...found(IN_ADDRESS)])], overSsh: [...new Set(overSsh)] };
-}
-var isAmong = (hosts, host) => hosts.some((each) => picomatch.isMatch(host.toLowerCase(), [each, `*.${each}`]));
+var isAmong = (hosts, host) => hosts.some((each) => picomatch2.isMatch(host.toLowerCase(), [each, `*.${each}`]));
 var keeping = (start3, host) => (text4, hosts) => text4.split(start3).filter((entry) => !entry.trim() || isAmong(hosts, host.exec(entry)?.[1] ?? "")).join("");
 var SECTION = /^(?=[ \t]*\[)/m;
 var NAMING_HOSTS = /^\s*\[(url|credential|http) .*|^\s*insteadof.*/gim;
@@ -2242,51 +2360,17 @@ var ofForge = (text4, hosts) => {
   const entries = Object.entries(tableOf(all2.hosts ?? all2));
   const kept2 = entries.filter(([host]) => isAmong(hosts, host.replace(/:\d+$/, "")));
   if (kept2.length === entries.length && !all2.token) return text4;
-  return stringify(all2.hosts ? { hosts: Object.fromEntries(kept2) } : Object.fromEntries(kept2));
+  return toYaml(all2.hosts ? { hosts: Object.fromEntries(kept2) } : Object.fromEntries(kept2));
 };
-var registryOf = (section) => /^\s*\[registries\.["']?([\w-]+)/.exec(section)?.[1];
-function ofCargo(crates) {
-  const sections = [
-    ...settingsOfManagers(),
-    ...crates.flatMap(
-      ({ path, files }) => [...files, ".cargo/config.toml", ".cargo/config"].map((file) => join11(path, file))
-    )
-  ].flatMap((path) => textOfFile(path).split(SECTION));
-  const uses = sections.filter((section) => !registryOf(section)).join();
-  const named2 = [...uses.matchAll(/(?:registry|replace-with) *= *["']([\w-]+)["']/g)];
-  const indexed = sections.filter((section) => {
-    const index = /\bindex *= *["']([^"']+)/.exec(section)?.[1];
-    return index && uses.includes(index);
-  });
-  const used = [...named2.map(([, name2]) => name2), ...indexed.map(registryOf)].filter(Boolean);
-  return (text4) => text4.split(SECTION).filter((section) => used.includes(registryOf(section))).join("");
+function ofCargo(path, used) {
+  const { registry, registries } = dataIn(path);
+  const all2 = Object.entries(tableOf(registries));
+  const kept2 = all2.filter(([name2]) => used.includes(name2));
+  const isWhole2 = all2.length > 0 && kept2.length === all2.length && !registry;
+  return isWhole2 ? void 0 : toToml({ registries: Object.fromEntries(kept2) });
 }
 async function read2(repository2, workspace) {
-  const tree = repository2.lastTree ?? await repository2.usersTree();
-  const projects = await projectsIn(repository2, tree, slashedPath(repository2.root, workspace));
-  const blobs = projects.flatMap(
-    ({ folder, files }) => files.map((file) => `${tree}:${posix.join(folder, file)}`)
-  );
-  const matches = await matchesIn(
-    repository2.raw,
-    ["-iE"],
-    [...Object.values(SOURCES), ADDRESS],
-    blobs
-  );
-  const hasGo = projects.some(({ files }) => files.includes("go.mod"));
-  const crates = projects.filter(({ files }) => files.includes("Cargo.toml"));
-  const ofEnvironments = projects.flatMap(
-    ({ path }) => VENVS.map((name2) => join11(path, name2, "pip.conf"))
-  );
-  const lines2 = [
-    ...[...matches.values()].flat(),
-    ...[...settingsOfManagers(), ...ofEnvironments].flatMap((path) => textOfFile(path).split("\n")),
-    ...Object.entries(process.env).flatMap(
-      ([name2, value]) => IS_OF_MANAGER.test(name2) ? `${name2}=${value}` : []
-    )
-  ].filter((line) => !IS_NO_SOURCE.test(line) && (hasGo || !line.startsWith("GO")));
-  const isNamed = (source) => new RegExp(SOURCES[source], "im").test(lines2.join("\n"));
-  const hosts = hostsIn(lines2.join("\n").toLowerCase());
+  const { hosts, hasGit, hasIndex, registries } = await originsIn(repository2, workspace);
   const logins = /* @__PURE__ */ new Map();
   const give = (paths, cut) => {
     for (const path of paths) {
@@ -2295,20 +2379,21 @@ async function read2(repository2, workspace) {
       logins.set(path, part === text4 ? void 0 : part);
     }
   };
-  if (isNamed("git") || isNamed("registry")) give(loginsFor("netrc"), ofNetrc);
-  if (isNamed("registry") && crates.length > 0) give(loginsFor("cargo"), ofCargo(crates));
-  if (!isNamed("git")) return logins;
+  if (hasGit || hasIndex) give(loginsFor("netrc"), ofNetrc);
+  for (const path of registries.length > 0 ? loginsFor("cargo") : [])
+    logins.set(path, ofCargo(path, registries));
+  if (!hasGit) return logins;
   const settings = allSettingsOf("git");
   give(settings, ofSettings);
   give(storesOfGit(), ofStore);
   for (const path of await sshFilesFor(repository2, hosts)) logins.set(path, void 0);
-  for (const [program, file] of FORGES) {
+  for (const { program, files } of FORGES) {
     const isAsked = settings.some(
       (path) => textOfFile(path).includes(`${program} auth git-credential`)
     );
     for (const folder of isAsked ? loginsFor(program) : []) {
-      logins.set(join11(folder, "config.yml"), void 0);
-      give([join11(folder, file)], ofForge);
+      give([join13(folder, files[0])], ofForge);
+      logins.set(join13(folder, files[1]), void 0);
     }
   }
   return logins;
@@ -2317,8 +2402,8 @@ var loginsToFetch = oncePerJob(read2);
 
 // lib/verify/excuses/notes.ts
 import { hash as hash3 } from "node:crypto";
-import { join as join12 } from "node:path";
-var noteOf = (kind, { parent }, { repository: repository2, commands }) => join12(
+import { join as join14 } from "node:path";
+var noteOf = (kind, { parent }, { repository: repository2, commands }) => join14(
   repository2.shadow.directory,
   `${kind}-${hash3("sha1", JSON.stringify([parent.workspace, commands]))}`
 );
@@ -2346,7 +2431,7 @@ async function runInstall(context, checkout, { folder, command }) {
   const denied = deniedPattern(command, settings.config.deniedCommands, sandbox.shell);
   if (denied)
     return { command, error: `its packages need ${quote(denied)}, which deniedCommands forbids` };
-  const directory = join13(checkout.root, folder);
+  const directory = join15(checkout.root, folder);
   return { command, ...await runFetching(context, checkout, command, directory) };
 }
 async function refresh(context, checkout, installs) {
@@ -2439,7 +2524,7 @@ function blamingLack(result, lack) {
 }
 
 // lib/verify/results/watch.ts
-import { join as join23, relative as relative4 } from "node:path";
+import { join as join25, relative as relative4 } from "node:path";
 
 // lib/core/model/git-calls.ts
 var READS_CHANGES = /^\S*git\S*(?: -[cC] (?:'[^']*'|\S+)| --\S+)* ((?:diff|status(?=.* (-[a-z]*[sz]|--porcelain|--short))|ls-files(?=.* (-[a-z]*m|--modified)\b)).*)/;
@@ -2466,7 +2551,7 @@ function alsoPicksChanges(calls) {
 
 // lib/checkout/imitation.ts
 import { lutimesSync } from "node:fs";
-import { join as join14 } from "node:path";
+import { join as join16 } from "node:path";
 var IS_DONE = "imitated";
 var MAY_HOLD_LOGIN = /^(modules|(.*\/)?\.git)\/(.*\/)?(config(\.worktree)?|hooks|logs|FETCH_HEAD)$/;
 async function copyMissing(copying, top, withLogins) {
@@ -2502,7 +2587,7 @@ async function copyTimes({ root, repository: repository2 }, users, tree) {
 }
 async function imitateOwnFolder(checkout, { tree, user, isPrepared }, { isCutOff }) {
   const { root, repository: repository2 } = checkout;
-  const git2 = { from: repository2.shadow.commonDirectory, to: join14(root, ".git") };
+  const git2 = { from: repository2.shadow.commonDirectory, to: join16(root, ".git") };
   const [users, { commit }] = [await repository2.usersTree(), await positionOf(repository2.shadow)];
   const base = markOf(users, commit);
   await checkout.setGitState({ base, shown: tree, isForCheck: true, isAtCommit: true });
@@ -2533,11 +2618,11 @@ import {
   symlinkSync,
   writeFileSync
 } from "node:fs";
-import { join as join17 } from "node:path";
+import { join as join19 } from "node:path";
 
 // lib/checkout/home.ts
 import { existsSync as existsSync5, readFileSync as readFileSync2 } from "node:fs";
-import { basename as basename3, join as join15 } from "node:path";
+import { basename as basename4, join as join17 } from "node:path";
 var FILES = {
   index: "index",
   copies: "ignored.jsonl",
@@ -2556,16 +2641,16 @@ var FILES = {
   /** Present, and naming its tree, while the copy is as `clean` left it. */
   clean: "clean"
 };
-var fileIn = (home, name2) => join15(home, FILES[name2]);
+var fileIn = (home, name2) => join17(home, FILES[name2]);
 var textIn = (home, name2) => existsSync5(fileIn(home, name2)) ? readFileSync2(fileIn(home, name2), "utf8") : "";
 var isComplete = (home) => existsSync5(fileIn(home, "ready"));
 var bytesIn = (home) => Number(textIn(home, "bytes"));
-var rootIn = (home, { root }) => join15(home, "tree", basename3(root));
+var rootIn = (home, { root }) => join17(home, "tree", basename4(root));
 
 // lib/checkout/lend/overlay.ts
 import { randomUUID } from "node:crypto";
 import { linkSync, mkdirSync as mkdirSync2 } from "node:fs";
-import { join as join16 } from "node:path";
+import { join as join18 } from "node:path";
 var CANNOT_MOUNT = "sisyphus: an overlay could not be mounted";
 var SIGNS_OF_OVERLAY = new RegExp(
   `resource busy|cross-device|\\b(EBUSY|EXDEV)\\b|${CANNOT_MOUNT}`,
@@ -2584,7 +2669,7 @@ function withOverlays(overlays, scratch, argv) {
   const [user, group] = [process.getuid?.(), process.getgid?.()];
   const [asRoot, asBefore2] = user === 0 ? [[], []] : [["--map-root-user"], [unshare, `--map-user=${user}`, `--map-group=${group}`, "--"]];
   const folders = overlays.flatMap(({ lower, mask = "", upper, target }) => {
-    const work = join16(scratch, randomUUID());
+    const work = join18(scratch, randomUUID());
     mkdirSync2(work, { recursive: true });
     return [lower, mask, upper, target === upper ? "." : target, work];
   });
@@ -2618,12 +2703,12 @@ async function hide(layer, paths, whiteout) {
 }
 async function canOverlay(lower, scratch, hasMask = true) {
   if (process.platform !== "linux") return false;
-  const own = join16(scratch, randomUUID());
-  const [mask, upper] = [join16(own, "mask"), join16(own, "upper")];
+  const own = join18(scratch, randomUUID());
+  const [mask, upper] = [join18(own, "mask"), join18(own, "upper")];
   try {
     mkdirSync2(upper, { recursive: true });
-    await hide(mask, ["hidden"], join16(own, "whiteout"));
-    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join16(upper, "hidden")];
+    await hide(mask, ["hidden"], join18(own, "whiteout"));
+    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join18(upper, "hidden")];
     await run(
       withOverlays([{ lower, mask: hasMask ? mask : void 0, upper, target: upper }], own, write)
     );
@@ -2640,10 +2725,10 @@ var SHOWN_IN_GIT = [PROBES_FOLDER, PYTHON_FOLDER, CACHE_FOLDER];
 function standInForGit({ repository: { root, shadow } }, written) {
   if (entryAt(root, ".git")?.isDirectory() || entryAt(written, ".git")) return;
   makeFolder(written, ".git");
-  const [from, to] = [shadow.gitDirectory, join17(written, ".git")];
+  const [from, to] = [shadow.gitDirectory, join19(written, ".git")];
   for (const name2 of namesIn(from, ""))
     if (entryAt(from, name2)?.isFile()) copyFileSync(under(from, name2), under(to, name2));
-  writeFileSync(join17(to, "commondir"), shadow.commonDirectory);
+  writeFileSync(join19(to, "commondir"), shadow.commonDirectory);
 }
 var wayTo = (path) => foldersAbove(`${path}/`).flatMap((step) => step.slice(0, -1) || []).reverse();
 function makeWayTo(root, written, path) {
@@ -2670,20 +2755,20 @@ async function layPrepared(checkout, written, user) {
   const changed = new Set([...files, ...lent].flatMap(wayTo));
   for (const top of tops.map((each) => each.replace(/\/$/, "")))
     if (changed.has(top) && !entryAt(written, top) && makeWayTo(root, written, top))
-      await linkAll(join17(root, readable(top)), join17(written, readable(top)));
+      await linkAll(join19(root, readable(top)), join19(written, readable(top)));
   const copied = await listWithin(user.root, user.tops, (folder) => lent.includes(folder));
   await hideGone(checkout, written, copied.keys());
 }
 async function layNames({ root, repository: repository2 }, written, changed) {
   const { raw, shadow } = repository2;
-  const index = join17(written, ".git", "index");
+  const index = join19(written, ".git", "index");
   const own = changed.filter(
     (each) => changesNames(each) && !wayTo(each.path).some((step) => entryAt(repository2.root, `${step}/.git`))
   );
   const isSplit = namesIn(shadow.gitDirectory, "").some((name2) => name2.startsWith("sharedindex."));
   if (own.length === 0 || isSplit) return;
   makeFolder(written, ".git");
-  await copyIndex(join17(shadow.gitDirectory, "index"), index);
+  await copyIndex(join19(shadow.gitDirectory, "index"), index);
   await trackNames(own, folderAt(withHistory(raw, shadow), root, index));
 }
 async function layTree(checkout, written, tree) {
@@ -2752,17 +2837,17 @@ async function showOwnFolder(context, checkout, { trusted, adjustments }, layer)
 
 // lib/verify/results/probes.ts
 import { existsSync as existsSync7, readdirSync, readFileSync as readFileSync3, writeFileSync as writeFileSync3 } from "node:fs";
-import { delimiter as delimiter4, join as join20 } from "node:path";
+import { delimiter as delimiter4, join as join22 } from "node:path";
 
 // lib/checkout/environment.ts
-import { delimiter as delimiter2, join as join18 } from "node:path";
+import { delimiter as delimiter2, join as join20 } from "node:path";
 var WITHHELD = /KEY|PASSWORD|SECRET|TOKEN|^DSH_|^(OLD)?PWD$/i;
 function environmentOf(tree, checkout, inherited, lentStores = {}) {
   const moved = Object.entries(inherited).flatMap(([name2, value = ""]) => {
     const relocated = WITHHELD.test(name2) ? value : relocate(value, tree, checkout);
     return relocated === value ? [] : [[name2, relocated]];
   });
-  const ahead = (folder, others = "") => [join18(checkout, ".git", folder), relocate(others, tree, checkout)].filter(Boolean).join(delimiter2);
+  const ahead = (folder, others = "") => [join20(checkout, ".git", folder), relocate(others, tree, checkout)].filter(Boolean).join(delimiter2);
   const path = Object.keys(inherited).find((name2) => name2 === "PATH" || name2 === "Path");
   return {
     ...Object.fromEntries(moved),
@@ -2778,7 +2863,7 @@ function environmentOf(tree, checkout, inherited, lentStores = {}) {
 
 // lib/system/wrappers.ts
 import { mkdirSync as mkdirSync3, writeFileSync as writeFileSync2 } from "node:fs";
-import { delimiter as delimiter3, join as join19 } from "node:path";
+import { delimiter as delimiter3, join as join21 } from "node:path";
 function wrapGit(folder, lines2, searchPath = "") {
   const next = placesOf("git", searchPath).find(isProgram);
   if (!next) return searchPath;
@@ -2789,7 +2874,7 @@ case $PATH in *"$own"*) PATH=\${PATH%%"$own"*}\${PATH#*"$own"} ;; esac
 exec ${posixWord(next)} "$@"
 `;
   mkdirSync3(folder);
-  writeFileSync2(join19(folder, "git"), script, { flag: "wx", mode: 493 });
+  writeFileSync2(join21(folder, "git"), script, { flag: "wx", mode: 493 });
   return folder + delimiter3 + searchPath;
 }
 
@@ -2803,18 +2888,18 @@ var joinedBy = (separator, ...parts) => parts.filter(Boolean).join(separator);
 var Probes = class {
   #files;
   constructor(packageRoot2) {
-    const source = join20(packageRoot2, "dist", "probes");
+    const source = join22(packageRoot2, "dist", "probes");
     this.#files = new Map(
-      readdirSync(source).map((name2) => [name2, readFileSync3(join20(source, name2), "utf8")])
+      readdirSync(source).map((name2) => [name2, readFileSync3(join22(source, name2), "utf8")])
     );
   }
   /** Call before each command. Returns what to add to its environment. */
   async install({ root, repository: repository2 }, { isLenient, focus, keepsGit }) {
-    const folder = join20(root, FOLDER);
+    const folder = join22(root, FOLDER);
     if (!makeFolder(root, ".git")) throw new Error("a command has replaced the checkout's .git");
     await removeAll(root, FOLDER);
     makeFolder(root, RESULTS_FOLDER);
-    const put3 = (name2, text4 = "") => writeFileSync3(join20(folder, name2), text4, { flag: "wx", mode: 493 });
+    const put3 = (name2, text4 = "") => writeFileSync3(join22(folder, name2), text4, { flag: "wx", mode: 493 });
     for (const [name2, text4] of this.#files) if (name2 !== SHIM) put3(name2.replace(/\.sh$/, ""), text4);
     if (isLenient) put3("lenient");
     if (focus) {
@@ -2828,11 +2913,11 @@ var Probes = class {
     const hasShims = process.platform !== "win32" && makeFolder(root, `${FOLDER}/shims`);
     for (const name2 of hasShims ? SHIMMED : [])
       if (placesOf(name2, PATH).some(existsSync7)) put3(`shims/${name2}`, this.#files.get(SHIM));
-    const trace = join20(root, GIT_TRACE);
+    const trace = join22(root, GIT_TRACE);
     const tracing = `[ -n "$GIT_TRACE2" ] || export GIT_TRACE2=${posixWord(trace)} GIT_TRACE2_BRIEF=1`;
-    const rest = hasShims && !keepsGit ? wrapGit(join20(folder, "traced"), tracing, PATH) : PATH;
+    const rest = hasShims && !keepsGit ? wrapGit(join22(folder, "traced"), tracing, PATH) : PATH;
     return {
-      ...hasShims && { PATH: joinedBy(delimiter4, join20(folder, "shims"), rest) },
+      ...hasShims && { PATH: joinedBy(delimiter4, join22(folder, "shims"), rest) },
       GIT_TRACE2: trace,
       GIT_TRACE2_BRIEF: "1",
       ...isLenient && {
@@ -2841,7 +2926,7 @@ var Probes = class {
       NODE_OPTIONS: joinedBy(
         " ",
         NODE_OPTIONS,
-        `--require ${JSON.stringify(join20(folder, "node.cjs"))}`
+        `--require ${JSON.stringify(join22(folder, "node.cjs"))}`
       ),
       SISYPHUS_RUNNER: "",
       SISYPHUS_LENIENT: isLenient ? "1" : "",
@@ -2854,7 +2939,7 @@ var Probes = class {
 
 // lib/verify/results/read.ts
 import { readFile } from "node:fs/promises";
-import { extname, join as join21 } from "node:path";
+import { extname, join as join23 } from "node:path";
 
 // lib/verify/results/formats.ts
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
@@ -2961,7 +3046,7 @@ async function readAll(root, files) {
     try {
       if (bytes > LIMITS.resultBytes)
         throw new Error(`they are over ${LIMITS.resultBytes / 1e6} MB`);
-      all2.push(read7(new TextDecoder().decode(await readFile(join21(root, path)))));
+      all2.push(read7(new TextDecoder().decode(await readFile(join23(root, path)))));
     } catch (error) {
       throw new Error(
         `its test results in ${path} cannot be read: ${messageOf(error).split("\n")[0]}`
@@ -2999,10 +3084,10 @@ async function readTests(root, site, { reports, stdout }) {
 
 // lib/verify/results/reports.ts
 import { readdir } from "node:fs/promises";
-import { join as join22, posix as posix2 } from "node:path";
+import { join as join24, posix as posix2 } from "node:path";
 
 // lib/config/globs.ts
-import picomatch2 from "picomatch";
+import picomatch3 from "picomatch";
 function spellingsOf(written) {
   const glob = written.normalize().replace(/\\(?![[\](){}!?])/g, "/");
   const bare = glob.replace(/^(\.?\/)+/, "").replace(/\/+$/, "");
@@ -3012,7 +3097,7 @@ function spellingsOf(written) {
   return [.../* @__PURE__ */ new Set([bare, literal])].map((name2) => anywhere ? `**/${name2}` : name2).flatMap((start3) => glob.endsWith("/") ? [`${start3}/**/*`] : [start3, `${start3}/**`]);
 }
 var matcherOf = (globs, { ignoresCase = false } = {}) => {
-  const matches = picomatch2(globs.flatMap(spellingsOf), {
+  const matches = picomatch3(globs.flatMap(spellingsOf), {
     dot: true,
     nocase: ignoresCase,
     nonegate: true
@@ -3027,7 +3112,7 @@ var JVM_BUILD = /^(pom\.xml|(build|settings)\.gradle(\.kts)?)$/;
 var JVM_TOOL = /\b(mvnw?|gradlew?)\b/;
 var HAS_NO_REPORTS = /^(\.git|\.venv|node_modules|site-packages|classes|test-classes|src)$/;
 async function filesUnder2(root, isSkipped, folder = "") {
-  const entries = await readdir(join22(root, folder), { withFileTypes: true }).catch(
+  const entries = await readdir(join24(root, folder), { withFileTypes: true }).catch(
     (error) => {
       if (hasCode(error, "EACCES", "ENOENT")) return [];
       throw error;
@@ -3064,7 +3149,7 @@ function watchTests(context, checkout, request2, command, { user, hasInstalled }
   const { tree, terms, isLenient, variation, seconds, trusted, adjustments = [] } = request2;
   const site = checkoutSite(context.parent, checkout);
   let listReports = async () => [];
-  const trace = join23(checkout.root, GIT_TRACE);
+  const trace = join25(checkout.root, GIT_TRACE);
   let began = 0;
   let { directory } = site;
   return {
@@ -3077,7 +3162,7 @@ function watchTests(context, checkout, request2, command, { user, hasInstalled }
       if (adjustments.includes(OWN_FOLDER)) {
         const layer = { tree, user, isPrepared: hasInstalled || !!terms.setup };
         const written = await showOwnFolder(context, checkout, request2, layer);
-        directory = join23(written, relative4(checkout.root, site.directory));
+        directory = join25(written, relative4(checkout.root, site.directory));
       }
       listReports = await watchReports(site.directory, directory, command, terms.reports);
       began = context.clock.now();
@@ -3277,10 +3362,10 @@ function evaluate(context, request2) {
 }
 
 // lib/verify/results/flakes.ts
-import { join as join24 } from "node:path";
+import { join as join26 } from "node:path";
 var KEPT_MS2 = LIMITS.flakyDays * 864e5;
 var MOST_KEPT = 1e3;
-var pathIn2 = ({ shadow }) => join24(shadow.directory, "flaky-tests");
+var pathIn2 = ({ shadow }) => join26(shadow.directory, "flaky-tests");
 var linesSince = (repository2, now) => readable(contentsOf(pathIn2(repository2))).split("\n").filter((line) => now - Number.parseInt(line, 10) < KEPT_MS2);
 var labelIn = (line) => line.slice(line.indexOf(" ") + 1);
 var flakesOf = (repository2, now) => new Set(linesSince(repository2, now).map(labelIn));
@@ -3425,7 +3510,7 @@ async function evaluateFairly(context, request2) {
 
 // lib/checkout/change/built.ts
 import { readFileSync as readFileSync4, rmSync as rmSync2, statSync as statSync4, utimesSync, writeFileSync as writeFileSync4 } from "node:fs";
-import { dirname as dirname3, join as join25 } from "node:path";
+import { dirname as dirname4, join as join27 } from "node:path";
 var OUTPUT = /(^|\/)(?<!(^|\/)src\/)(dist|_?build|cmake-build-[^/]+|out|\.?output|target|bin|obj|esm|cjs|gen|_*generated_*|\.next|\.nuxt|\.svelte-kit)\/|\.(o|a|so|dylib|dll|exe|pyd|class|jar|wasm|node|map|tsbuildinfo)$/;
 var COMPILED = /(\.([cm]?js|css|o|so|dylib|dll|exe|pyd|class|wasm|node)|(^|\/)[^./]+)$/;
 var COMPILED_FOLDERS = ["dist", "build", "out", "lib", "esm", "cjs"];
@@ -3474,7 +3559,7 @@ function mayHaveBeenRead(checkoutRoot, paths) {
   };
   if (paths.length === 0) return false;
   if (paths.some(wasRead)) return true;
-  const probe2 = join25(dirname3(checkoutRoot), "probe");
+  const probe2 = join27(dirname4(checkoutRoot), "probe");
   writeFileSync4(probe2, "-");
   utimesSync(probe2, 0, 0);
   readFileSync4(probe2);
@@ -3778,26 +3863,26 @@ import { hash as hash7 } from "node:crypto";
 
 // lib/system/other-projects.ts
 import { existsSync as existsSync10, lstatSync, statfsSync as statfsSync2 } from "node:fs";
-import { homedir as homedir7, tmpdir } from "node:os";
-import { basename as basename5, delimiter as delimiter5, dirname as dirname6, isAbsolute as isAbsolute3, join as join28 } from "node:path";
+import { homedir as homedir8, tmpdir } from "node:os";
+import { basename as basename6, delimiter as delimiter5, dirname as dirname7, isAbsolute as isAbsolute4, join as join30 } from "node:path";
 
 // lib/system/project-parts.ts
 import { hash as hash5 } from "node:crypto";
 import { existsSync as existsSync8, mkdirSync as mkdirSync4, writeFileSync as writeFileSync5 } from "node:fs";
-import { dirname as dirname4, join as join26 } from "node:path";
+import { dirname as dirname5, join as join28 } from "node:path";
 var DEEPEST_LINK = 2;
 var HOLDS_NO_PROJECT = /\/(node_modules|(site|dist)-packages|__pycache__|\.?venv|vendor\/[^/]+|\.cache|\.terraform|pkg\/mod|Library|AppData)$|^\/(bin|boot|dev|etc|lib\w*|nix|proc|run|sbin|snap|sys|usr|var)$/;
-var noteOn = (dataDirectory, link) => join26(dataDirectory, "landed-links", hash5("sha1", link));
+var noteOn = (dataDirectory, link) => join28(dataDirectory, "landed-links", hash5("sha1", link));
 function noteLandedLink(dataDirectory, link) {
   const note = noteOn(dataDirectory, link);
-  mkdirSync4(dirname4(note), { recursive: true, mode: 448 });
+  mkdirSync4(dirname5(note), { recursive: true, mode: 448 });
   writeFileSync5(note, "");
 }
 async function partsOf2(folder, dataDirectory, depth = 0) {
   await pace();
   const parts = [];
   for (const entry of entriesIn(folder)) {
-    const path = join26(folder, entry.name);
+    const path = join28(folder, entry.name);
     if (entry.isSymbolicLink()) {
       if (!existsSync8(noteOn(dataDirectory, path))) parts.push(physicalPath(folder, entry.name));
     } else if (entry.name === ".git") {
@@ -3811,7 +3896,7 @@ async function partsOf2(folder, dataDirectory, depth = 0) {
 
 // lib/system/secret-files.ts
 import { existsSync as existsSync9 } from "node:fs";
-import { basename as basename4, dirname as dirname5, join as join27 } from "node:path";
+import { basename as basename5, dirname as dirname6, join as join29 } from "node:path";
 var MAY_HOLD_SECRETS = /\/(id_(rsa|dsa|ecdsa|ed25519)[\w-]*|[\w-]+[_-]key|[^/]*(service.?account|adminsdk|client_secret)[^/]*\.json|database\.ya?ml|wp-config\.php|local_settings\.py|\.(netrc|my\.cnf))$/i;
 var STARTS_SHELL2 = /\/(\.?(z?profile|(ba|z)sh(rc|env|_(?!history)\w+))([._-]\w+)?|\.(exports|extra|aliases|localrc)|\.(\w+rc|profile)\.d\/[^/]+|fish\/(conf\.d\/)?[^/]+\.fish|[^/]+\.zsh)$/;
 var ALIAS = /^[ \t]*alias \S+=(['"]).*(sql|mariadb|pass|mongo|redis|curl).* -(p|a|u|-pass).*\1[ \t]*$/gm;
@@ -3822,31 +3907,31 @@ var SOUNDS_PRIVATE = /priv|key|secret|cred|cert|auth|token|conf|settings|local\b
 var IS_OF_TOOL = /\.(json|ya?ml|toml|ini|conf|cfg|properties)$|(rc|config|auth|token|credentials)$|^\/\.(config\/)?[^/]+$/;
 var IS_OF_FETCHING = /^\/\.(config\/|local\/share\/)?(git|p?npm|yarn|bun|pip|uv|pypoetry|pdm|conda|mamba|cargo|go|composer|bundle|gem|nuget|m2|gradle|sbt|ivy2|coursier|hex|conan2?)(rc|config)?\b/i;
 function privateIn(git2) {
-  const [config, hooks] = [join27(git2, "config"), join27(git2, "hooks")];
+  const [config, hooks] = [join29(git2, "config"), join29(git2, "hooks")];
   const hasHook = entriesIn(hooks).some((each) => each.isFile() && !each.name.endsWith(".sample"));
   const isOwnFolder = hasHook && physicalPath(git2, "hooks") === hooks;
   return [
     ...hasSecrets(config) ? [config] : [],
     ...isOwnFolder ? [hooks] : [],
-    ...ofSubmodules(join27(git2, "modules"))
+    ...ofSubmodules(join29(git2, "modules"))
   ];
 }
 var ofSubmodules = (folder) => entriesIn(folder).flatMap((entry) => {
-  const path = join27(folder, entry.name);
+  const path = join29(folder, entry.name);
   if (!entry.isDirectory()) return [];
-  return existsSync9(join27(path, "config")) ? privateIn(path) : ofSubmodules(path);
+  return existsSync9(join29(path, "config")) ? privateIn(path) : ofSubmodules(path);
 });
 var hasLoginInAlias = (path) => STARTS_SHELL2.test(path) && textOfFile(path).search(ALIAS) >= 0;
-var namedAsIgnored = (folder) => (textOfFile(join27(folder, ".gitignore")).match(/(?<=^\uFEFF?(\*\*\/)?)[\w./-]*\w(?=\/?\s*$)/gm) ?? []).map((line) => line.includes("/") ? join27(folder, line) : line);
+var namedAsIgnored = (folder) => (textOfFile(join29(folder, ".gitignore")).match(/(?<=^\uFEFF?(\*\*\/)?)[\w./-]*\w(?=\/?\s*$)/gm) ?? []).map((line) => line.includes("/") ? join29(folder, line) : line);
 var isOfTool = (path, home) => path.startsWith(`${home}/.`);
 function isPrivate(path, { home, ignored: ignored2 }) {
-  const isIgnored2 = (each) => ignored2.has(each) || ignored2.has(basename4(each));
-  const isTelling = (each) => SOUNDS_PRIVATE.test(basename4(each));
-  if (isIgnored2(dirname5(path)) && isTelling(dirname5(path))) return true;
+  const isIgnored2 = (each) => ignored2.has(each) || ignored2.has(basename5(each));
+  const isTelling = (each) => SOUNDS_PRIVATE.test(basename5(each));
+  if (isIgnored2(dirname6(path)) && isTelling(dirname6(path))) return true;
   if (isIgnored2(path)) return isTelling(path) || !IS_BUILT.test(path);
   const inHome = isOfTool(path, home) ? path.slice(home.length) : "";
   const isSetting = IS_OF_TOOL.test(inHome);
-  return isSetting && !IS_OF_FETCHING.test(inHome) && basename4(path) !== "package.json";
+  return isSetting && !IS_OF_FETCHING.test(inHome) && basename5(path) !== "package.json";
 }
 function secretsAt(path, entry, surroundings) {
   if (entry.isDirectory()) return entry.name.endsWith(".git") ? privateIn(path) : [];
@@ -3874,10 +3959,10 @@ var IS_REMOTE = /* @__PURE__ */ new Set([
 ]);
 var deviceOf = (path) => unlessUnreadable(() => lstatSync(path, { throwIfNoEntry: false }))?.dev;
 function foldersHolding(path) {
-  const folder = dirname6(path);
-  return dirname6(folder) === folder || HOLDS_NO_PROJECT.test(folder) ? [] : [folder, ...foldersHolding(folder)];
+  const folder = dirname7(path);
+  return dirname7(folder) === folder || HOLDS_NO_PROJECT.test(folder) ? [] : [folder, ...foldersHolding(folder)];
 }
-var placesInUse = (dataDirectory) => [...Object.values(process.env), process.execPath, import.meta.dirname, tmpdir(), dataDirectory].flatMap((value = "") => value.split(delimiter5)).filter((path) => isAbsolute3(path) && path !== process.env.OLDPWD && existsSync10(path)).map(physical);
+var placesInUse = (dataDirectory) => [...Object.values(process.env), process.execPath, import.meta.dirname, tmpdir(), dataDirectory].flatMap((value = "") => value.split(delimiter5)).filter((path) => isAbsolute4(path) && path !== process.env.OLDPWD && existsSync10(path)).map(physical);
 async function secretsIn(top, entry, search2) {
   const { ignored: ignored2, left } = search2;
   const isLimited = search2.mayHide(top) || search2.maySplit(top);
@@ -3901,7 +3986,7 @@ async function secretsIn(top, entry, search2) {
       for (const name2 of namedAsIgnored(folder)) ignored2.add(name2);
     for (const each of entries) {
       await pace();
-      lookAt(join28(folder, each.name), each);
+      lookAt(join30(folder, each.name), each);
     }
   }
   const isTooMuch = isLimited && (searched < folders.length || found.size > most("files"));
@@ -3910,8 +3995,8 @@ async function secretsIn(top, entry, search2) {
   return { found: [...found], isTooMuch };
 }
 async function search(project, dataDirectory) {
-  const home = physical(homedir7());
-  const roots = /* @__PURE__ */ new Set([dirname6(project), home, ...foldersHolding(project), ...OF_SERVERS]);
+  const home = physical(homedir8());
+  const roots = /* @__PURE__ */ new Set([dirname7(project), home, ...foldersHolding(project), ...OF_SERVERS]);
   const devices = [...roots].map(deviceOf);
   const parts = (await partsOf2(project, dataDirectory)).filter(
     (part) => !isWithin(part, project) && !isWithin(part, home)
@@ -3929,15 +4014,15 @@ async function search(project, dataDirectory) {
     isEntered: (path) => !path.endsWith(".git") && !(isWithin(home, path) && DEEP_IN_TOOL.test(path.slice(home.length))) && !HOLDS_NO_PROJECT.test(path) && !passed.has(path),
     isRemote: (path) => isRemote(path) && !neededAfar.some((each) => isWithin(each, path)),
     // Package managers read their settings in the folders above too.
-    isOwn: (path) => own.some((each) => isWithin(each, path)) || basename5(path) === ".npmrc" && isWithin(dirname6(path), project),
+    isOwn: (path) => own.some((each) => isWithin(each, path)) || basename6(path) === ".npmrc" && isWithin(dirname7(path), project),
     mayHide: (folder) => !isOfTool(folder, home) && !needed.some((each) => isWithin(folder, each)),
-    maySplit: (folder) => !isOfTool(folder, home) && !needed.includes(join28(folder, "bin"))
+    maySplit: (folder) => !isOfTool(folder, home) && !needed.includes(join30(folder, "bin"))
   };
   const hidden = /* @__PURE__ */ new Set();
   for (const root of roots)
     for (const entry of entriesIn(root)) {
       await pace();
-      const top = join28(root, entry.name);
+      const top = join30(root, entry.name);
       const { found, isTooMuch } = await secretsIn(top, entry, all2);
       if (isTooMuch && all2.mayHide(top)) hidden.add(top);
       else if (isTooMuch) roots.add(top);
@@ -3950,8 +4035,8 @@ async function search(project, dataDirectory) {
     }
   return [...hidden];
 }
-var isHiddenWhole = (path) => basename5(path) !== "hooks" && !!unlessUnreadable(() => lstatSync(path).isDirectory());
-var copiesIn = (dataDirectory) => ["checkouts", "snapshots", "replaced"].map((name2) => physical(join28(dataDirectory, name2))).filter((path) => existsSync10(path));
+var isHiddenWhole = (path) => basename6(path) !== "hooks" && !!unlessUnreadable(() => lstatSync(path).isDirectory());
+var copiesIn = (dataDirectory) => ["checkouts", "snapshots", "replaced"].map((name2) => physical(join30(dataDirectory, name2))).filter((path) => existsSync10(path));
 var searches = /* @__PURE__ */ new Map();
 async function secretsOfOthersBut(given, project, dataDirectory) {
   const began = performance.now();
@@ -3995,11 +4080,11 @@ async function namedIn({ repository: { root, raw } }, tree, others) {
 }
 
 // lib/verify/excuses/own-folder.ts
-import { join as join29 } from "node:path";
+import { join as join31 } from "node:path";
 
 // lib/verify/excuses/terminal-run.ts
 import { rmSync as rmSync4 } from "node:fs";
-import { isAbsolute as isAbsolute4 } from "node:path";
+import { isAbsolute as isAbsolute5 } from "node:path";
 var SPARE_SECONDS = 20;
 var NOTE2 = "This failed in a second run, as the user would run it: in a terminal, with no CI set, at the project's own path, and with a stand-in for each secret.";
 var hasTimedOut = (result) => "exitCode" in result && result.exitCode === null;
@@ -4013,7 +4098,7 @@ async function tryInTerminal(context, request2, tree, usual, { asksForTerminal, 
   if (hasTimedOut(usual)) return best;
   const merits = meritsOf(usual);
   const seconds = patienceFor(usual);
-  const needsStandIn = !context.sandbox.canCutOff && secrets.some((each) => !isAbsolute4(each));
+  const needsStandIn = !context.sandbox.canCutOff && secrets.some((each) => !isAbsolute5(each));
   const mayHideMore = asksForTerminal || needsStandIn;
   for (const way of [["terminal", "CI"], ["terminal"]]) {
     const adjustments = [...allAdjustments(), ...way];
@@ -4064,7 +4149,7 @@ async function lackedOfOwnFolder(context, request2, runs, isOpen3) {
   if (!repository2) return NO_LACK;
   let hooks = [];
   const noteHooks = async ({ root }, user) => {
-    hooks = standInsRead(join29(root, ".git"), (await likenessOf(repository2, user)).hooks);
+    hooks = standInsRead(join31(root, ".git"), (await likenessOf(repository2, user)).hooks);
   };
   const run5 = async (isOwn2) => evaluateAsBase(context, { ...request2, repository: repository2 }, await repository2.usersTree(), {
     adjustments: [...runs.adjustments, ...isOwn2 ? [OWN_FOLDER] : []],
@@ -4229,7 +4314,7 @@ var FOLDER_WORDS = [
 var IS_OF_ONE_TOOL = /^(__pycache__|target|\.((pytest|mypy|ruff)_cache|(es|style)lintcache|gradle|nyc_output|vite(-temp)?|DS_Store))$/;
 var ASSERTS = /assert|expect/i;
 var IS_CODE = /\.([cm]?[jt]sx?|py|go|rs|java|kts?|rb|php|cs|swift|exs?|sh|properties)$/;
-var IS_DATA = /\.([ct]sv|jsonl?|ndjson|xml|html|svg|md|txt|log|sql|snap)$/;
+var IS_DATA2 = /\.([ct]sv|jsonl?|ndjson|xml|html|svg|md|txt|log|sql|snap)$/;
 var NOT_UTF8 = "\uFFFD";
 var RUST_TESTS = "#\\[(cfg\\(test\\)|([a-z_]+::)?test)";
 var anyOf = (words) => new RegExp(`(?<!\\w)(${words.map(literally).join("|")})(?!\\w)`);
@@ -4239,7 +4324,7 @@ async function read3({ parent: { workspace } }, { repository: repository2, terms
   const { raw, root } = repository2;
   const isTest = testsIn(terms, workspace, root);
   const holdsTests = (file) => toWorkspace(repository2, workspace, [file]).some(
-    (path) => isRunnerSetting(path) || isTest(path) && !IS_DATA.test(path)
+    (path) => isRunnerSetting(path) || isTest(path) && !IS_DATA2.test(path)
   );
   const linesWith = async (plain2, isWanted, flags, patterns = plain2) => {
     const paths = await filesMatching(raw, ["-IwF"], plain2, tree);
@@ -4291,9 +4376,9 @@ async function questionsIn(context, request2, tree) {
     return files.filter(({ naming }) => naming.some((line) => word3.test(line)));
   };
   const stated = all2.map((each) => ({ ...each, naming: each.naming.filter(isStatement) }));
-  const pathsOf2 = (files) => files.map(({ path }) => path);
-  const testsNaming = new Map(lacked.map((each) => [each, pathsOf2(having(tests, wordsFor2(each)))]));
-  const guarded = pathsOf2(tests.filter(({ guards }) => guards.length > 0));
+  const pathsOf3 = (files) => files.map(({ path }) => path);
+  const testsNaming = new Map(lacked.map((each) => [each, pathsOf3(having(tests, wordsFor2(each)))]));
+  const guarded = pathsOf3(tests.filter(({ guards }) => guards.length > 0));
   const isNamed = (secret) => inPackages.includes(secret) || !!testsNaming.get(secret)?.length || having(all2, namesFor(secret)).length > 0;
   const mayNeedOwnFolder = guarded.length + having(stated, ofFolder).length > 0 || names.some((name2) => !IS_OF_ONE_TOOL.test(name2)) || tests.some(({ forFiles }) => forFiles.length > 0);
   const anyAsked = anyOf(asked);
@@ -4328,7 +4413,7 @@ async function isAnyWrittenIn({ repository: repository2 }, tree, files, tests) {
 // lib/verify/excuses/unmet-needs.ts
 import { hash as hash6 } from "node:crypto";
 import { accessSync, constants as constants2, existsSync as existsSync11 } from "node:fs";
-import { dirname as dirname7, isAbsolute as isAbsolute5, join as join30, resolve as resolve4 } from "node:path";
+import { dirname as dirname8, isAbsolute as isAbsolute6, join as join32, resolve as resolve5 } from "node:path";
 
 // lib/verify/excuses/needed-secrets.ts
 var IS_NO_CODE2 = /\.md$|^\.git(hub|ea|lab)/i;
@@ -4478,7 +4563,7 @@ async function secretsThatMatter(context, request2, runs, suspects) {
 // lib/verify/excuses/unmet-needs.ts
 var NAMED_PATH = /(?<=['"])(?:\.\.)?\/[^'"]+(?=['"])|(?<![^\s(])(?:\.\.)?\/[^\s:]+(?=(?:: | \()(?:no such|read-only|permission|operation))|(?<=connect E[A-Z]+ )\/\S+/gi;
 var digestOf = (need) => hash6("sha1", need);
-var pathIn3 = ({ shadow }) => join30(shadow.directory, "accepted-needs");
+var pathIn3 = ({ shadow }) => join32(shadow.directory, "accepted-needs");
 var acceptedIn = (repository2) => new Set(contentsOf(pathIn3(repository2)).split("\n"));
 function isWritable(path) {
   try {
@@ -4488,9 +4573,9 @@ function isWritable(path) {
     return false;
   }
 }
-var nearestExisting = (path) => existsSync11(path) ? path : nearestExisting(dirname7(path));
+var nearestExisting = (path) => existsSync11(path) ? path : nearestExisting(dirname8(path));
 function filesNeeded(complaint, workspace, root, logins) {
-  const paths = (complaint.match(NAMED_PATH) ?? []).map((path) => resolve4(workspace, path)).filter((path) => !isWithin(root, path));
+  const paths = (complaint.match(NAMED_PATH) ?? []).map((path) => resolve5(workspace, path)).filter((path) => !isWithin(root, path));
   const lacking = IS_DENIED.test(complaint) ? paths.map(nearestExisting).filter((path) => !isWithin("/tmp", path) && isWritable(path)) : paths.filter(() => IS_MISSING.test(complaint) && paths.every(existsSync11));
   return lacking.map((path) => {
     const login2 = logins.find((each) => isWithin(each, path));
@@ -4504,9 +4589,9 @@ async function portsNeeded(context, request2, runs) {
   const run5 = await evaluateAsBase(context, unsealed, tree, { adjustments, variation: {} });
   return meritsOf(run5).isSubsetOf(merits) ? [] : ["call a port below 1024, which a sealed check cannot reach. Set `parallelChecks: false`"];
 }
-var needOf = (secret) => isAbsolute5(secret) ? `need ${loginsBut([]).some((each) => isWithin(each, secret)) ? "your login in" : "what is in"} ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\`` : `need the real value of ${secret}, which checks do not get. Name it in \`checkSecrets\`, or put another that works in .env`;
+var needOf = (secret) => isAbsolute6(secret) ? `need ${loginsBut([]).some((each) => isWithin(each, secret)) ? "your login in" : "what is in"} ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\`` : `need the real value of ${secret}, which checks do not get. Name it in \`checkSecrets\`, or put another that works in .env`;
 var needOfTest = (label) => `work in your own folder and not in a checkout: ${quote(label)}. Have their command make what they lack there, such as a tool's cache`;
-var needOfHook = (name2) => `read your git hook ${quote(name2)}, whose text may hold a password. Make the hook a link to a file of the project`;
+var needOfHook = (name2) => `copy or read your git hook ${quote(name2)}, whose text may hold a password. Make the hook a link to a file of the project`;
 function needsNamed({ parent, settings }, { root }, { usual, best: run5 }, others) {
   const { checkSecrets } = settings.config;
   const complaints = complaintsOf(run5);
@@ -4822,7 +4907,7 @@ import { setTimeout as delay2 } from "node:timers/promises";
 // lib/adapters/sandbox/confiner.ts
 import { spawn } from "node:child_process";
 import { existsSync as existsSync16, mkdirSync as mkdirSync7 } from "node:fs";
-import { dirname as dirname10, join as join34 } from "node:path";
+import { dirname as dirname11, join as join36 } from "node:path";
 
 // lib/store/files.ts
 import { chmodSync as chmodSync2, closeSync, existsSync as existsSync12, mkdirSync as mkdirSync5, openSync } from "node:fs";
@@ -4864,14 +4949,14 @@ function tryLockFile(path) {
 }
 
 // lib/adapters/sandbox/check-run.ts
-import { dirname as dirname8 } from "node:path";
+import { dirname as dirname9 } from "node:path";
 
 // lib/adapters/sandbox/redirects.ts
 import { hash as hash8 } from "node:crypto";
-import { mkdtempSync, rmSync as rmSync5 } from "node:fs";
-import { homedir as homedir8 } from "node:os";
-import { basename as basename6, join as join31 } from "node:path";
-var copyIn = (folder, path) => join31(folder, hash8("sha1", physical(path)));
+import { mkdtempSync, rmSync as rmSync5, writeFileSync as writeFileSync6 } from "node:fs";
+import { homedir as homedir9 } from "node:os";
+import { basename as basename7, join as join33 } from "node:path";
+var copyIn = (folder, path) => join33(folder, hash8("sha1", physical(path)));
 function writeCopy(folder, path, text4) {
   const file = copyIn(folder, path);
   writeIfChanged(file, toRaw(text4));
@@ -4898,10 +4983,21 @@ helper = ${JSON.stringify(helper)}`;
   const texts2 = outermost.map((path) => textOf8(path).trimStart());
   return writeCopy(folder, folder, [...texts2, ...helpers].join("\n"));
 }
+var settingsForForges = (folder, parts) => FORGES.flatMap(({ program, files, variable }) => {
+  const partIn = (place3, file) => parts.get(physical(join33(place3, file)));
+  const place2 = loginsFor(program).findLast((each) => partIn(each, files[0]) !== void 0);
+  if (!place2) return [];
+  const copy = privateDirectory(join33(folder, program));
+  for (const file of files)
+    writeFileSync6(join33(copy, file), partIn(place2, file) ?? textOfFile(join33(place2, file)), {
+      mode: 384
+    });
+  return [[variable, copy]];
+});
 function redirects(folder, parts) {
   const { NPM_CONFIG_USERCONFIG, npm_config_userconfig, NETRC, MAVEN_ARGS = "" } = process.env;
   const copyOf2 = (usual, named2) => {
-    const path = physical(named2 || join31(homedir8(), usual));
+    const path = physical(named2 || join33(homedir9(), usual));
     const text4 = parts.get(path);
     return text4 === void 0 ? void 0 : writeCopy(folder, path, text4);
   };
@@ -4912,20 +5008,21 @@ function redirects(folder, parts) {
     ...npm && { NPM_CONFIG_USERCONFIG: npm, npm_config_userconfig: npm },
     ...netrc && { NETRC: netrc },
     ...maven && { MAVEN_ARGS: `${MAVEN_ARGS} --settings ${maven}` },
-    ...git2 && { GIT_CONFIG_GLOBAL: git2 }
+    ...git2 && { GIT_CONFIG_GLOBAL: git2 },
+    ...Object.fromEntries(settingsForForges(folder, parts))
   };
 }
 var inUsersHome = (copy) => `copy=${posixWord(copy)}
-if [ "$HOME" = ${posixWord(homedir8())} ]; then export GIT_CONFIG_GLOBAL="\${GIT_CONFIG_GLOBAL:-$copy}"
+if [ "$HOME" = ${posixWord(homedir9())} ]; then export GIT_CONFIG_GLOBAL="\${GIT_CONFIG_GLOBAL:-$copy}"
 elif [ "$GIT_CONFIG_GLOBAL" = "$copy" ]; then unset GIT_CONFIG_GLOBAL; fi`;
 async function withRedirects({ place: place2, searchPath }, parts, work) {
   if (parts.size === 0 || process.platform === "win32") return work({});
-  const folder = mkdtempSync(join31(place2, ".settings-"));
+  const folder = mkdtempSync(join33(place2, ".settings-"));
   try {
     const variables = redirects(folder, parts);
     const { GIT_CONFIG_GLOBAL: copy } = variables;
     if (copy && searchPath)
-      variables.PATH = wrapGit(join31(folder, "bin"), inUsersHome(copy), searchPath);
+      variables.PATH = wrapGit(join33(folder, "bin"), inUsersHome(copy), searchPath);
     return await work(variables);
   } finally {
     rmSync5(folder, { recursive: true, force: true });
@@ -4934,7 +5031,7 @@ async function withRedirects({ place: place2, searchPath }, parts, work) {
 function noteOnRefused(printed, parts) {
   const refusals = complaintsIn(printed).filter((line) => IS_DENIED.test(line));
   const names = new Set(refusals.join("\n").match(/[\w.-]*\w/g));
-  return [...parts.keys()].filter((path) => names.has(basename6(path))).map(
+  return [...parts.keys()].filter((path) => names.has(basename7(path))).map(
     (path) => `
 Permission denied: '${path}' holds a login that checks do not get. The user can name it in \`checkSecrets\`.
 `
@@ -4944,7 +5041,7 @@ Permission denied: '${path}' holds a login that checks do not get. The user can 
 // lib/adapters/sandbox/scratch-folders.ts
 import { existsSync as existsSync13, mkdirSync as mkdirSync6 } from "node:fs";
 import { tmpdir as tmpdir2, userInfo } from "node:os";
-import { join as join32 } from "node:path";
+import { join as join34 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   GOCACHE: "go-build",
@@ -4958,17 +5055,17 @@ var INSTALLED = {
 };
 function installedPrograms() {
   const cache = usersCache();
-  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync13(join32(cache, folder))).map(([name2, folder]) => [name2, join32(cache, folder)]);
+  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync13(join34(cache, folder))).map(([name2, folder]) => [name2, join34(cache, folder)]);
 }
 function scratchFolders({ mode }, checkoutRoot) {
   if (mode !== "workspace-write") return {};
   const temporary = process.platform === "linux" ? "/tmp" : tmpdir2();
   const cache = (
     // A child may have put a file or a link in the place of `.git`.
-    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join32(checkoutRoot, ".git", CACHE_FOLDER) : join32(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
+    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join34(checkoutRoot, ".git", CACHE_FOLDER) : join34(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
   );
   mkdirSync6(cache, { recursive: true, mode: 448 });
-  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join32(cache, folder)]);
+  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join34(cache, folder)]);
   return {
     TMPDIR: temporary,
     XDG_CACHE_HOME: cache,
@@ -5090,7 +5187,7 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
     ownPorts: ownPorts(command)
   };
   const unshown = (await sealer.prepare()).place ? /* @__PURE__ */ new Map() : parts;
-  const place2 = checkout ? dirname8(checkout.root) : app2.dataDirectory;
+  const place2 = checkout ? dirname9(checkout.root) : app2.dataDirectory;
   const searchPath = request2.keepsGit || unshown.size === 0 ? void 0 : searchPathOf(request2, checkout);
   const result = await withRedirects(
     { place: place2, searchPath },
@@ -5123,7 +5220,7 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
 
 // lib/adapters/sandbox/obeyed.ts
 import { existsSync as existsSync14, renameSync } from "node:fs";
-import { basename as basename7, dirname as dirname9, join as join33 } from "node:path";
+import { basename as basename8, dirname as dirname10, join as join35 } from "node:path";
 var OBEYED = [
   ...["settings.json", "settings.local.json", "settings.yaml", "config.toml", ".env"],
   ...["opencode.json", "opencode.jsonc", "cordis.patch.yml", "hooks.json"],
@@ -5133,13 +5230,13 @@ var OBEYED = [
 ];
 var IN_OWN_PROFILE = ["cordis.patch.yml", "package.json", "node_modules"];
 var IS_HARMLESS = /^plugins\/store\/|\.off-\d+$/;
-var profilesIn = (state, { command }) => namesAt(join33(state, "profiles")).flatMap(
+var profilesIn = (state, { command }) => namesAt(join35(state, "profiles")).flatMap(
   (name2) => (command.includes(name2) ? IN_OWN_PROFILE : [""]).map(
-    (part) => join33(state, "profiles", name2, part)
+    (part) => join35(state, "profiles", name2, part)
   )
 );
 var obeyedBy = (runner) => runner.writable.flatMap((state) => [
-  ...OBEYED.map((name2) => join33(state, name2)),
+  ...OBEYED.map((name2) => join35(state, name2)),
   ...profilesIn(state, runner)
 ]);
 var Unprotected = class {
@@ -5153,7 +5250,7 @@ var Unprotected = class {
   }
   #list() {
     return Promise.all(
-      this.#paths.map((path) => listWithin(dirname9(path), [toRaw(basename7(path))]))
+      this.#paths.map((path) => listWithin(dirname10(path), [toRaw(basename8(path))]))
     );
   }
   /** Call before its model is asked. Up to then, it has written only what it ships with. */
@@ -5166,12 +5263,12 @@ var Unprotected = class {
     if (!before) return [];
     const ending = `.off-${Date.now()}`;
     return (await this.#list()).flatMap((now, index) => {
-      const folder = dirname9(this.#paths[index] ?? "");
+      const folder = dirname10(this.#paths[index] ?? "");
       return [...now].flatMap(([file, signature]) => {
         const isNew = signature !== EMPTY_FOLDER && signature !== before[index]?.get(file);
         if (!isNew || IS_HARMLESS.test(file)) return [];
         renameSync(under(folder, file), under(folder, file + ending));
-        return join33(folder, readable(file + ending));
+        return join35(folder, readable(file + ending));
       });
     });
   }
@@ -5269,7 +5366,7 @@ var Confiner = class {
   }
   /** They outlast the agent, which may run for hours, and whose reads nobody asks about. */
   get #copies() {
-    return privateDirectory(join34(this.#parts.dataDirectory, "stand-ins"));
+    return privateDirectory(join36(this.#parts.dataDirectory, "stand-ins"));
   }
   #standInsFor(hidden, settings) {
     const standIns = /* @__PURE__ */ new Map();
@@ -5298,11 +5395,11 @@ var Confiner = class {
     ]);
     const obeyed = runner ? [...obeyedBy(runner), ...runner.readOnly ?? []] : [];
     const logins = runner ? loginsBut(runner.writable).flatMap(placesOfLogin) : [];
-    const programs = [...absoluteFolders(process.env.PATH), dirname10(physical(program))].filter(
+    const programs = [...absoluteFolders(process.env.PATH), dirname11(physical(program))].filter(
       (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
-    ).map((folder) => isWithin("/tmp", folder) ? dirname10(folder) : folder);
-    const objects = checkout?.repository.shadow.commonDirectory ?? join34(root, ".git");
-    const ours = checkout ? [dirname10(own), join34(checkout.repository.shadow.directory, "objects")] : [];
+    ).map((folder) => isWithin("/tmp", folder) ? dirname11(folder) : folder);
+    const objects = checkout?.repository.shadow.commonDirectory ?? join36(root, ".git");
+    const ours = checkout ? [dirname11(own), join36(checkout.repository.shadow.directory, "objects")] : [];
     return {
       hidden: [...others, ...logins, ...hidden, ...settings.keys()],
       standIns: runner && this.#standInsFor(hidden, settings),
@@ -5390,7 +5487,7 @@ var Agent = class _Agent {
     child.stderr.setEncoding("utf8").on("data", (text4) => {
       this.#errors = (this.#errors + text4).slice(-SHOWN_CHARACTERS * 4);
     });
-    this.#exited = new Promise((resolve11) => child.on("exit", resolve11).on("error", resolve11));
+    this.#exited = new Promise((resolve12) => child.on("exit", resolve12).on("error", resolve12));
     child.on("error", (error) => this.#lose(`could not be started (${error.message})`));
     void this.#exited.then(async () => {
       endGroup(child);
@@ -5461,13 +5558,13 @@ var AgentLost = class extends Error {
 };
 
 // lib/engine/policy/rules.ts
-import { resolve as resolve5, sep as sep3 } from "node:path";
+import { resolve as resolve6, sep as sep3 } from "node:path";
 var isReadOnly = ({ access }) => access === "read";
 function objectionToWrite(task, { given, readings }, { directory, root, inward }) {
   if (isReadOnly(task))
     return "Your task is read-only. If a file must change, say so in your report.";
   const [reached] = readings;
-  const leavesByLink = holderOf(task) !== void 0 && resolve5(directory, given).startsWith(root + sep3) && !allWithin(root, ["."], readings);
+  const leavesByLink = holderOf(task) !== void 0 && resolve6(directory, given).startsWith(root + sep3) && !allWithin(root, ["."], readings);
   if (leavesByLink || inward(reached) !== reached)
     return `${quote(given)} is outside your checkout. Give a path relative to it.`;
   if (protectedIn(task, directory, root)(slashedPath(directory, reached)))
@@ -5704,7 +5801,7 @@ import { once as once3 } from "node:events";
 import { mkdtemp, rm as rm2, writeFile as writeFile2 } from "node:fs/promises";
 import { createServer as createServer2 } from "node:net";
 import { tmpdir as tmpdir4 } from "node:os";
-import { basename as basename9, join as join36 } from "node:path";
+import { basename as basename10, join as join38 } from "node:path";
 
 // lib/adapters/mcp/server.ts
 var PROGRESS_MS = 1e4;
@@ -5774,12 +5871,12 @@ async function serveTools({ tools, instructions }, input, output) {
 
 // lib/adapters/sandbox/sealing/probe.ts
 import { execFile as execFile3 } from "node:child_process";
-import { basename as basename8 } from "node:path";
+import { basename as basename9 } from "node:path";
 import { promisify as promisify3 } from "node:util";
 
 // lib/adapters/sandbox/sealing/stand-ins.ts
-import { mkdtempSync as mkdtempSync2, readFileSync as readFileSync5, rmSync as rmSync6, statSync as statSync6, utimesSync as utimesSync2, writeFileSync as writeFileSync6 } from "node:fs";
-import { join as join35 } from "node:path";
+import { mkdtempSync as mkdtempSync2, readFileSync as readFileSync5, rmSync as rmSync6, statSync as statSync6, utimesSync as utimesSync2, writeFileSync as writeFileSync7 } from "node:fs";
+import { join as join37 } from "node:path";
 var TEXT = "# Checks do not get this file, which holds a secret.\n";
 var PREFIX = "dsh-sisyphus-run-";
 function stampOf2(file) {
@@ -5787,15 +5884,15 @@ function stampOf2(file) {
   return `${entry.atimeMs} ${signatureOf(entry)}`;
 }
 function put(file, text4 = TEXT) {
-  writeFileSync6(file, text4, { mode: 384 });
+  writeFileSync7(file, text4, { mode: 384 });
   utimesSync2(file, 0, /* @__PURE__ */ new Date());
   return stampOf2(file);
 }
 function notesReads(place2) {
   let folder;
   try {
-    folder = mkdtempSync2(join35(place2, PREFIX));
-    const file = join35(folder, "probe");
+    folder = mkdtempSync2(join37(place2, PREFIX));
+    const file = join37(folder, "probe");
     const before = put(file);
     readFileSync5(file);
     return stampOf2(file) !== before;
@@ -5807,13 +5904,13 @@ function notesReads(place2) {
 }
 async function withStandIns(place2, texts2, work) {
   const [standIns, stamps] = [/* @__PURE__ */ new Map(), /* @__PURE__ */ new Map()];
-  const folder = place2 && texts2.size > 0 && mkdtempSync2(join35(place2, PREFIX));
+  const folder = place2 && texts2.size > 0 && mkdtempSync2(join37(place2, PREFIX));
   if (!folder) return { ...await work(standIns), missed: void 0 };
   try {
     for (const [path, text4] of texts2) {
       await pace();
       if (!unlessUnreadable(() => statSync6(path).isFile())) continue;
-      const file = join35(folder, String(standIns.size));
+      const file = join37(folder, String(standIns.size));
       standIns.set(path, file);
       stamps.set(file, put(file, text4));
     }
@@ -5839,7 +5936,7 @@ async function outputOf(argsOf) {
     return void 0;
   }
 }
-var someNode = () => basename8(process.execPath).startsWith("node") ? process.execPath : programPath("node");
+var someNode = () => basename9(process.execPath).startsWith("node") ? process.execPath : programPath("node");
 async function probe() {
   if (process.platform !== "linux") return {};
   const ownPath = `parseInt(process.versions.node) >= ${OLDEST_NODE} ? process.execPath : ''`;
@@ -5856,10 +5953,10 @@ process.stdin.pipe(socket).on('close', () => process.exit()).pipe(process.stdout
 `;
 async function openToolSocket(offer2) {
   const isWindows = process.platform === "win32";
-  const folder = await mkdtemp(join36(isWindows ? tmpdir4() : "/tmp", "dsh-sisyphus-run-"));
+  const folder = await mkdtemp(join38(isWindows ? tmpdir4() : "/tmp", "dsh-sisyphus-run-"));
   const [program, path] = [
-    join36(folder, "tools.cjs"),
-    isWindows ? `\\\\.\\pipe\\${basename9(folder)}` : join36(folder, "tools")
+    join38(folder, "tools.cjs"),
+    isWindows ? `\\\\.\\pipe\\${basename10(folder)}` : join38(folder, "tools")
   ];
   const sockets2 = /* @__PURE__ */ new Set();
   const listener = createServer2((socket) => {
@@ -6318,7 +6415,7 @@ async function admitGiven(call, { base, check: check2, branch: branch2, ...given
 
 // lib/plans/report.ts
 import { mkdirSync as mkdirSync8 } from "node:fs";
-import { dirname as dirname11 } from "node:path";
+import { dirname as dirname12 } from "node:path";
 
 // lib/app/views/finished-tasks.ts
 var PAGE = 200;
@@ -6461,14 +6558,14 @@ var unknownAsNull = (key, value) => key === "usage" && isRecord(value) && value.
   ])
 ) : value;
 function writeRunReport(path, report) {
-  mkdirSync8(dirname11(path), { recursive: true });
+  mkdirSync8(dirname12(path), { recursive: true });
   writeWhole(path, `${JSON.stringify(report, unknownAsNull, 2)}
 `, { mode: 438 });
 }
 
 // lib/plans/users-run.ts
 import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync9, statSync as statSync8 } from "node:fs";
-import { dirname as dirname13, resolve as resolve6 } from "node:path";
+import { dirname as dirname14, resolve as resolve7 } from "node:path";
 
 // lib/core/text/commit.ts
 var WIDTH = { subject: 72, body: 72, trailer: 99 };
@@ -6551,53 +6648,53 @@ function commitMessage(task, recent, hooked) {
 }
 
 // lib/verify/hooks.ts
-import { accessSync as accessSync2, constants as constants3, readFileSync as readFileSync6, writeFileSync as writeFileSync7 } from "node:fs";
-import { join as join38 } from "node:path";
+import { accessSync as accessSync2, constants as constants3, readFileSync as readFileSync6, writeFileSync as writeFileSync8 } from "node:fs";
+import { join as join40 } from "node:path";
 
 // lib/checkout/commit-hooks.ts
 import { existsSync as existsSync17, statSync as statSync7 } from "node:fs";
-import { dirname as dirname12, join as join37, parse, relative as relative6 } from "node:path";
+import { dirname as dirname13, join as join39, parse, relative as relative6 } from "node:path";
 var COMMENT = /(^|\s)#.*/g;
 var WORD = /(?<=\/)[\w.*-]+|[\w.-]+/g;
 var isFile = (path) => existsSync17(path) && statSync7(path).isFile();
-var wordsIn = (file) => textOfFile(file).replace(COMMENT, "").match(WORD) ?? [];
+var wordsIn2 = (file) => textOfFile(file).replace(COMMENT, "").match(WORD) ?? [];
 var isNamedBy = (word3, name2) => word3 === parse(name2).name || new RegExp(`^${word3.split("*").map(literally).join(".*")}$`).test(name2);
 async function partsOf3(folder, event, program) {
-  const [words, parts] = [/* @__PURE__ */ new Set([`${event}*`, ...wordsIn(program)]), []];
+  const [words, parts] = [/* @__PURE__ */ new Set([`${event}*`, ...wordsIn2(program)]), []];
   const others = new Set(namesAt(folder).filter((name2) => !name2.endsWith(".sample")));
   for (const word3 of words)
     for (const name2 of others) {
       if (!isNamedBy(word3, name2)) continue;
       others.delete(name2);
       for (const part of (await listWithin(folder, [toRaw(name2)])).keys()) {
-        const file = join37(folder, readable(part));
+        const file = join39(folder, readable(part));
         parts.push(readable(part));
         const [target = ""] = relative6(folder, physical(file)).split(/[\\/]/);
-        for (const each of [target, ...wordsIn(file)]) words.add(each);
+        for (const each of [target, ...wordsIn2(file)]) words.add(each);
       }
     }
   return parts;
 }
 function placeOf2({ root, repository: repository2, loans }, folder, target) {
-  if (isWithin(folder, target)) return join37(root, ".git/hooks", relative6(folder, target));
+  if (isWithin(folder, target)) return join39(root, ".git/hooks", relative6(folder, target));
   if (!isWithin(repository2.root, target)) return target;
-  const place2 = join37(root, relative6(repository2.root, target));
-  const isLent = loans.paths.some((path) => isWithin(join37(root, path), place2));
+  const place2 = join39(root, relative6(repository2.root, target));
+  const isLent = loans.paths.some((path) => isWithin(join39(root, path), place2));
   return isLent || existsSync17(place2) ? place2 : void 0;
 }
 async function addCommitHook(checkout, folder, event, program) {
   const hooks = (await partsOf3(folder, event, program)).flatMap((part) => {
-    const [file, path] = [join37(folder, part), toRaw(`hooks/${part}`)];
+    const [file, path] = [join39(folder, part), toRaw(`hooks/${part}`)];
     const target = physical(file);
     const place2 = target === file ? void 0 : placeOf2(checkout, folder, target);
-    const here = dirname12(join37(checkout.root, ".git/hooks", part));
+    const here = dirname13(join39(checkout.root, ".git/hooks", part));
     if (place2)
       return [
         { path, target: toRaw(isWithin(checkout.root, place2) ? relative6(here, place2) : place2) }
       ];
     return isFile(file) ? [{ path, mode: statSync7(file).mode & 511, text: contentsOf(file) }] : [];
   });
-  addHooks(checkout.repository, join37(checkout.root, ".git"), hooks);
+  addHooks(checkout.repository, join39(checkout.root, ".git"), hooks);
 }
 
 // lib/verify/hooks.ts
@@ -6621,8 +6718,8 @@ async function hooksOf({ root, raw, shadow }, tree) {
   const values = splitZ(
     await git(["config", "-z", "--type=path", "--get-all", "core.hooksPath"], { cwd: root })
   );
-  const folder = physicalPath(root, values.at(-2) ?? join38(shadow.commonDirectory, "hooks"));
-  const isOwn2 = isWithin(root, folder) && !isWithin(join38(root, ".git"), folder);
+  const folder = physicalPath(root, values.at(-2) ?? join40(shadow.commonDirectory, "hooks"));
+  const isOwn2 = isWithin(root, folder) && !isWithin(join40(root, ".git"), folder);
   const inTree = isOwn2 ? splitZ(
     await git(["ls-tree", "-z", "--name-only", `${tree}:${slashedPath(root, folder)}`], {
       ...raw,
@@ -6630,7 +6727,7 @@ async function hooksOf({ root, raw, shadow }, tree) {
     })
   ) : [];
   const settings = await hookSettings(root);
-  const has = (name2) => inTree.includes(name2) || isExecutable(join38(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
+  const has = (name2) => inTree.includes(name2) || isExecutable(join40(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
   return {
     folder,
     isOwn: isOwn2,
@@ -6658,7 +6755,7 @@ function placesOf2({ root, shadow }, { folder, isOwn: isOwn2 }) {
 async function runHook(context, hooks, hook, commit) {
   const { repository: repository2, terms, branch: branch2, onto, tree, message } = commit;
   const { folder, isOwn: isOwn2, settings } = hooks;
-  const [{ path, copied }, program] = [placesOf2(repository2, hooks), join38(folder, hook)];
+  const [{ path, copied }, program] = [placesOf2(repository2, hooks), join40(folder, hook)];
   const mayLack = isOwn2 || !isExecutable(program) ? " --ignore-missing" : "";
   const word3 = context.sandbox.shell === "posix" ? posixWord : (text4) => `'${text4.replace(/['‘’‚‛]/g, "$&$&")}'`;
   const ref = word3(refOfBranch(branch2));
@@ -6669,7 +6766,7 @@ async function runHook(context, hooks, hook, commit) {
   ];
   const before = async (checkout) => {
     makeFolder(checkout.root, ".git");
-    writeFileSync7(join38(checkout.root, MESSAGE), `${message}
+    writeFileSync8(join40(checkout.root, MESSAGE), `${message}
 `, { flag: "wx" });
     await addCommitHook(checkout, copied, hook, program);
   };
@@ -6678,7 +6775,7 @@ async function runHook(context, hooks, hook, commit) {
     const isReadable = (fileAt(checkout.root, MESSAGE)?.size ?? Infinity) <= MOST_MESSAGE_BYTES && fileAt(checkout.root, MESSAGE)?.isFile();
     left = hook === "pre-commit" ? { tree: await mended(context, commit, await checkout.snapshot()) } : {
       tree,
-      message: isReadable ? readFileSync6(join38(checkout.root, MESSAGE), "utf8") : message
+      message: isReadable ? readFileSync6(join40(checkout.root, MESSAGE), "utf8") : message
     };
   };
   const result = await evaluate(context, {
@@ -6904,13 +7001,13 @@ async function userBranches(...request2) {
 }
 
 // lib/plans/users-run.ts
-var reportPathOf = (workspace, { report }) => report && resolve6(workspace, report);
+var reportPathOf = (workspace, { report }) => report && resolve7(workspace, report);
 async function requireOutputs(call, request2) {
   const { workspace } = call.parent;
   const path = reportPathOf(workspace, request2);
   try {
-    if (path) mkdirSync9(dirname13(path), { recursive: true });
-    if (path) accessSync3(dirname13(path), constants4.W_OK);
+    if (path) mkdirSync9(dirname14(path), { recursive: true });
+    if (path) accessSync3(dirname14(path), constants4.W_OK);
     if (path && statSync8(path, { throwIfNoEntry: false })?.isDirectory())
       throw new Error("it is a folder");
   } catch (error) {
@@ -6972,7 +7069,7 @@ async function finishRun(app2, parentId, plan, request2) {
 import { hash as hash11 } from "node:crypto";
 import { existsSync as existsSync18 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
-import { dirname as dirname14, join as join39 } from "node:path";
+import { dirname as dirname15, join as join41 } from "node:path";
 import { z as z9 } from "zod";
 
 // lib/core/evolve-attempt.ts
@@ -8250,7 +8347,7 @@ async function zstd() {
     );
   }
 }
-var directoryOf = (db) => join39(dirname14(db.path), "archive");
+var directoryOf = (db) => join41(dirname15(db.path), "archive");
 async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
@@ -8287,7 +8384,7 @@ async function writeRows(db, parentId, path) {
 async function archive(db, parentId, revision, idleSince) {
   const stem = hash11("sha256", parentId).slice(0, 24);
   const name2 = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
-  const path = join39(privateDirectory(directoryOf(db)), name2);
+  const path = join41(privateDirectory(directoryOf(db)), name2);
   let moved = false;
   try {
     await writeRows(db, parentId, path);
@@ -8350,7 +8447,7 @@ async function read4(path) {
 async function restore(db, parentId) {
   const name2 = archiveOf(db, parentId);
   if (!name2) return;
-  const path = join39(directoryOf(db), name2);
+  const path = join41(directoryOf(db), name2);
   const contents = await read4(path).catch((error) => {
     if (archiveOf(db, parentId) === name2) throw error;
     return void 0;
@@ -8384,7 +8481,7 @@ async function adoptArchives(db) {
   );
   for (const name2 of await readdir2(directory)) {
     if (listed2.has(name2) || !name2.endsWith(EXTENSION)) continue;
-    const contents = await read4(join39(directory, name2)).catch(() => void 0);
+    const contents = await read4(join41(directory, name2)).catch(() => void 0);
     if (!contents) continue;
     db.run(
       `INSERT OR IGNORE INTO archives
@@ -9314,9 +9411,9 @@ var mcp = {
     const orchestrator = new McpOrchestrator(app2, () => openSession2(invocation));
     const instructions = app2.prompts.forParent(rolesIn(app2, workspace).all, "mcp");
     await serveTools({ tools: orchestrator.tools, instructions }, process.stdin, process.stdout);
-    await new Promise((resolve11) => {
-      process.stdin.on("end", resolve11).on("close", resolve11);
-      signal.addEventListener("abort", resolve11);
+    await new Promise((resolve12) => {
+      process.stdin.on("end", resolve12).on("close", resolve12);
+      signal.addEventListener("abort", resolve12);
     });
     return EXIT_CODES.done;
   }
@@ -9449,12 +9546,12 @@ function stopEverything(draft, reason) {
 
 // lib/forge/intake/event-file.ts
 import { readFileSync as readFileSync7, statSync as statSync9 } from "node:fs";
-import { resolve as resolve7 } from "node:path";
+import { resolve as resolve8 } from "node:path";
 
 // lib/forge/desk.ts
 import { readdirSync as readdirSync3 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { join as join42 } from "node:path";
+import { join as join44 } from "node:path";
 
 // lib/forge/client.ts
 import { request } from "@octokit/request";
@@ -9666,7 +9763,7 @@ var ForgeClient = class {
 // lib/forge/clone.ts
 import { mkdirSync as mkdirSync10 } from "node:fs";
 import { rm as rm4 } from "node:fs/promises";
-import { dirname as dirname15 } from "node:path";
+import { dirname as dirname16 } from "node:path";
 var RULES = /^\.dsh(\/|$)|(^|\/)docs\/rules\/review(\/|$)/i;
 var LANDED_BRANCH = "dsh-sisyphus-landed";
 var isUnreachable = (message) => /^git \w+ failed: [\s\S]*(unable to access|RPC failed|early EOF|hung up|took over)/.test(
@@ -9685,11 +9782,11 @@ function reaching({ url, authorization, signal }, cwd) {
 async function cloneInto(folder, remote, usersClone) {
   const clone = async (...borrowing) => {
     await rm4(folder, { recursive: true, force: true });
-    mkdirSync10(dirname15(folder), { recursive: true });
+    mkdirSync10(dirname16(folder), { recursive: true });
     const args = ["clone", "--quiet", "--no-checkout", "--template=", "--origin=origin"];
     await git(
       [...args, "--config=commit.gpgsign=false", ...borrowing, "--", remote.url, folder],
-      reaching(remote, dirname15(folder))
+      reaching(remote, dirname16(folder))
     );
   };
   try {
@@ -9936,7 +10033,7 @@ async function send(step, entry) {
 
 // lib/forge/steps/prepare.ts
 import { realpathSync } from "node:fs";
-import { basename as basename10, join as join40 } from "node:path";
+import { basename as basename11, join as join42 } from "node:path";
 
 // lib/forge/text/visible.ts
 import { Marked } from "marked";
@@ -10196,7 +10293,7 @@ async function siteFor(step, kind, thread, session) {
   const { pull } = thread;
   const remote = await client.remote();
   if (pull && (kind === "changes" || kind === "ci")) requirePushable(remote, pull.head.ref);
-  const clone = join40(folder, session, basename10(repository2));
+  const clone = join42(folder, session, basename11(repository2));
   const usersClone = settings.repositories.get(repository2) ?? clone;
   learnFolder(usersClone);
   await cloneInto(clone, remote, usersClone);
@@ -10242,7 +10339,7 @@ async function prepare2(step) {
 }
 
 // lib/forge/steps/run.ts
-import { join as join41 } from "node:path";
+import { join as join43 } from "node:path";
 
 // lib/forge/steps/outcome.ts
 var TITLE_CHARACTERS2 = 200;
@@ -10334,7 +10431,7 @@ var PLACEHOLDER = "{event}";
 function templateOf({ promptsDirectory, settings }, { kind, workspace, brief, branch: branch2 }) {
   const name2 = `forge-${kind}`;
   const plan = readPlanFile(
-    savedPlanFile(workspace, name2) ?? join41(promptsDirectory, "plans", `${name2}.yml`)
+    savedPlanFile(workspace, name2) ?? join43(promptsDirectory, "plans", `${name2}.yml`)
   );
   const isPlaced = plan.tasks.some(({ prompt }) => prompt.includes(PLACEHOLDER));
   const tasks = plan.tasks.map((task) => ({
@@ -10435,14 +10532,14 @@ var ForgeDesk = class {
   #isClosed = false;
   constructor(app2, options) {
     const { clock, warnings, boards } = app2;
-    const home = privateDirectory(join42(app2.dataDirectory, "forge"));
-    const folder = privateDirectory(join42(home, options.isHeadless ? "headless" : "web"));
-    const lock = tryLockFile(join42(folder, "lock"));
+    const home = privateDirectory(join44(app2.dataDirectory, "forge"));
+    const folder = privateDirectory(join44(home, options.isHeadless ? "headless" : "web"));
+    const lock = tryLockFile(join44(folder, "lock"));
     if (!lock) throw new DeskTaken("Another host of this home handles the forge's events.");
     const now = () => clock.now();
     try {
       const warn = (message) => warnings.raise(message, message);
-      this.store = new ForgeStore(join42(folder, "events.db"), now, warn);
+      this.store = new ForgeStore(join44(folder, "events.db"), now, warn);
     } catch (error) {
       lock.close();
       throw error;
@@ -10450,7 +10547,7 @@ var ForgeDesk = class {
     this.#app = app2;
     this.#options = options;
     this.#connection = { settings: options.settings, now, limit: { until: 0 } };
-    this.#clones = privateDirectory(join42(folder, "clones"));
+    this.#clones = privateDirectory(join44(folder, "clones"));
     this.#undo = [
       boards.onCommit((id2) => this.#waiting.has(id2) && this.#resume(id2)),
       every(clock, HOUR_MS, () => this.#sweep(), { inBackground: true }),
@@ -10634,7 +10731,7 @@ var ForgeDesk = class {
       const recent = this.store.since(clock.now() - FORGE_LIMITS.cloneHours * HOUR_MS);
       const kept2 = new Set(recent.map(({ work }) => work?.session));
       for (const name2 of readdirSync3(this.#clones).filter((each) => !kept2.has(each)))
-        await rm5(join42(this.#clones, name2), { recursive: true, force: true });
+        await rm5(join44(this.#clones, name2), { recursive: true, force: true });
     });
   }
   /** Steps that are cut off are taken again at the next start. */
@@ -10652,7 +10749,7 @@ var ForgeDesk = class {
 };
 
 // lib/forge/settings.ts
-import { isAbsolute as isAbsolute6 } from "node:path";
+import { isAbsolute as isAbsolute7 } from "node:path";
 var refuse = (problem) => {
   throw new Refusal("bad_config", `${problem}. See docs/reference/forge.md.`);
 };
@@ -10666,7 +10763,7 @@ function repositoryOf([name2, given]) {
   const workspace = withHome(given);
   if (!/^[\w.-]+\/(?!\.+$)[\w.-]+$/.test(name2))
     refuse(`forge.repositories holds ${quote(name2)}. Write owner/name`);
-  if (!isAbsolute6(workspace)) refuse(`forge.repositories.${name2} must be an absolute path`);
+  if (!isAbsolute7(workspace)) refuse(`forge.repositories.${name2} must be an absolute path`);
   return [name2.toLowerCase(), workspace];
 }
 var loginOf = (name2) => name2.replace(/^@/, "").toLowerCase();
@@ -10911,7 +11008,7 @@ async function runEventFile(app2, open3, { workspace, text: text4, print: print2
   app2.settings.requireSound();
   const forge = { ...app2.settings.config.forge, listen: void 0 };
   const settings = forgeSettingsOf({ ...app2.settings.config, forge }, env);
-  const event = eventOf(name2.toLowerCase(), readPayload(resolve7(workspace, file)), settings);
+  const event = eventOf(name2.toLowerCase(), readPayload(resolve8(workspace, file)), settings);
   if (!event) return { report: NOTHING2, note: ASKS_NOTHING };
   const ended = Promise.withResolvers();
   const stops = [];
@@ -11301,7 +11398,7 @@ var ProcessTerminal = class {
   /** A pipe takes its output bit by bit, and an exit would cut that off. */
   async flush() {
     for (const stream of [process.stdout, process.stderr])
-      await new Promise((resolve11) => stream.write("", resolve11));
+      await new Promise((resolve12) => stream.write("", resolve12));
   }
 };
 
@@ -11413,7 +11510,7 @@ async function main(argv, program) {
 
 // lib/app/settings-store.ts
 import { existsSync as existsSync20, readdirSync as readdirSync4 } from "node:fs";
-import { join as join43 } from "node:path";
+import { join as join45 } from "node:path";
 
 // lib/config/settings-file.ts
 import { existsSync as existsSync19, readFileSync as readFileSync8, realpathSync as realpathSync2 } from "node:fs";
@@ -11513,15 +11610,15 @@ function writeSettingsFile(path, layer, mode) {
 
 // lib/app/settings-store.ts
 var NAMESPACE = "sisyphus";
-var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join43(home, name2)).find(existsSync20);
+var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join45(home, name2)).find(existsSync20);
 async function fileStore(home) {
   const directory = dataDirectoryIn(home);
-  const path = join43(directory, "settings.yaml");
+  const path = join45(directory, "settings.yaml");
   function read7() {
     if (existsSync20(path)) return readSettingsFile(path);
     const misnamed = existsSync20(directory) && misnamedSettings(readdirSync4(directory));
     if (misnamed)
-      throw new Error(`${join43(directory, misnamed)} is not read. Rename it to settings.yaml.`);
+      throw new Error(`${join45(directory, misnamed)} is not read. Rename it to settings.yaml.`);
     const legacy = legacySettingsIn(home);
     return legacy ? readSettingsFile(legacy, NAMESPACE) : {};
   }
@@ -11582,7 +11679,7 @@ function runningJobs(jobs, agent) {
 
 // lib/adapters/dsh/abilities/roster.ts
 import { existsSync as existsSync21, readFileSync as readFileSync9 } from "node:fs";
-import { join as join44 } from "node:path";
+import { join as join46 } from "node:path";
 import { parse as parse3 } from "yaml";
 
 // lib/adapters/dsh/patches/preset-root.ts
@@ -11607,14 +11704,14 @@ function rootsOf({ agentPresets: { roots } }) {
 async function readPreset(ctx, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) return (await roster.readDocument(id2)).content;
-  const file = rootsOf(ctx).map(({ path }) => join44(path, id2, COMPOSITION)).find(existsSync21);
+  const file = rootsOf(ctx).map(({ path }) => join46(path, id2, COMPOSITION)).find(existsSync21);
   return file && readFileSync9(file, "utf8");
 }
 async function installPreset(ctx, root, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) {
     const customTags = [{ tag: JS_TAG, resolve: (source) => ({ __jsExpr: source }) }];
-    const read7 = (file) => parse3(readFileSync9(join44(root, id2, file), "utf8"), { customTags });
+    const read7 = (file) => parse3(readFileSync9(join46(root, id2, file), "utf8"), { customTags });
     await ctx.effect(
       () => roster.register({ id: id2, ...read7(DESCRIPTION), plugins: read7(COMPOSITION) })
     );
@@ -11718,12 +11815,12 @@ async function requireAbilities(ctx) {
 
 // lib/compose.ts
 import { readFileSync as readFileSync21 } from "node:fs";
-import { join as join82 } from "node:path";
+import { join as join84 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // lib/app/holds.ts
 import { existsSync as existsSync22 } from "node:fs";
-import { join as join45 } from "node:path";
+import { join as join47 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // lib/core/commands/holds.ts
@@ -11791,7 +11888,7 @@ async function holdsNow({ repositories, checkouts }, workspace, held) {
   for (const task of held) {
     const { hold } = task;
     if (hold.kind === "git" && hold.within)
-      holds.push(operationWithin(join45(repository2.root, hold.within)) ? hold : void 0);
+      holds.push(operationWithin(join47(repository2.root, hold.within)) ? hold : void 0);
     else if (hold.kind !== "room") holds.push(await holdAt(repository2, task, head2));
     else if (stageOf(task).kind !== "land")
       holds.push(checkouts.hasRoomFor(hold.bytes) ? void 0 : hold);
@@ -12268,7 +12365,7 @@ function listenToRequests({ ctx, app: app2 }, requesterOf) {
 }
 
 // lib/adapters/dsh/orchestrator/own-edits.ts
-import { resolve as resolve8 } from "node:path";
+import { resolve as resolve9 } from "node:path";
 
 // lib/verify/proof/subject.ts
 async function withoutEarlierWork({ parent, task: holder }, repository2, onto) {
@@ -12627,11 +12724,11 @@ function reachOf(script, shell2, scriptOf = () => void 0, depth = 0) {
 import { once as once4 } from "node:events";
 import { statSync as statSync10 } from "node:fs";
 import { connect as connect2 } from "node:net";
-import { join as join46 } from "node:path";
+import { join as join48 } from "node:path";
 var DEPTH = 2;
 function socketsAt(path, depth = DEPTH) {
   if (unlessUnreadable(() => statSync10(path))?.isSocket()) return [path];
-  return (depth > 0 ? entriesIn(path) : []).filter((entry) => !entry.isFile()).flatMap(({ name: name2 }) => socketsAt(join46(path, name2), depth - 1));
+  return (depth > 0 ? entriesIn(path) : []).filter((entry) => !entry.isFile()).flatMap(({ name: name2 }) => socketsAt(join48(path, name2), depth - 1));
 }
 async function answers(path) {
   const socket = connect2(path);
@@ -12897,9 +12994,9 @@ var NO_EDIT = /^(ask_user_question|present|run_code|exit_plan_mode|working_direc
 var MOST_MENTIONED = 200;
 var callFor = ({ app: app2 }, { ports, origin }) => callOf(app2, { ...ports, origin, signal: new AbortController().signal });
 function reachFrom(workspace, workdir, { command, shell: shell2 }) {
-  const folder = resolve8(workspace, workdir);
+  const folder = resolve9(workspace, workdir);
   const reach = reachOf(command, shell2, (name2) => scriptIn(folder, name2));
-  return { ...reach, paths: reach.paths.map((path) => resolve8(folder, path)) };
+  return { ...reach, paths: reach.paths.map((path) => resolve9(folder, path)) };
 }
 function ownCallOf(bridge, members, exec2) {
   const member = members.known(exec2.agent);
@@ -12938,16 +13035,16 @@ function watchOwnEdits(bridge, members) {
 }
 
 // lib/adapters/dsh/tools/lent-files.ts
-import { resolve as resolve9 } from "node:path";
-import picomatch3 from "picomatch";
+import { resolve as resolve10 } from "node:path";
+import picomatch4 from "picomatch";
 var READS_ANYTHING = ["lsp", "terminal_open"];
 async function bringLentFiles(bridge, exec2, agent) {
   const directory = physicalPath(process.cwd(), agent.session.header.cwd ?? ".");
   const checkout = bridge.app.checkouts.holding(directory);
   if (!checkout || checkout.loans.isEmpty) return;
-  const below = exec2.name === "glob" ? picomatch3.scan(argument(exec2, "pattern") ?? "").base : "";
+  const below = exec2.name === "glob" ? picomatch4.scan(argument(exec2, "pattern") ?? "").base : "";
   const named2 = actionsOf2(bridge, exec2, agent).flatMap(
-    (action) => "path" in action ? [slashedPath(checkout.root, resolve9(directory, action.path, below))] : []
+    (action) => "path" in action ? [slashedPath(checkout.root, resolve10(directory, action.path, below))] : []
   );
   const needsAll = READS_ANYTHING.includes(exec2.name) || !isKnown2(exec2.name);
   for (const path of needsAll ? checkout.loans.paths : named2) await checkout.bring(path);
@@ -13236,11 +13333,11 @@ function endGroupsOfChecks(ctx) {
 
 // lib/adapters/dsh/patches/shell-environment.ts
 function setEnvironmentIn(ctx, checkouts) {
-  return patchMethod(ctx.shell, "resolve", (resolve11, request2) => {
+  return patchMethod(ctx.shell, "resolve", (resolve12, request2) => {
     const checkout = checkouts.holding(
       request2.sandboxPolicy?.workspaceRoot ?? request2.workdir ?? ""
     );
-    if (!checkout) return resolve11(request2);
+    if (!checkout) return resolve12(request2);
     const env = environmentOf(
       checkout.repository.root,
       checkout.root,
@@ -13252,7 +13349,7 @@ function setEnvironmentIn(ctx, checkouts) {
     const widened = policy?.mode === "workspace-write" && {
       sandboxPolicy: { ...policy, workspaceRoot: checkout.root }
     };
-    return resolve11({ ...request2, ...widened, env: { ...env, ...scratch, ...request2.env } });
+    return resolve12({ ...request2, ...widened, env: { ...env, ...scratch, ...request2.env } });
   });
 }
 
@@ -13370,13 +13467,13 @@ function registerCommand(ctx, bridge, command, members) {
 }
 
 // lib/adapters/dsh/setup/my-go.ts
-import { existsSync as existsSync25, readFileSync as readFileSync11, writeFileSync as writeFileSync8 } from "node:fs";
-import { join as join48 } from "node:path";
-import { stringify as stringify2 } from "yaml";
+import { existsSync as existsSync25, readFileSync as readFileSync11, writeFileSync as writeFileSync9 } from "node:fs";
+import { join as join50 } from "node:path";
+import { stringify } from "yaml";
 
 // lib/import/my-go/sources.ts
 import { existsSync as existsSync24, readdirSync as readdirSync5, readFileSync as readFileSync10 } from "node:fs";
-import { join as join47 } from "node:path";
+import { join as join49 } from "node:path";
 import { parse as parse4 } from "yaml";
 var MY_GO = "dsh-my-go";
 var PATCH = "cordis.patch.yml";
@@ -13397,12 +13494,12 @@ function sectionIn(path) {
 var recordsIn = (list) => Array.isArray(list) ? list.filter(isRecord) : [];
 var rowIn = (path) => recordsIn(contentsOf2(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
 function patchesIn(home) {
-  const folder = join47(home, "profiles");
+  const folder = join49(home, "profiles");
   const profiles = /* @__PURE__ */ new Set(["web", ...existsSync24(folder) ? readdirSync5(folder).sort() : []]);
-  return [join47(home, PATCH), ...[...profiles].map((profile) => join47(folder, profile, PATCH))];
+  return [join49(home, PATCH), ...[...profiles].map((profile) => join49(folder, profile, PATCH))];
 }
 function myGoSettingsIn(home) {
-  return sectionIn(join47(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join47(home, "settings.yaml.imported"));
+  return sectionIn(join49(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join49(home, "settings.yaml.imported"));
 }
 
 // lib/adapters/dsh/setup/my-go.ts
@@ -13412,7 +13509,7 @@ var STAND_IN2 = {
   order: 1e3
 };
 var predecessorIn = (ctx, home) => ({
-  ledgerPath: join48(home, MY_GO, "orchestration-ledger.json"),
+  ledgerPath: join50(home, MY_GO, "orchestration-ledger.json"),
   settings: () => myGoSettingsIn(home),
   async parentsOfChildren() {
     const headers = (await ctx.sessionQuery.listSessions()).map(({ header }) => header);
@@ -13424,15 +13521,15 @@ var predecessorIn = (ctx, home) => ({
   }
 });
 function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
-  if (!existsSync25(join48(home, MY_GO))) return;
+  if (!existsSync25(join50(home, MY_GO))) return;
   const install2 = async () => {
     await ctx.get("loader")?.await();
     if (ctx.fiber.uid === null) return;
     if ((await ctx.agentPresets.list()).some(({ id: id2 }) => id2 === MY_GO)) return;
-    const root = join48(app2.dataDirectory, "presets");
-    const write = (name2, text4) => writeFileSync8(join48(privateDirectory(join48(root, MY_GO)), name2), text4, { mode: 384 });
-    write(DESCRIPTION, stringify2(STAND_IN2));
-    write(COMPOSITION, readFileSync11(join48(ownRoot, "sisyphus", COMPOSITION), "utf8"));
+    const root = join50(app2.dataDirectory, "presets");
+    const write = (name2, text4) => writeFileSync9(join50(privateDirectory(join50(root, MY_GO)), name2), text4, { mode: 384 });
+    write(DESCRIPTION, stringify(STAND_IN2));
+    write(COMPOSITION, readFileSync11(join50(ownRoot, "sisyphus", COMPOSITION), "utf8"));
     await abilities.installPreset(ctx, root, MY_GO);
   };
   void app2.warnings.unlessDone("Sessions that began in dsh-my-go will not open", install2);
@@ -13441,7 +13538,7 @@ function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
 // lib/adapters/dsh/setup/presets.ts
 import { hash as hash16 } from "node:crypto";
 import { readFileSync as readFileSync12 } from "node:fs";
-import { join as join49 } from "node:path";
+import { join as join51 } from "node:path";
 
 // lib/adapters/dsh/setup/composition.ts
 import { isMap as isMap2, isSeq as isSeq2, parseDocument as parseDocument3 } from "yaml";
@@ -13473,9 +13570,9 @@ var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store(directory, files) {
   const name2 = hash16("sha256", JSON.stringify(files)).slice(0, 12);
-  const root = join49(directory, "compositions", name2);
+  const root = join51(directory, "compositions", name2);
   for (const [file, text4] of Object.entries(files)) {
-    writeIfChanged(join49(privateDirectory(join49(root, ID2)), file), toRaw(text4));
+    writeIfChanged(join51(privateDirectory(join51(root, ID2)), file), toRaw(text4));
   }
   return root;
 }
@@ -13484,8 +13581,8 @@ async function forThisHost(shipped) {
   return hasPresent ? shipped : withoutRows(shipped, (name2) => name2 === PRESENT);
 }
 async function prepare3({ ctx, app: app2 }, packageRoot2) {
-  const shippedRoot = join49(packageRoot2, "dist", "presets");
-  const shipped = (file) => readFileSync12(join49(shippedRoot, ID2, file), "utf8");
+  const shippedRoot = join51(packageRoot2, "dist", "presets");
+  const shipped = (file) => readFileSync12(join51(shippedRoot, ID2, file), "utf8");
   const derive = async () => {
     const standard = await readPreset(ctx, STANDARD);
     return standard && derivedFrom(standard);
@@ -13588,8 +13685,8 @@ import { existsSync as existsSync26 } from "node:fs";
 import { cp, mkdir as mkdir2, mkdtemp as mkdtemp2, readFile as readFile4, realpath, rm as rm6, symlink, writeFile as writeFile3 } from "node:fs/promises";
 import { createServer as createServer3 } from "node:http";
 import { createRequire } from "node:module";
-import { homedir as homedir9 } from "node:os";
-import { dirname as dirname16, join as join50 } from "node:path";
+import { homedir as homedir10 } from "node:os";
+import { dirname as dirname17, join as join52 } from "node:path";
 import { json as json2 } from "node:stream/consumers";
 import { promisify as promisify4 } from "node:util";
 
@@ -13739,7 +13836,7 @@ function environmentFor(home, model) {
   return {
     ...Object.fromEntries(kept2),
     DSH_HOME: home,
-    DSH_AGENTS_HOME: join50(home, "agents"),
+    DSH_AGENTS_HOME: join52(home, "agents"),
     DSH_TELEMETRY_DISABLED: "1",
     DSH_TELEMETRY_OTLP_URL: url,
     DEEPSEEK_API_KEY: "scripted-model-needs-no-key",
@@ -13748,28 +13845,28 @@ function environmentFor(home, model) {
   };
 }
 async function placePlugin(packageRoot2, home) {
-  const [manifest, copy] = [join50(packageRoot2, "package.json"), join50(home, "profiles", "trial")];
+  const [manifest, copy] = [join52(packageRoot2, "package.json"), join52(home, "profiles", "trial")];
   const { files, dependencies } = JSON.parse(
     await readFile4(manifest, "utf8")
   );
   for (const name2 of ["package.json", ...files])
-    await cp(join50(packageRoot2, name2), join50(copy, name2), { recursive: true, dereference: true });
+    await cp(join52(packageRoot2, name2), join52(copy, name2), { recursive: true, dereference: true });
   for (const name2 of Object.keys(dependencies)) {
-    const link = join50(copy, "node_modules", name2);
-    await mkdir2(dirname16(link), { recursive: true });
+    const link = join52(copy, "node_modules", name2);
+    await mkdir2(dirname17(link), { recursive: true });
     const places = createRequire(await realpath(manifest)).resolve.paths(name2) ?? [];
-    const found = places.map((each) => join50(each, name2)).find((each) => existsSync26(each));
+    const found = places.map((each) => join52(each, name2)).find((each) => existsSync26(each));
     if (found) await symlink(found, link, "junction");
   }
-  return join50(copy, "dist", "index.js");
+  return join52(copy, "dist", "index.js");
 }
 async function tryHost(program, packageRoot2, signal) {
-  const scratch = await mkdtemp2(join50(homedir9(), "dsh-sisyphus-doctor-"));
-  const [home, cwd, model] = [join50(scratch, "home"), join50(scratch, "project"), await startModel()];
+  const scratch = await mkdtemp2(join52(homedir10(), "dsh-sisyphus-doctor-"));
+  const [home, cwd, model] = [join52(scratch, "home"), join52(scratch, "project"), await startModel()];
   const [patch, plan, report] = [
-    join50(scratch, "patch.yml"),
-    join50(scratch, "plan.json"),
-    join50(scratch, "report.json")
+    join52(scratch, "patch.yml"),
+    join52(scratch, "plan.json"),
+    join52(scratch, "report.json")
   ];
   const options = {
     cwd,
@@ -13781,7 +13878,7 @@ async function tryHost(program, packageRoot2, signal) {
   try {
     await mkdir2(cwd);
     await git(["init", "--quiet"], { cwd });
-    await writeFile3(join50(cwd, "README"), "A trial.\n");
+    await writeFile3(join52(cwd, "README"), "A trial.\n");
     await writeFile3(plan, JSON.stringify(PLAN));
     const rows = [
       // That plugin would upload the session to an address that cannot be changed.
@@ -13802,7 +13899,7 @@ async function tryHost(program, packageRoot2, signal) {
     const outcome = JSON.parse(
       await readFile4(report, "utf8").catch(() => "{}")
     );
-    if (outcome.tasks?.[0]?.proof === "proven" && existsSync26(join50(cwd, FILE)))
+    if (outcome.tasks?.[0]?.proof === "proven" && existsSync26(join52(cwd, FILE)))
       return `a scripted job was checked, proven and landed on dsh ${version}`;
     throw new Error(
       lines(
@@ -14276,8 +14373,8 @@ var CallOrder = class {
   #last = Promise.resolve();
   /** The host prepares calls one by one, in order. */
   join({ token }) {
-    const { promise, resolve: resolve11 } = Promise.withResolvers();
-    this.#places.set(token, { ahead: this.#last, leave: resolve11 });
+    const { promise, resolve: resolve12 } = Promise.withResolvers();
+    this.#places.set(token, { ahead: this.#last, leave: resolve12 });
     this.#last = this.#last.then(() => promise);
   }
   async inTurn(exec2, run5) {
@@ -14592,8 +14689,8 @@ var Waker = class {
     while (isQuiet() && !this.#isClosed && mustHold() && !this.#due()) {
       if (!this.#isHolding) this.#bridge.app.notifier.look(asParentId(this.#agent.id));
       this.#isHolding = true;
-      await new Promise((resolve11) => {
-        this.#onChange = resolve11;
+      await new Promise((resolve12) => {
+        this.#onChange = resolve12;
       });
     }
     this.#isHolding = false;
@@ -14863,9 +14960,9 @@ var Settlements = class {
   }
   /** Call at unload, after the children are stopped and before `silence` is undone. */
   async drain() {
-    const { promise, resolve: resolve11 } = Promise.withResolvers();
-    this.#onDrained = resolve11;
-    const timer = setTimeout(resolve11, DRAIN_MS);
+    const { promise, resolve: resolve12 } = Promise.withResolvers();
+    this.#onDrained = resolve12;
+    const timer = setTimeout(resolve12, DRAIN_MS);
     if (this.#expected.size > 0) await promise;
     clearTimeout(timer);
     this.#stopListening();
@@ -15530,15 +15627,15 @@ function headerOf({ headers }, name2) {
   return values.find((value) => typeof value === "string");
 }
 function bodyOf2(request2) {
-  return new Promise((resolve11, reject) => {
+  return new Promise((resolve12, reject) => {
     const chunks = [];
     let size = 0;
     request2.on("data", (chunk) => {
       size += chunk.length;
       if (size <= FORGE_LIMITS.bodyBytes) chunks.push(chunk);
-      else resolve11(void 0);
+      else resolve12(void 0);
     });
-    request2.on("end", () => resolve11(Buffer.concat(chunks).toString())).on("error", reject);
+    request2.on("end", () => resolve12(Buffer.concat(chunks).toString())).on("error", reject);
   });
 }
 async function replyTo(request2, settings, desk, warn) {
@@ -15916,15 +16013,15 @@ async function forgetLesson(app2, parentId, id2) {
 
 // lib/app/project-settings.ts
 import { mkdirSync as mkdirSync11 } from "node:fs";
-import { dirname as dirname17, isAbsolute as isAbsolute7, join as join51 } from "node:path";
+import { dirname as dirname18, isAbsolute as isAbsolute8, join as join53 } from "node:path";
 function loadProject(given) {
-  if (!isAbsolute7(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
+  if (!isAbsolute8(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
   const workspace = physicalPath(given, ".");
   const root = repositoryRoot(workspace);
-  const folder = projectFolderOf(workspace, root) ?? join51(workspace, PROJECT_FOLDER);
+  const folder = projectFolderOf(workspace, root) ?? join53(workspace, PROJECT_FOLDER);
   return {
-    path: join51(folder, "settings.yaml"),
+    path: join53(folder, "settings.yaml"),
     settings: readProject(workspace, root),
     found: root ? findTests(workspace, root, process.platform === "win32" ? "powershell" : "posix") : []
   };
@@ -15941,7 +16038,7 @@ function saveProject(workspace, input) {
       "bad_config",
       `Not saved: ${path} leads through a link. Edit that file yourself.`
     );
-  mkdirSync11(dirname17(path), { recursive: true });
+  mkdirSync11(dirname18(path), { recursive: true });
   writeSettingsFile(path, settings, 438);
   return loadProject(workspace);
 }
@@ -16362,7 +16459,7 @@ async function run4(confiner, { command, directory, seconds }, env, signal) {
   const child = confiner.start({ argv: argvOf(command), directory, mayWrite: true, env });
   child.stdin.end();
   const [out, err] = [endOf2(child.stdout), endOf2(child.stderr)];
-  const closed = new Promise((resolve11) => child.on("close", resolve11));
+  const closed = new Promise((resolve12) => child.on("close", resolve12));
   const end = () => endGroup(child);
   let isLate = false;
   const timer = setTimeout(() => {
@@ -16421,12 +16518,12 @@ var ownSandbox = (surroundings, confiner, settings) => ({
 // lib/adapters/sandbox/sealing/sealer.ts
 import { existsSync as existsSync30 } from "node:fs";
 import { readFile as readFile6 } from "node:fs/promises";
-import { dirname as dirname20, join as join55 } from "node:path";
+import { dirname as dirname21, join as join57 } from "node:path";
 import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
 import { existsSync as existsSync28 } from "node:fs";
-import { basename as basename11, dirname as dirname18, join as join52, relative as relative7 } from "node:path";
+import { basename as basename12, dirname as dirname19, join as join54, relative as relative7 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -16435,19 +16532,19 @@ var TUNNEL_SOCKET = "tunnel";
 var ADDRESS_BYTES = 64;
 
 // lib/adapters/sandbox/sealing/confinement.ts
-var runnerOf = ([program = ""]) => basename11(program);
+var runnerOf = ([program = ""]) => basename12(program);
 function mountsFor({ checkout, tree, objects, isWritable: isWritable2, view }) {
   if (view) {
-    const probes2 = SHOWN_IN_GIT.map((name2) => join52(".git", name2));
+    const probes2 = SHOWN_IN_GIT.map((name2) => join54(".git", name2));
     return ["--bind", view, tree].concat(
-      ...probes2.map((path) => ["--bind", join52(checkout, path), join52(tree, path)])
+      ...probes2.map((path) => ["--bind", join54(checkout, path), join54(tree, path)])
     );
   }
-  const isKept2 = isWithin(tree, objects) && existsSync28(join52(checkout, relative7(tree, objects)));
+  const isKept2 = isWithin(tree, objects) && existsSync28(join54(checkout, relative7(tree, objects)));
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
   return [isWritable2 ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
 }
-var ownPartsOf = (copies, cover) => cover && copies.length > 0 ? [dirname18(cover.checkout), cover.snapshots] : [];
+var ownPartsOf = (copies, cover) => cover && copies.length > 0 ? [dirname19(cover.checkout), cover.snapshots] : [];
 function mountsOver(copies, options, cover) {
   if (!cover || copies.length === 0) return copies.flatMap((path) => mountToHide(path));
   const bind = options.includes("--dev-bind") ? "--bind" : "--ro-bind";
@@ -16468,20 +16565,20 @@ function variablesAtTree({ checkout, tree, view }, env, keepsStores) {
   ]);
   if (view) {
     const ours = Object.keys(env).filter((name2) => env[name2]?.includes(checkout));
-    const there = (name2) => keepsStores && env[name2]?.includes(join52(checkout, ".git")) ? env[name2] : process.env[name2];
+    const there = (name2) => keepsStores && env[name2]?.includes(join54(checkout, ".git")) ? env[name2] : process.env[name2];
     return Object.fromEntries([...ours.map((name2) => [name2, there(name2)]), ...moved]);
   }
   return {
     ...Object.fromEntries(moved),
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: join52(checkout, ".git", "objects")
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: join54(checkout, ".git", "objects")
   };
 }
 var throughRelay = ({ folder, node }, nodeOptions = "") => [
   ...["--unshare-net", "--ro-bind", folder, folder, "--unsetenv", "NODE_OPTIONS"],
-  ...["--", node, join52(folder, RELAY_FILE), folder, nodeOptions]
+  ...["--", node, join54(folder, RELAY_FILE), folder, nodeOptions]
 ];
-var grantableIn = (folder) => entriesIn(folder).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join52(folder, name2)).filter((path) => existsSync28(path));
-var wayTo3 = (path) => dirname18(path) === path ? [] : [...wayTo3(dirname18(path)), dirname18(path)];
+var grantableIn = (folder) => entriesIn(folder).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join54(folder, name2)).filter((path) => existsSync28(path));
+var wayTo3 = (path) => dirname19(path) === path ? [] : [...wayTo3(dirname19(path)), dirname19(path)];
 function allBut(paths) {
   const ways = new Set(paths.flatMap(wayTo3));
   return [...ways].flatMap(grantableIn).filter((each) => !ways.has(each) && !paths.some((path) => isWithin(path, each)));
@@ -16547,7 +16644,7 @@ function confined(argv, confinement, env = {}) {
       ...mountsOver(copies, options, cover),
       ...hidden.flatMap((path) => mountToHide(path, confinement.standIns?.get(path))),
       ...mounts,
-      ...cover && movesFrom ? ["--chdir", join52(cover.tree, relative7(cover.checkout, movesFrom))] : [],
+      ...cover && movesFrom ? ["--chdir", join54(cover.tree, relative7(cover.checkout, movesFrom))] : [],
       ...Object.entries(moved).flatMap(
         ([name2, value]) => value === void 0 ? ["--unsetenv", name2] : ["--setenv", name2, value]
       ),
@@ -16642,7 +16739,7 @@ var Listeners = class {
 import { once as once8 } from "node:events";
 import { mkdtemp as mkdtemp3, rm as rm7, writeFile as writeFile4 } from "node:fs/promises";
 import { connect as connect3, createServer as createServer5 } from "node:net";
-import { join as join53 } from "node:path";
+import { join as join55 } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as delay6 } from "node:timers/promises";
 
@@ -16686,9 +16783,9 @@ var Loopback = class _Loopback {
   static async open(relay, services, terms) {
     const loopback = new _Loopback(await mkdtemp3("/tmp/dsh-sisyphus-run-"), services, terms);
     try {
-      await writeFile4(join53(loopback.folder, RELAY_FILE), relay);
+      await writeFile4(join55(loopback.folder, RELAY_FILE), relay);
       for (const [name2, server] of Object.entries(loopback.#servers))
-        await once8(server.listen(join53(loopback.folder, name2)), "listening");
+        await once8(server.listen(join55(loopback.folder, name2)), "listening");
       return loopback;
     } catch (error) {
       await loopback.close();
@@ -16708,8 +16805,8 @@ var Loopback = class _Loopback {
       this.report = JSON.parse(line);
       if (this.needsNetwork) this.#stop.abort();
     });
-    return new Promise((resolve11) => control.on("error", () => {
-    }).on("close", resolve11));
+    return new Promise((resolve12) => control.on("error", () => {
+    }).on("close", resolve12));
   }
   async #offer(control) {
     while (control.writable) {
@@ -16748,18 +16845,18 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename12, dirname as dirname19, join as join54, resolve as resolve10 } from "node:path";
+import { basename as basename13, dirname as dirname20, join as join56, resolve as resolve11 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
 var isMark = (entry) => MARKS.some((name2) => entry.startsWith(`${name2}=`) && entry !== `${name2}=${process.env[name2]}`);
 function workTreesOf({ root, commonDirectory }) {
-  const linked = join54(commonDirectory, "worktrees");
+  const linked = join56(commonDirectory, "worktrees");
   const gitFiles = namesAt(linked).map(
-    (name2) => resolve10(linked, name2, readable(contentsOf(join54(linked, name2, "gitdir"))).trim())
+    (name2) => resolve11(linked, name2, readable(contentsOf(join56(linked, name2, "gitdir"))).trim())
   );
-  const others = [commonDirectory, ...gitFiles].filter((path) => basename12(path) === ".git");
-  return [root, ...others.map((path) => dirname19(path))];
+  const others = [commonDirectory, ...gitFiles].filter((path) => basename13(path) === ".git");
+  return [root, ...others.map((path) => dirname20(path))];
 }
 async function shareHistory(ours, theirs) {
   const input = await git(["rev-list", "--all", `--max-count=${MOST_COMMITS}`], { cwd: theirs });
@@ -16781,8 +16878,8 @@ var ProjectServers = class {
   async has({ pid, program, directory, args, environment }, project) {
     if (pid === process.pid) return false;
     if (environment.some(isMark) || this.#isInCheckout(directory)) return true;
-    if (!project || SERVICE.test(basename12(program))) return false;
-    const paths = [program, ".", ...args].map((path) => resolve10(directory, path));
+    if (!project || SERVICE.test(basename13(program))) return false;
+    const paths = [program, ".", ...args].map((path) => resolve11(directory, path));
     const trees = workTreesOf(project);
     if (paths.some((path) => trees.some((tree) => isWithin(tree, path)))) return true;
     const roots = paths.flatMap((path) => repositoryRoot(path) ?? []);
@@ -16814,8 +16911,8 @@ async function withFreshGrants(start3) {
     }
   }
 }
-var privateToGit = ({ tree, objects }) => ["config", "hooks"].map((name2) => physicalPath(dirname20(objects), name2)).filter(
-  (path) => isWithin(dirname20(objects), path) && !isWithin(tree, path) && existsSync30(path)
+var privateToGit = ({ tree, objects }) => ["config", "hooks"].map((name2) => physicalPath(dirname21(objects), name2)).filter(
+  (path) => isWithin(dirname21(objects), path) && !isWithin(tree, path) && existsSync30(path)
 );
 var Sealer = class {
   #checkouts;
@@ -16833,7 +16930,7 @@ var Sealer = class {
     this.#dataDirectory = dataDirectory;
     this.#checkouts = checkouts;
     this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== void 0);
-    this.#relayPath = join55(packageRoot2, "dist", "relay.js");
+    this.#relayPath = join57(packageRoot2, "dist", "relay.js");
   }
   /** Known once a command has run: a host's shell may start them in a way that we cannot confine. */
   get canCutOff() {
@@ -16844,10 +16941,10 @@ var Sealer = class {
     if (!checkout) return void 0;
     const { root: tree, shadow } = checkout.repository;
     if (isWithin(tree, checkout.root)) return void 0;
-    const objects = join55(shadow.commonDirectory, "objects");
+    const objects = join57(shadow.commonDirectory, "objects");
     const { loans } = checkout;
     const view = isOnUsersFiles && loans.has(tree) ? loans.folderOf({ source: tree }, "view") : void 0;
-    const snapshots = physical(join55(shadow.directory, "objects"));
+    const snapshots = physical(join57(shadow.directory, "objects"));
     return { checkout: checkout.root, tree, objects, snapshots, isWritable: isWritable2, view };
   }
   /** What the host is to start in place of `argv`. Any command but ours and our children's keeps its access to files. */
@@ -17061,12 +17158,12 @@ var Notifier = class {
 // lib/import/my-go/importer.ts
 import { existsSync as existsSync33 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname22, join as join60 } from "node:path";
+import { dirname as dirname23, join as join62 } from "node:path";
 
 // lib/import/my-go/bindings.ts
-import { mkdirSync as mkdirSync12, writeFileSync as writeFileSync9 } from "node:fs";
-import { join as join56 } from "node:path";
-import { stringify as stringify3 } from "yaml";
+import { mkdirSync as mkdirSync12, writeFileSync as writeFileSync10 } from "node:fs";
+import { join as join58 } from "node:path";
+import { stringify as stringify2 } from "yaml";
 var FIELDS = Object.keys(bindingSchema.shape);
 var ROLE_NAME = /^[a-z][a-z-]{0,39}$/;
 var DESCRIPTION_CHARACTERS = 120;
@@ -17087,7 +17184,7 @@ function entriesOf(section) {
   return new Map(all2.flatMap(([name2, value]) => isRecord(value) ? [[keyOf(name2), value]] : []));
 }
 function importPersona({ roles }, name2, persona) {
-  const path = join56(roles.directory, `${name2}.md`);
+  const path = join58(roles.directory, `${name2}.md`);
   const title = `The persona of ${quote(name2)} was skipped`;
   if (!ROLE_NAME.test(name2) || name2 === "sisyphus")
     throw new Error(`${title}: no role here can have that name.`);
@@ -17095,12 +17192,12 @@ function importPersona({ roles }, name2, persona) {
     throw new Error(`${title}: that role has a prompt here. To replace it, write ${path}.`);
   const description = head(persona.split("\n")[0] ?? "", DESCRIPTION_CHARACTERS);
   const text4 = `---
-${stringify3({ description, access: "write" })}---
+${stringify2({ description, access: "write" })}---
 
 ${persona}
 `;
   mkdirSync12(roles.directory, { recursive: true, mode: 448 });
-  writeFileSync9(path, text4, { flag: "wx", mode: 384 });
+  writeFileSync10(path, text4, { flag: "wx", mode: 384 });
   roles.reload();
 }
 function bindingFor({ roles, settings }, name2, value) {
@@ -17145,12 +17242,12 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname21, join as join59 } from "node:path";
+import { dirname as dirname22, join as join61 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
-import { existsSync as existsSync31, writeFileSync as writeFileSync10 } from "node:fs";
-import { join as join57 } from "node:path";
+import { existsSync as existsSync31, writeFileSync as writeFileSync11 } from "node:fs";
+import { join as join59 } from "node:path";
 import { Document } from "yaml";
 var ENDED = ["done", "failed", "aborted"];
 function planOf2({ hops, cursor }, input) {
@@ -17176,10 +17273,10 @@ function planOf2({ hops, cursor }, input) {
 function importChain(folder, parent, chain, isDone) {
   const { id: id2, state, hops, cursor, prevHopChildId: previous } = chain;
   if (ENDED.includes(state) || cursor >= hops.length) return void 0;
-  const path = join57(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
+  const path = join59(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
   if (!existsSync31(path)) {
     const input = previous && isDone(previous) ? previous : void 0;
-    writeFileSync10(path, planOf2(chain, input), { mode: 384 });
+    writeFileSync11(path, planOf2(chain, input), { mode: 384 });
   }
   return `The chain ${quote(id2)} stopped at hop ${cursor + 1} of ${hops.length}. The rest is the plan ${path}. Read it, then run it with /sisyphus run in the session ${quote(parent)}.`;
 }
@@ -17187,12 +17284,12 @@ function importChain(folder, parent, chain, isDone) {
 // lib/import/my-go/reports.ts
 import { existsSync as existsSync32 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
-import { basename as basename13, join as join58 } from "node:path";
+import { basename as basename14, join as join60 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
   const files = existsSync32(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
-    files.filter((file) => isMarkdown(basename13(file))).map((file) => [keyOf(basename13(file).slice(0, -".md".length)), join58(board, file)])
+    files.filter((file) => isMarkdown(basename14(file))).map((file) => [keyOf(basename14(file).slice(0, -".md".length)), join60(board, file)])
   );
 }
 async function readReport(path, problems) {
@@ -17388,7 +17485,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text4, problems);
-  const board = join59(dirname21(path), "board");
+  const board = join61(dirname22(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -17412,7 +17509,7 @@ async function importTasks(importer, path) {
   }
   for (const { parent, chain } of chains) {
     const isDone = (childId) => parents.get(parent)?.get(keyOf(childId))?.at(-1)?.status === "done";
-    const remark2 = importChain(join59(importer.dataDirectory, "imports"), parent, chain, isDone);
+    const remark2 = importChain(join61(importer.dataDirectory, "imports"), parent, chain, isDone);
     if (remark2) problems.add(remark2);
   }
   for (const children of parents.values()) for (const key of children.keys()) reports.delete(key);
@@ -17430,11 +17527,11 @@ async function importTasks(importer, path) {
 
 // lib/import/my-go/importer.ts
 async function once9({ dataDirectory, warnings }, name2, run5) {
-  const path = join60(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
+  const path = join62(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
   const report = !existsSync33(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
-  privateDirectory(dirname22(path));
+  privateDirectory(dirname23(path));
   try {
     await writeFile5(path, [summary2, ...problems, ""].join("\n"), { flag: "wx", mode: 384 });
   } catch (error) {
@@ -17523,26 +17620,26 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 import { hash as hash18 } from "node:crypto";
 import { existsSync as existsSync35 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
-import { join as join61 } from "node:path";
+import { join as join63 } from "node:path";
 var COPIES_REMAIN = "Could not remove the reviewed files";
 var OWNER_FILE = "owner";
-var homeOf = (dataDirectory) => join61(dataDirectory, "reviews");
+var homeOf = (dataDirectory) => join63(dataDirectory, "reviews");
 function folderOf(dataDirectory, parentId, id2) {
   const name2 = hash18("sha256", `${parentId}
 ${id2}`).slice(0, 12);
-  return join61(homeOf(dataDirectory), name2);
+  return join63(homeOf(dataDirectory), name2);
 }
 var removeCopy = (folder) => rm8(folder, { recursive: true, force: true, maxRetries: 2 });
 async function makeCopy(dataDirectory, [parentId, id2], { shadow, tree, diff: diff3 }) {
   const folder = folderOf(dataDirectory, parentId, id2);
   await mkdir3(folder, { recursive: true, mode: 448 });
   const root = await realpath2(folder);
-  const copy = { root, files: join61(root, "files"), diff: join61(root, "changes.diff") };
+  const copy = { root, files: join63(root, "files"), diff: join63(root, "changes.diff") };
   if (existsSync35(copy.files)) return copy;
-  await writeFile6(join61(root, OWNER_FILE), `${parentId}
+  await writeFile6(join63(root, OWNER_FILE), `${parentId}
 ${id2}`, { mode: 384 });
   await writeFile6(copy.diff, diff3, { mode: 384 });
-  const draft = join61(root, "draft");
+  const draft = join63(root, "draft");
   await mkdir3(draft, { recursive: true, mode: 448 });
   await exportTree(shadow, tree, draft);
   await rename(draft, copy.files);
@@ -17554,11 +17651,11 @@ async function sweepCopies({
 }) {
   const home = homeOf(dataDirectory);
   for (const name2 of existsSync35(home) ? await readdir5(home) : []) {
-    const owner = await readFile9(join61(home, name2, OWNER_FILE), "utf8").catch(() => "");
+    const owner = await readFile9(join63(home, name2, OWNER_FILE), "utf8").catch(() => "");
     const [parentId, id2] = owner.split("\n");
     if (!parentId || !id2) continue;
     const task = ledger.recall(asParentId(parentId), keyOf(id2));
-    if (!task || !isOpen(task)) await removeCopy(join61(home, name2));
+    if (!task || !isOpen(task)) await removeCopy(join63(home, name2));
   }
 }
 
@@ -17920,19 +18017,19 @@ async function careForCheckouts(services) {
 }
 
 // lib/app/upkeep/replaced-files.ts
-import { existsSync as existsSync39, writeFileSync as writeFileSync13 } from "node:fs";
+import { existsSync as existsSync39, writeFileSync as writeFileSync14 } from "node:fs";
 import { writeFile as writeFile8 } from "node:fs/promises";
-import { join as join67 } from "node:path";
+import { join as join69 } from "node:path";
 
 // lib/landing/journal/settle.ts
 import { existsSync as existsSync38, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
 import { mkdir as mkdir6 } from "node:fs/promises";
-import { join as join66 } from "node:path";
+import { join as join68 } from "node:path";
 
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
 import { appendFileSync as appendFileSync2, existsSync as existsSync37, readFileSync as readFileSync14, truncateSync } from "node:fs";
-import { basename as basename14, dirname as dirname23, join as join62 } from "node:path";
+import { basename as basename15, dirname as dirname24, join as join64 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -18004,29 +18101,29 @@ function draftOf({ receipt }, { path, within: within3 }, index) {
 }
 async function writeJournal(journal) {
   const { folder, steps } = journal;
-  await writeLines(join62(folder, FILES2.steps), steps);
+  await writeLines(join64(folder, FILES2.steps), steps);
   const intent = intentSchema.parse({ ...journal, boot: THIS_BOOT });
   const copies = steps.flatMap((step, index) => [
     stagedOf(journal, step),
     backupOf(journal, index)
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
-  writeWhole(join62(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
-  const landings = dirname23(folder);
-  await flush(dirname23(landings), [`${basename14(landings)}/${basename14(folder)}`]);
+  writeWhole(join64(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
+  const landings = dirname24(folder);
+  await flush(dirname24(landings), [`${basename15(landings)}/${basename15(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
-  return intentSchema.parse(JSON.parse(readFileSync14(join62(folder, FILES2.intent), "utf8")));
+  return intentSchema.parse(JSON.parse(readFileSync14(join64(folder, FILES2.intent), "utf8")));
 }
 async function readSteps(folder) {
-  const file = join62(folder, FILES2.steps);
+  const file = join64(folder, FILES2.steps);
   if (!fileAt(folder, FILES2.steps)?.isFile()) throw new Error(`${file} is missing`);
   return readLines(file, stepSchema);
 }
 var stepsBegun = ({ folder, steps, boot = THIS_BOOT }) => boot === THIS_BOOT ? entryAt(folder, FILES2.begun)?.size ?? 0 : steps.length;
-var beginStep = ({ folder }) => appendFileSync2(join62(folder, FILES2.begun), ".");
-var forgetStepsFrom = ({ folder }, index) => truncateSync(join62(folder, FILES2.begun), index);
+var beginStep = ({ folder }) => appendFileSync2(join64(folder, FILES2.begun), ".");
+var forgetStepsFrom = ({ folder }, index) => truncateSync(join64(folder, FILES2.begun), index);
 var flushFolders = ({ root, steps }) => flush(
   root,
   steps.map(({ path }) => parentOf(path))
@@ -18040,9 +18137,9 @@ import {
   readFileSync as readFileSync15,
   realpathSync as realpathSync3,
   renameSync as renameSync2,
-  writeFileSync as writeFileSync11
+  writeFileSync as writeFileSync12
 } from "node:fs";
-import { join as join63 } from "node:path";
+import { join as join65 } from "node:path";
 var OUR_FOLDER = "dsh-sisyphus";
 var LOCK = `${OUR_FOLDER}/lock`;
 var LATEST = `${OUR_FOLDER}/latest`;
@@ -18052,7 +18149,7 @@ var markerOf = (receipt, extent) => `${OUR_FOLDER}/${receipt}.${extent}`;
 var isReadOnly2 = (error) => hasCode(error, "EROFS", "EACCES", "EPERM");
 function isOurs(gitDirectory) {
   try {
-    accessSync4(join63(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
+    accessSync4(join65(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
     return isRealFolder(gitDirectory, OUR_FOLDER);
   } catch (error) {
     if (isReadOnly2(error) || hasCode(error, "ENOENT", "ENOTDIR", "ELOOP")) return false;
@@ -18063,13 +18160,13 @@ async function lockIn(gitDirectory) {
   try {
     const folder = entryAt(gitDirectory, OUR_FOLDER);
     if (folder && !folder.isDirectory()) await removeAll(gitDirectory, OUR_FOLDER);
-    if (!folder?.isDirectory()) mkdirSync13(join63(gitDirectory, OUR_FOLDER), { mode: 448 });
+    if (!folder?.isDirectory()) mkdirSync13(join65(gitDirectory, OUR_FOLDER), { mode: 448 });
     if (!isOurs(gitDirectory)) return void 0;
     const lock = entryAt(gitDirectory, LOCK);
-    if (lock?.isFile() && lock.size === 0) return join63(gitDirectory, LOCK);
+    if (lock?.isFile() && lock.size === 0) return join65(gitDirectory, LOCK);
     if (lock) await removeAll(gitDirectory, LOCK);
-    writeFileSync11(join63(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
-    return join63(gitDirectory, LOCK);
+    writeFileSync12(join65(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
+    return join65(gitDirectory, LOCK);
   } catch (error) {
     if (hasCode(error, "EEXIST")) return lockIn(gitDirectory);
     if (isReadOnly2(error) || hasCode(error, "ENOENT")) return void 0;
@@ -18079,12 +18176,12 @@ async function lockIn(gitDirectory) {
 function requireWritable(gitDirectory) {
   if (isOurs(gitDirectory)) return;
   throw new Error(
-    `${join63(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
+    `${join65(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
   );
 }
 async function addMarker({ gitDirectory, receipt, folder }) {
   const marker = markerOf(receipt, "none");
-  writeFileSync11(under(gitDirectory, marker), realpathSync3(folder), { flag: "wx", mode: 384 });
+  writeFileSync12(under(gitDirectory, marker), realpathSync3(folder), { flag: "wx", mode: 384 });
   await flush(gitDirectory, [marker]);
 }
 var extentOf = ({ gitDirectory, receipt }) => isOurs(gitDirectory) ? EXTENTS.find((extent) => entryAt(gitDirectory, markerOf(receipt, extent))) : void 0;
@@ -18095,7 +18192,7 @@ function renameMarker(landing, to) {
 }
 async function markExtent(landing, extent) {
   renameMarker(landing, markerOf(landing.receipt, extent));
-  await flush(join63(landing.gitDirectory, OUR_FOLDER));
+  await flush(join65(landing.gitDirectory, OUR_FOLDER));
 }
 async function retireMarker(landing, counts2) {
   const extent = extentOf(landing);
@@ -18109,7 +18206,7 @@ function receiptsOf(gitDirectory, extent) {
 }
 function halfWrittenIn(gitDirectory) {
   return receiptsOf(gitDirectory, "part").map((receipt) => {
-    const marker = join63(gitDirectory, markerOf(receipt, "part"));
+    const marker = join65(gitDirectory, markerOf(receipt, "part"));
     const entry = entryAt(marker, "");
     const isReadable = entry?.isFile() && entry.size <= MOST_PATH_BYTES;
     return { receipt, marker, folder: isReadable ? readFileSync15(marker, "utf8") : "" };
@@ -18130,9 +18227,9 @@ import {
   openSync as openSync2,
   readFileSync as readFileSync16,
   statSync as statSync11,
-  writeFileSync as writeFileSync12
+  writeFileSync as writeFileSync13
 } from "node:fs";
-import { join as join64 } from "node:path";
+import { join as join66 } from "node:path";
 var MOST_OPEN = process.platform === "win32" ? 0 : 128;
 var deviceOf2 = (folder) => statSync11(folder, { throwIfNoEntry: false })?.dev;
 function folderOf2({ root, gitDirectory, receipt }) {
@@ -18159,7 +18256,7 @@ var Originals = class {
     this.#journal = journal;
     const { root, path } = folderOf2(journal);
     mkdirSync14(under(root, path), { mode: 448 });
-    if (root === journal.root) writeFileSync12(join64(root, path, ".gitignore"), "*\n", { flag: "wx" });
+    if (root === journal.root) writeFileSync13(join66(root, path, ".gitignore"), "*\n", { flag: "wx" });
   }
   hold(index, path, was) {
     if (!was.isFile() && process.platform !== "linux") return;
@@ -18192,7 +18289,7 @@ var Originals = class {
       for (const { index, descriptor, was } of written) {
         if (descriptor === void 0) continue;
         const late = lateCopyOf(this.#journal, index);
-        writeWhole(join64(late.root, late.path), readFileSync16(descriptor), { flush: true });
+        writeWhole(join66(late.root, late.path), readFileSync16(descriptor), { flush: true });
         chmodSync3(under(late.root, late.path), was.mode & 511);
       }
       return written[0]?.path;
@@ -18205,20 +18302,20 @@ var Originals = class {
 // lib/landing/journal/take-back.ts
 import { renameSync as renameSync3, rmdirSync, unlinkSync } from "node:fs";
 import { mkdir as mkdir5, rename as rename2, rm as rm9, writeFile as writeFile7 } from "node:fs/promises";
-import { join as join65 } from "node:path";
+import { join as join67 } from "node:path";
 async function merged(scratch, sides, ...options) {
   await mkdir5(scratch, { recursive: true, mode: 448 });
   for (const [name2, { root, path }] of Object.entries(sides)) {
     const entry = fileAt(root, path);
     if (!entry?.isFile()) return void 0;
-    await rm9(join65(scratch, name2), { force: true });
+    await rm9(join67(scratch, name2), { force: true });
     await copyEntry({ from: root, to: scratch }, path, entry, name2);
   }
   const args = ["merge-file", "--stdout", ...options, "ours", "base", "theirs"];
   const text4 = await git(args, { cwd: scratch }).catch(() => void 0);
   if (!text4) return void 0;
-  await writeFile7(join65(scratch, "ours"), text4);
-  await rename2(join65(scratch, "ours"), join65(scratch, "merged"));
+  await writeFile7(join67(scratch, "ours"), text4);
+  await rename2(join67(scratch, "ours"), join67(scratch, "merged"));
   return { root: scratch, path: "merged" };
 }
 var originalOf = (journal, index) => [linkOf(journal, index), lateCopyOf(journal, index)].find(
@@ -18308,12 +18405,12 @@ async function keep(journal, [index, step], [dataDirectory, name2]) {
   const entry = fileAt(original.root, original.path);
   if (!entry) return void 0;
   const path = `${name2}/${journal.receipt}/${step.path}`;
-  await mkdir6(join66(dataDirectory, name2), { recursive: true, mode: 448 });
+  await mkdir6(join68(dataDirectory, name2), { recursive: true, mode: 448 });
   if (!makeFolder(dataDirectory, parentOf(path))) return void 0;
   await removeAll(dataDirectory, path);
   await copyEntry({ from: original.root, to: dataDirectory }, original.path, entry, path);
   await flush(dataDirectory, [path]);
-  return join66(dataDirectory, readable(path));
+  return join68(dataDirectory, readable(path));
 }
 async function withdraw2(journal, { folder, dataDirectory, warn }) {
   await markExtent(journal, "part");
@@ -18322,7 +18419,7 @@ async function withdraw2(journal, { folder, dataDirectory, warn }) {
     async onLeft(step, index) {
       const kept2 = await keep(journal, [index, step], [dataDirectory, SET_ASIDE2]);
       warn?.(
-        `${join66(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
+        `${join68(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
       );
     }
   });
@@ -18350,7 +18447,7 @@ async function settle2(settling, gitDirectory) {
     if (counts2) await confirm2(journal, settling);
     else if (existsSync38(intent.root) && extentOf(journal) !== "none")
       await withdraw2(journal, settling);
-    unlinkSync2(join66(folder, FILES2.intent));
+    unlinkSync2(join68(folder, FILES2.intent));
     await flush(folder);
     await retireMarker(journal, counts2);
   }
@@ -18393,7 +18490,7 @@ async function* filesIn2(root, folder = "") {
 }
 async function tellOfReplacedFiles(services) {
   const { dataDirectory, treeLocks, warnings } = services;
-  const folder = join67(dataDirectory, REPLACED2);
+  const folder = join69(dataDirectory, REPLACED2);
   const [list, told] = [`${folder}.txt`, `${folder}.told`];
   if (existsSync39(told)) return;
   await treeLocks.settleAll().catch(() => {
@@ -18403,10 +18500,10 @@ async function tellOfReplacedFiles(services) {
   for (const receipt of await namesOrNone(folder)) {
     const landing = entryAt(folder, toRaw(receipt));
     if (!landing?.isDirectory()) continue;
-    for await (const path of filesIn2(join67(folder, receipt))) {
+    for await (const path of filesIn2(join69(folder, receipt))) {
       paths.add(readable(path));
       rows.push(
-        `${landing.mtime.toISOString()}	${readable(path)}	${join67(folder, receipt, readable(path))}
+        `${landing.mtime.toISOString()}	${readable(path)}	${join69(folder, receipt, readable(path))}
 `
       );
     }
@@ -18420,7 +18517,7 @@ async function tellOfReplacedFiles(services) {
     folder,
     `An earlier version of dsh-sisyphus let tasks overwrite files of yours that git ignores: ${named2}${more}. Your versions are kept in ${folder}, and ${list} lists each with its time and its copy. Copy back any that you need. This is said only once.`
   );
-  writeFileSync13(told, "", { mode: 384 });
+  writeFileSync14(told, "", { mode: 384 });
 }
 
 // lib/app/upkeep/upkeep.ts
@@ -18535,10 +18632,10 @@ import {
   readdirSync as readdirSync6,
   readFileSync as readFileSync19,
   renameSync as renameSync4,
-  writeFileSync as writeFileSync14
+  writeFileSync as writeFileSync15
 } from "node:fs";
 import { rm as rm11 } from "node:fs/promises";
-import { basename as basename16, join as join72, sep as sep4 } from "node:path";
+import { basename as basename17, join as join74, sep as sep4 } from "node:path";
 import { z as z25 } from "zod";
 
 // lib/checkout/change/snapshot.ts
@@ -18783,15 +18880,15 @@ async function idOf(root, path, idLength) {
   const entry = fileAt(root, path);
   return entry?.isFile() ? blobId(root, path, entry, idLength) : void 0;
 }
-function linesOf(root, path) {
+function linesOf2(root, path) {
   const entry = fileAt(root, path);
   if (!entry?.isFile() || entry.size > MOST_COMPARED.bytes) return [];
   return readFileSync17(under(root, path), "latin1").match(/\S.*/g) ?? [];
 }
 function revealsOriginal({ root, checkout }, path, original) {
   if ((fileAt(root, original)?.size ?? 0) > MOST_COMPARED.bytes) return true;
-  const [before, now] = [new Set(linesOf(root, path)), new Set(linesOf(checkout.cwd, path))];
-  const revealed = linesOf(root, original).filter((line) => now.has(line) && !before.has(line));
+  const [before, now] = [new Set(linesOf2(root, path)), new Set(linesOf2(checkout.cwd, path))];
+  const revealed = linesOf2(root, original).filter((line) => now.has(line) && !before.has(line));
   return revealed.join("").length >= LEAST_BYTES;
 }
 async function exactCopies(sides, paths) {
@@ -18822,12 +18919,12 @@ async function editedMoves({ root, checkout, originals }, added) {
     await pace();
     if (size < LEAST_BYTES || size > MOST_COMPARED.bytes) continue;
     if (!isPersonal(path) || fileAt(checkout.cwd, path)) continue;
-    if (gone.push(linesOf(root, path)) === MOST_COMPARED.files) break;
+    if (gone.push(linesOf2(root, path)) === MOST_COMPARED.files) break;
   }
   const moves = [];
   for (const path of gone.length > 0 ? added : []) {
     await pace();
-    const own = new Set(linesOf(checkout.cwd, path));
+    const own = new Set(linesOf2(checkout.cwd, path));
     const sharesHalf = (lines2) => lines2.filter((line) => own.has(line)).join("").length * 2 > lines2.join("").length;
     if (gone.some(sharesHalf)) moves.push(path);
   }
@@ -18888,7 +18985,7 @@ async function peekAt(repository2, home) {
 // lib/checkout/checkout.ts
 import { chmodSync as chmodSync5, existsSync as existsSync44, lutimesSync as lutimesSync2 } from "node:fs";
 import { mkdir as mkdir7, rm as rm10, writeFile as writeFile9 } from "node:fs/promises";
-import { join as join71 } from "node:path";
+import { join as join73 } from "node:path";
 
 // lib/checkout/fill/fitness.ts
 var MOST_CHECKOUT_GB = 10;
@@ -18999,7 +19096,7 @@ var NOTHING3 = { bytes: 0, isWanted: false };
 // lib/checkout/lend/loans.ts
 import { hash as hash19 } from "node:crypto";
 import { existsSync as existsSync43, mkdirSync as mkdirSync15, statSync as statSync12 } from "node:fs";
-import { dirname as dirname24, join as join68 } from "node:path";
+import { dirname as dirname25, join as join70 } from "node:path";
 import { z as z24 } from "zod";
 var loanSchema = z24.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
@@ -19032,10 +19129,10 @@ var Loans = class {
     this.#loans = z24.array(loanSchema).parse(JSON.parse(stored || "[]"));
   }
   get #list() {
-    return join68(this.#folder, "list.json");
+    return join70(this.#folder, "list.json");
   }
   folderOf({ source }, part) {
-    return join68(this.#folder, hash19("sha1", source), part);
+    return join70(this.#folder, hash19("sha1", source), part);
   }
   has(source) {
     return this.#loans.some((loan) => loan.source === source);
@@ -19063,7 +19160,7 @@ var Loans = class {
     );
   }
   #canLend(loan) {
-    const key = JSON.stringify([loan.source, dirname24(this.#home)]);
+    const key = JSON.stringify([loan.source, dirname25(this.#home)]);
     const answer = probes.get(key) ?? canOverlay(loan.source, this.#folder, !("isAside" in loan));
     probes.set(key, answer);
     return answer;
@@ -19095,7 +19192,7 @@ var Loans = class {
   around(confine) {
     const loans = this.#usable;
     const targetOf3 = (loan) => {
-      if ("path" in loan) return join68(this.#root, loan.path);
+      if ("path" in loan) return join70(this.#root, loan.path);
       return "isAside" in loan ? this.folderOf(loan, "view") : loan.source;
     };
     const openings = loans.filter((loan) => !("path" in loan)).map((loan) => ({ from: targetOf3(loan), to: loan.source }));
@@ -19108,15 +19205,15 @@ var Loans = class {
         target: targetOf3(loan)
       })
     );
-    return overlays.length > 0 ? withOverlays(overlays, join68(this.#folder, "work"), argv) : argv;
+    return overlays.length > 0 ? withOverlays(overlays, join70(this.#folder, "work"), argv) : argv;
   }
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename15, dirname as dirname25, join as join69 } from "node:path";
+import { basename as basename16, dirname as dirname26, join as join71 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join69(real(dirname25(step)), basename15(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join71(real(dirname26(step)), basename16(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -19124,7 +19221,7 @@ function lentFilesAt(project, lent, path) {
 }
 
 // lib/checkout/lend/share.ts
-import { join as join70 } from "node:path";
+import { join as join72 } from "node:path";
 var LEAST_FILE_BYTES = 64 * 2 ** 10;
 var LEAST_FOLDER_BYTES = 64 * 2 ** 20;
 var PACKAGE_CACHES = [".cache", ".vite", ".vite-temp"];
@@ -19154,7 +19251,7 @@ async function shareOf(user, named2, loans, lending) {
     const path = readable(raw);
     const isNamed = inScope(named2, raw) || named2.some((each) => each.startsWith(folder));
     if (isNamed || toRaw(path) !== raw) return false;
-    return loans.add({ source: join70(user.root, path), path }, hidden);
+    return loans.add({ source: join72(user.root, path), path }, hidden);
   };
   const signatures = new Map(user.signatures);
   const packages = Map.groupBy(user.packages.keys(), (path) => dependencyFolderOf(path) ?? "");
@@ -19264,7 +19361,7 @@ var Checkout = class _Checkout {
     return this.#mirror.isUntouched(this.root, path);
   }
   async #requireDistinctNames(tree) {
-    const ignoresCase = existsSync44(join71(this.home, "TREE"));
+    const ignoresCase = existsSync44(join73(this.home, "TREE"));
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
   async #fillEmpty(tree, listing, options) {
@@ -19515,7 +19612,7 @@ var Checkouts = class {
     return this.#held.entries().some(([name2, { users }]) => users > 0 && isForCheck(name2));
   }
   #path(name2) {
-    return join72(this.#options.directory, name2);
+    return join74(this.#options.directory, name2);
   }
   #names() {
     const { directory } = this.#options;
@@ -19545,7 +19642,7 @@ var Checkouts = class {
   }
   /** Removes a borrowed checkout, caches and all, so that it becomes no spare. */
   discard({ home }) {
-    return this.#remove(basename16(home));
+    return this.#remove(basename17(home));
   }
   /** The checkout that a path lies in, if this host has it open. */
   holding(path) {
@@ -19563,7 +19660,7 @@ var Checkouts = class {
     return isComplete(home) ? seen : void 0;
   }
   #holderOf(name2) {
-    const file = join72(this.#path(name2), HOLDER_FILE);
+    const file = join74(this.#path(name2), HOLDER_FILE);
     if (!name2.startsWith("task") || !existsSync45(file)) return void 0;
     try {
       return holderSchema.parse(JSON.parse(readFileSync19(file, "utf8")));
@@ -19622,7 +19719,7 @@ var Checkouts = class {
   async #openAs(repository2, holder, name2, earlier) {
     const home = this.#path(name2);
     mkdirSync16(home, { recursive: true, mode: 448 });
-    if (!isComplete(home)) writeFileSync14(join72(home, HOLDER_FILE), JSON.stringify(holder));
+    if (!isComplete(home)) writeFileSync15(join74(home, HOLDER_FILE), JSON.stringify(holder));
     const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), earlier);
     this.#open.set(name2, checkout);
     return checkout;
@@ -19656,9 +19753,9 @@ var Checkouts = class {
         const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), used);
         await checkout.clean();
         const spare = kind + (isForCheck(name2) ? idIn(name2) : newId());
-        await rm11(join72(home, HOLDER_FILE));
+        await rm11(join74(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
-        this.#rename(basename16(home), spare);
+        this.#rename(basename17(home), spare);
       } catch {
         await removeAll(home);
       } finally {
@@ -19725,14 +19822,14 @@ var Checkouts = class {
 
 // lib/checkout/pool-folder.ts
 import { hash as hash21 } from "node:crypto";
-import { renameSync as renameSync5, symlinkSync as symlinkSync2, writeFileSync as writeFileSync15 } from "node:fs";
-import { dirname as dirname26, join as join73, sep as sep5 } from "node:path";
+import { renameSync as renameSync5, symlinkSync as symlinkSync2, writeFileSync as writeFileSync16 } from "node:fs";
+import { dirname as dirname27, join as join75, sep as sep5 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
-  const shared = privateDirectory(join73(above, VISIBLE_FOLDER));
-  writeFileSync15(join73(shared, ".gitignore"), "*\n");
-  const visible = join73(shared, hash21("sha256", own).slice(0, 8));
-  privateDirectory(dirname26(own));
+  const shared = privateDirectory(join75(above, VISIBLE_FOLDER));
+  writeFileSync16(join75(shared, ".gitignore"), "*\n");
+  const visible = join75(shared, hash21("sha256", own).slice(0, 8));
+  privateDirectory(dirname27(own));
   if (entryAt(own, "")?.isDirectory()) renameSync5(own, visible);
   try {
     symlinkSync2(privateDirectory(visible), own, "junction");
@@ -19757,14 +19854,14 @@ function makeCheckoutsFolder(folder, warn) {
 
 // lib/config/prompts.ts
 import { readFileSync as readFileSync20 } from "node:fs";
-import { join as join74 } from "node:path";
+import { join as join76 } from "node:path";
 var Prompts = class {
   #roles;
   #settings;
   #texts;
   constructor(directory, roles, settings) {
     this.#settings = settings;
-    const read7 = (name2) => readFileSync20(join74(directory, `${name2}.md`), "utf8").trim();
+    const read7 = (name2) => readFileSync20(join76(directory, `${name2}.md`), "utf8").trim();
     this.#texts = {
       sisyphus: read7("sisyphus"),
       mcp: read7("mcp"),
@@ -19798,7 +19895,7 @@ ${roles.join("\n")}${choice}`;
 
 // lib/config/roles.ts
 import { existsSync as existsSync46, readdirSync as readdirSync7 } from "node:fs";
-import { join as join75 } from "node:path";
+import { join as join77 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
 var EVERY_ROLE = "";
 var Roles = class {
@@ -19809,7 +19906,7 @@ var Roles = class {
   /** Each file that could not be read, by name. */
   #problems = /* @__PURE__ */ new Map();
   constructor(builtInDirectory, directory, warn) {
-    const roles = readdirSync7(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join75(builtInDirectory, file), false));
+    const roles = readdirSync7(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join77(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
     this.directory = directory;
@@ -19843,7 +19940,7 @@ var Roles = class {
     skipOnError(EVERY_ROLE, this.directory, () => {
       const files = existsSync46(this.directory) ? readdirSync7(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
-        const [name2, path] = [roleName(file), join75(this.directory, file)];
+        const [name2, path] = [roleName(file), join77(this.directory, file)];
         skipOnError(name2, path, () => {
           if (roles.get(name2)?.custom)
             throw new Error("another file has the same name but for case");
@@ -19851,7 +19948,7 @@ var Roles = class {
         });
       }
       for (const { file, meant } of misnamedMarkdown(files))
-        skip(roleName(meant), join75(this.directory, file), `rename it to ${meant}`);
+        skip(roleName(meant), join77(this.directory, file), `rename it to ${meant}`);
     });
     for (const [name2, role] of this.#roles)
       if (problems.has(name2) || problems.has(EVERY_ROLE)) roles.set(name2, role);
@@ -21191,12 +21288,12 @@ var RateLimits = class {
   }
   /** Settles when the back-off ends, any of them changes, or the signal aborts. Sleepers wake oldest first. */
   sleepOn({ opensAt }, signal) {
-    return new Promise((resolve11) => {
+    return new Promise((resolve12) => {
       const wake2 = () => {
         cancel();
         this.#sleepers.delete(wake2);
         signal.removeEventListener("abort", wake2);
-        resolve11();
+        resolve12();
       };
       const cancel = this.#clock.after(opensAt - this.#clock.now(), wake2);
       this.#sleepers.add(wake2);
@@ -21236,12 +21333,12 @@ var Seats = class {
   }
   /** Waits for a seat, for a run that a fallback has moved to another provider. It goes ahead of tasks that have not started. */
   waitFor(run5, provider, signal) {
-    return new Promise((resolve11) => {
+    return new Promise((resolve12) => {
       const look = () => {
         if (!signal.aborted && !this.take(run5, provider)) return;
         this.#waiting.delete(look);
         signal.removeEventListener("abort", look);
-        resolve11();
+        resolve12();
       };
       this.#waiting.add(look);
       signal.addEventListener("abort", look);
@@ -21289,8 +21386,8 @@ var WritersInPlace = class {
   untilNoneIn(root, signal) {
     if (!this.firstIn(root)) return void 0;
     const { boards, clock } = this.#parts;
-    const { promise, resolve: resolve11 } = Promise.withResolvers();
-    const stops = [boards.onCommit(() => resolve11()), clock.after(LOOK_AGAIN_MS, resolve11)];
+    const { promise, resolve: resolve12 } = Promise.withResolvers();
+    const stops = [boards.onCommit(() => resolve12()), clock.after(LOOK_AGAIN_MS, resolve12)];
     return untilAborted(Promise.race([promise, this.#nextEnd.promise]), signal).finally(() => {
       for (const stop of stops) stop();
     }).then(() => this.untilNoneIn(root, signal));
@@ -21398,7 +21495,7 @@ var Batches = class {
 };
 
 // lib/landing/job.ts
-import { join as join77 } from "node:path";
+import { join as join79 } from "node:path";
 
 // lib/core/stages/land.ts
 function endInConflict(draft, ref, conflicts, wasMerged = false) {
@@ -21555,7 +21652,7 @@ async function finishCutOffCommit(job, repository2) {
 // lib/landing/journal/land.ts
 import { randomUUID as randomUUID5 } from "node:crypto";
 import { mkdir as mkdir8 } from "node:fs/promises";
-import { join as join76 } from "node:path";
+import { join as join78 } from "node:path";
 
 // lib/landing/journal/write.ts
 import { renameSync as renameSync6, unlinkSync as unlinkSync4 } from "node:fs";
@@ -21625,9 +21722,9 @@ async function writeChange(journal, signal) {
 var latestLanding = ({ shadow }) => latestIn(shadow.gitDirectory);
 async function stage(raw, trees, folder) {
   for (const name2 of [FILES2.staged, FILES2.replaced])
-    await mkdir8(join76(folder, name2), { recursive: true, mode: 448 });
+    await mkdir8(join78(folder, name2), { recursive: true, mode: 448 });
   try {
-    const { steps, found } = await stepsBetween(raw, trees, join76(folder, FILES2.staged));
+    const { steps, found } = await stepsBetween(raw, trees, join78(folder, FILES2.staged));
     const base = found.length > 0 ? await withEntries(raw, trees[0], found.map(asAfter)) : trees[0];
     return { steps, base };
   } catch (error) {
@@ -21791,7 +21888,7 @@ var landChange = async (job) => {
   entry.rechecks ??= { count: 0, landing: latestLanding(repository2) };
   for (const { path, after } of await differences(repository2.raw, entry.base, entry.tip))
     if (after.mode === LINK)
-      noteLandedLink(job.dataDirectory, join77(repository2.root, readable(path)));
+      noteLandedLink(job.dataDirectory, join79(repository2.root, readable(path)));
   const obstacles = [];
   for (; ; ) {
     const { position, isUnchecked } = await queued.verify();
@@ -22014,11 +22111,11 @@ var MergeQueues = class {
 // lib/landing/tree-locks.ts
 import { existsSync as existsSync47 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
-import { basename as basename17, join as join78 } from "node:path";
+import { basename as basename18, join as join80 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
-  const usual = join78(root, ".git");
+  const usual = join80(root, ".git");
   return existsSync47(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
 }
 var TreeLocks = class {
@@ -22029,10 +22126,10 @@ var TreeLocks = class {
     this.#options = options;
   }
   #folder(name2) {
-    return join78(this.#options.dataDirectory, name2);
+    return join80(this.#options.dataDirectory, name2);
   }
   #settling(key) {
-    return { ...this.#options, folder: join78(this.#folder("landings"), key) };
+    return { ...this.#options, folder: join80(this.#folder("landings"), key) };
   }
   /** Tells of each landing or undoing as it begins. Returns the function that ends that. */
   watch(watcher) {
@@ -22059,7 +22156,7 @@ var TreeLocks = class {
     this.#turns.set(key, turns);
     const prepare6 = async () => {
       await mkdir9(this.#folder("locks"), { recursive: true, mode: 448 });
-      return join78(this.#folder("locks"), key);
+      return join80(this.#folder("locks"), key);
     };
     return turns.take(() => this.#holding(prepare6, work));
   }
@@ -22075,7 +22172,7 @@ var TreeLocks = class {
     );
   }
   lock = (shadow, work) => {
-    const key = basename17(shadow.directory);
+    const key = basename18(shadow.directory);
     return this.#withJournal(key, () => this.#withTree(key, shadow, work));
   };
   /** Finishes or takes back every landing that was cut off, whether or not its session is open. */
@@ -22829,10 +22926,10 @@ function writeReport(target, agenda, conclusion) {
 }
 
 // lib/review/deep/trust.ts
-import { isAbsolute as isAbsolute8 } from "node:path";
+import { isAbsolute as isAbsolute9 } from "node:path";
 function allowsShell(trusted, workspace, { pullRequest }) {
   if (pullRequest?.isFork) return false;
-  return trusted.map(withHome).some((path) => isAbsolute8(path) && isAllowed(physicalPath(path, path), ["."], workspace));
+  return trusted.map(withHome).some((path) => isAbsolute9(path) && isAllowed(physicalPath(path, path), ["."], workspace));
 }
 
 // lib/review/deep/job.ts
@@ -22940,11 +23037,11 @@ var conductReview = async (job) => {
 
 // lib/store/open.ts
 import { existsSync as existsSync50, statSync as statSync14 } from "node:fs";
-import { dirname as dirname28 } from "node:path";
+import { dirname as dirname29 } from "node:path";
 
 // lib/store/damage/file.ts
 import { existsSync as existsSync48, readdirSync as readdirSync8, renameSync as renameSync7, rmSync as rmSync7, statSync as statSync13 } from "node:fs";
-import { basename as basename18, dirname as dirname27, join as join79 } from "node:path";
+import { basename as basename19, dirname as dirname28, join as join81 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -22967,7 +23064,7 @@ function damageIn(sqlite, path) {
   }
 }
 var connect4 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync48(join79(dirname27(path), "hosts"));
+var wasInUse = (path) => existsSync48(join81(dirname28(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
@@ -23000,9 +23097,9 @@ function keepAside(path, damage, warnings) {
   warnOfKept(aside, `The ledger was damaged (${damage})`, warnings);
 }
 function recallDamage(path, warnings) {
-  const kept2 = readdirSync8(dirname27(path)).filter((name2) => name2.startsWith(basename18(path) + ASIDE));
+  const kept2 = readdirSync8(dirname28(path)).filter((name2) => name2.startsWith(basename19(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join79(dirname27(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join81(dirname28(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -23170,7 +23267,7 @@ function migrate(db, sqlite) {
   if (from > 0) sqlite.exec("PRAGMA journal_size_limit = 4194304");
 }
 function openDatabase(path, warnings) {
-  privateDirectory(dirname28(path));
+  privateDirectory(dirname29(path));
   let turn;
   let sqlite;
   try {
@@ -23193,7 +23290,7 @@ function openDatabase(path, warnings) {
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
 import { existsSync as existsSync51, readdirSync as readdirSync9, rmSync as rmSync9, statSync as statSync15 } from "node:fs";
-import { join as join80 } from "node:path";
+import { join as join82 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
 var HOST_ID = /^[0-9a-f-]{36}$/;
@@ -23203,15 +23300,15 @@ var Presence = class {
   #lock;
   constructor(directory) {
     this.#directory = privateDirectory(directory);
-    this.#lock = lockFile(join80(directory, this.hostId), 0);
+    this.#lock = lockFile(join82(directory, this.hostId), 0);
     for (const hostId of readdirSync9(directory).filter((name2) => HOST_ID.test(name2))) {
-      const path = join80(directory, hostId);
+      const path = join82(directory, hostId);
       const age = Date.now() - (statSync15(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
       if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync9(path, { force: true });
     }
   }
   isAlive(hostId) {
-    const path = join80(this.#directory, hostId);
+    const path = join82(this.#directory, hostId);
     let probe2;
     try {
       probe2 = new DatabaseSync5(path, { readOnly: true });
@@ -23227,7 +23324,7 @@ var Presence = class {
   }
   close() {
     this.#lock.close();
-    rmSync9(join80(this.#directory, this.hostId), { force: true });
+    rmSync9(join82(this.#directory, this.hostId), { force: true });
   }
 };
 
@@ -23575,9 +23672,9 @@ ${after.tests}
   ];
 }
 function isAltered(old, current) {
-  const linesOf3 = (text4) => inlineTestsOf(text4).split(/\n|(?<=```)/).map((line) => line.trim());
-  const kept2 = new Set(linesOf3(current));
-  return linesOf3(old).some((line) => line !== "" && !kept2.has(line));
+  const linesOf4 = (text4) => inlineTestsOf(text4).split(/\n|(?<=```)/).map((line) => line.trim());
+  const kept2 = new Set(linesOf4(current));
+  return linesOf4(old).some((line) => line !== "" && !kept2.has(line));
 }
 function altersInlineTests({ before, after, old, source }) {
   const codeOf = (parsed2, text4) => parsed2?.language === "rust" ? splitRust(parsed2).code : text4;
@@ -24207,7 +24304,7 @@ var STRICT = /strict|\b(error|deny|forbid)\b|\b(no|disallow|warn|check)[A-Z_]\w*
 var FILE_WIDE = /@ts-nocheck|\/\* *eslint-disable\b(?!-)|biome-ignore-all|# *(mypy: *ignore-errors|(ruff|flake8): *noqa|pylint: *skip-file)|#!\[allow\(/;
 var LINE_WIDE = /@ts-(ignore|expect-error)|eslint-disable-|biome-ignore|# *(type: *ignore|noqa|pyright: *ignore|pylint: *disable)|nolint|#\[allow\(|@SuppressWarnings/;
 var holdsSettings = (path) => isRunnerSetting(path) || isToolSetting(path) || MIXED.test(posix11.basename(path));
-function linesOf2(text4) {
+function linesOf3(text4) {
   const open3 = [];
   return text4.split(/\r?\n/).flatMap((line, index) => {
     const text5 = line.trim().replace(/,$/, "");
@@ -24227,7 +24324,7 @@ function without(lines2, others) {
 function loosenedSetting({ path, before, after }) {
   const isMixed = MIXED.test(posix11.basename(path));
   const counts2 = ({ text: text4, within: within3 }) => !isMixed || TOOL.test(`${within3} ${text4}`) && !NO_TOOL.test(within3);
-  const [old, now] = [linesOf2(before).filter(counts2), linesOf2(after).filter(counts2)];
+  const [old, now] = [linesOf3(before).filter(counts2), linesOf3(after).filter(counts2)];
   const [added, removed] = [without(now, old), without(old, now)];
   const tally = (lines2, pattern, inList = false) => lines2.reduce(
     (sum, { text: text4, within: within3 }) => sum + (pattern.test(inList ? `${within3} ${text4}` : text4) ? text4.split(",").length : 0),
@@ -24305,10 +24402,10 @@ function specialCasesIn(source, lines2) {
 }
 function usesIn(source, scopes) {
   const places = Map.groupBy(literalsIn(scopes), (node) => source.valueOf(node).toLowerCase());
-  const linesOf3 = (value) => (places.get(value.toLowerCase()) ?? []).map(({ from }) => source.lineAt(from));
-  return ({ inputs: [first = "", ...inputs], answers: answers2 }) => linesOf3(first).some(
+  const linesOf4 = (value) => (places.get(value.toLowerCase()) ?? []).map(({ from }) => source.lineAt(from));
+  return ({ inputs: [first = "", ...inputs], answers: answers2 }) => linesOf4(first).some(
     (line) => [...inputs, ...answers2.filter((value) => !/^(true|false)$/i.test(value))].every(
-      (value) => linesOf3(value).some((other) => Math.abs(other - line) <= NEAR_LINES)
+      (value) => linesOf4(value).some((other) => Math.abs(other - line) <= NEAR_LINES)
     )
   );
 }
@@ -24707,7 +24804,7 @@ var proveChange = async (job) => {
 };
 
 // lib/verify/scheduler.ts
-import { join as join81 } from "node:path";
+import { join as join83 } from "node:path";
 import { setTimeout as delay10 } from "node:timers/promises";
 var MOST_KEPT3 = 200;
 var MOST_TESTS_KEPT = 3e5;
@@ -24727,7 +24824,7 @@ var RunScheduler = class {
   #filled = 0;
   constructor(clock, dataDirectory) {
     this.#clock = clock;
-    this.#lockPath = join81(dataDirectory, "network.lock");
+    this.#lockPath = join83(dataDirectory, "network.lock");
   }
   #usable(key) {
     const run5 = this.#runs.get(key);
@@ -25100,13 +25197,13 @@ function composeApp(options) {
   const dataDirectory = dataDirectoryIn(options.home);
   learnVariables(process.env);
   learnFolder(options.home);
-  const promptsDirectory = join82(options.packageRoot, "prompts");
+  const promptsDirectory = join84(options.packageRoot, "prompts");
   const warnings = new Warnings(print2);
   const warn = (message) => warnings.raise(message, message);
   void warnings.unlessDone("The forge's token may be readable in /proc", withdrawForgeVariables);
-  const ledger = new Ledger(openDatabase(join82(dataDirectory, "ledger.db"), warnings), warnings);
-  const presence = new Presence(join82(dataDirectory, "hosts"));
-  const roles = new Roles(join82(promptsDirectory, "roles"), join82(dataDirectory, "roles"), print2);
+  const ledger = new Ledger(openDatabase(join84(dataDirectory, "ledger.db"), warnings), warnings);
+  const presence = new Presence(join84(dataDirectory, "hosts"));
+  const roles = new Roles(join84(promptsDirectory, "roles"), join84(dataDirectory, "roles"), print2);
   const boards = new Boards({
     ledger,
     presence,
@@ -25122,7 +25219,7 @@ function composeApp(options) {
     isRecorded: ({ parentId, taskId, receipt }) => ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt
   });
   const checkouts = new Checkouts({
-    directory: makeCheckoutsFolder(join82(dataDirectory, "checkouts"), warn),
+    directory: makeCheckoutsFolder(join84(dataDirectory, "checkouts"), warn),
     hostId: presence.hostId,
     isAlive: (hostId) => presence.isAlive(hostId)
   });
@@ -25187,7 +25284,7 @@ function composeApp(options) {
 }
 async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print2 }) {
   requireFirstInstance(ctx);
-  const broker = await import(pathToFileURL(join82(packageRoot2, "dist", "broker.js")).href);
+  const broker = await import(pathToFileURL(join84(packageRoot2, "dist", "broker.js")).href);
   const abilities = await requireAbilities(ctx);
   const home = hostHome();
   const settings = new Settings(row, print2);
@@ -25229,7 +25326,7 @@ async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print
   serveForge(bridge, members);
 }
 var composeProgram = (packageRoot2) => ({
-  version: () => JSON.parse(readFileSync21(join82(packageRoot2, "package.json"), "utf8")).version,
+  version: () => JSON.parse(readFileSync21(join84(packageRoot2, "package.json"), "utf8")).version,
   tryHost: (program, signal) => tryHost(program, packageRoot2, signal),
   async open({ runner, print: print2, isQuiet }) {
     const home = hostHome();

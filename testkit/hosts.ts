@@ -46,10 +46,11 @@ export function scratchEnv(
   modelUrl = 'http://127.0.0.1:9',
 ): NodeJS.ProcessEnv & { DSH_HOME: string } {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(DSH_|DEEPSEEK_|NODE_(OPTIONS|TEST)|SSH_AUTH_SOCK|XDG_RUNTIME_DIR)/.test(name),
+    ([name]) => !/^(DSH_|DEEPSEEK_|NODE_(OPTIONS|TEST)|SSH_AUTH_SOCK)/.test(name),
   );
   return {
     ...withTools(Object.fromEntries(inherited)),
+    XDG_RUNTIME_DIR: home,
     DSH_HOME: home,
     DSH_AGENTS_HOME: join(home, 'agents'),
     DSH_TELEMETRY_DISABLED: '1',

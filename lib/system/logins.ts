@@ -5,7 +5,9 @@ import { type Stats, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { entriesIn, unlessUnreadable } from './entries.ts';
+import { andIncluded } from './git-includes.ts';
 import { learnFile } from './known-secrets.ts';
+import { namedSockets } from './named-sockets.ts';
 import { isWithin, physical, physicalPath, withHome } from './paths.ts';
 import { withheldVariables } from './programs.ts';
 
@@ -18,9 +20,15 @@ const TO_FETCH = {
   netrc: { '~': ['.netrc'], NETRC: [''] },
   git: { '~': ['.git-credentials'], 'XDG_CONFIG_HOME ~/.config': ['git/credentials'] },
   gh: { 'XDG_CONFIG_HOME ~/.config': ['gh'], GH_CONFIG_DIR: [''] },
-  glab: { 'XDG_CONFIG_HOME ~/.config': ['glab-cli'] },
+  glab: { 'XDG_CONFIG_HOME ~/.config': ['glab-cli'], GLAB_CONFIG_DIR: [''] },
   cargo: { 'CARGO_HOME ~/.cargo': ['credentials', 'credentials.toml'] },
 };
+
+/** Git may ask a forge's own program for a password, which that keeps in the first of the `files` that it needs. */
+export const FORGES = [
+  { program: 'gh', files: ['hosts.yml', 'config.yml'], variable: 'GH_CONFIG_DIR' },
+  { program: 'glab', files: ['config.yml', 'aliases.yml'], variable: 'GLAB_CONFIG_DIR' },
+] as const;
 
 const OTHER_LOGINS = {
   '~': [
@@ -37,6 +45,7 @@ const OTHER_LOGINS = {
   'CODEX_HOME ~/.codex': ['auth.json'],
   'DSH_HOME ~/.dsh': ['.credentials.yaml', '.env'],
   'AWS_SHARED_CREDENTIALS_FILE KUBECONFIG AZURE_CONFIG_DIR CLOUDSDK_CONFIG': [''],
+  'GNUPGHOME PASSWORD_STORE_DIR': [''],
 };
 
 /** Whoever reaches one of these can ask it for any password, or have it start a program that reads them. */
@@ -102,11 +111,15 @@ const WITHIN_FOLDERS = {
   'XDG_CONFIG_HOME ~/.config': ['gh/hosts.yml', 'gcloud/application_default_credentials.json'],
 };
 
+/** A session's sockets are there even for a host that `cron` or `su` has started without the variable. */
+const foldersAt = (place: string): string =>
+  process.env[place] ?? (place === 'XDG_RUNTIME_DIR' ? `/run/user/${process.getuid?.()}` : place);
+
 const pathsIn = (table: Places): string[] =>
   Object.entries(table).flatMap(([places, names]) =>
     places
       .split(' ')
-      .flatMap((place) => (process.env[place] ?? place).split(delimiter).map(withHome))
+      .flatMap((place) => foldersAt(place).split(delimiter).map(withHome))
       .filter(isAbsolute)
       .flatMap((folder) => names.map((name) => join(folder, name))),
   );
@@ -124,7 +137,11 @@ export type Logins = ReadonlyMap<string, string | undefined>;
 
 export const loginsFor = (source: keyof typeof TO_FETCH): string[] => pathsIn(TO_FETCH[source]);
 
-export const isKeyring = (path: string): boolean => pathsIn(KEYRINGS).includes(path);
+const movedSockets = (): string[] =>
+  namedSockets(andIncluded(pathsIn(OF_TOOLS.git))).filter((path) => entryOf(path)?.isSocket());
+
+export const isKeyring = (path: string): boolean =>
+  pathsIn(KEYRINGS).includes(path) || movedSockets().includes(path);
 
 export type Tool = keyof typeof OF_TOOLS;
 
@@ -157,7 +174,11 @@ export function closedIn(path: string, open: readonly string[]): string[] {
 
 export function loginsBut(given: readonly string[]): string[] {
   const open = openedBy(given);
-  const all = [...LOGINS.flatMap(pathsIn).filter(isStored), ...pathsIn(SETTINGS).filter(learnFile)];
+  const all = [
+    ...LOGINS.flatMap(pathsIn).filter(isStored),
+    ...movedSockets(),
+    ...pathsIn(SETTINGS).filter(learnFile),
+  ];
   return [...new Set(all)]
     .filter((path) => !all.some((each) => each !== path && isWithin(each, path)))
     .flatMap((path) => closedIn(path, open));

@@ -1,9 +1,10 @@
 /** Tools cannot work without their settings, which may also hold a login that publishes or pushes. Commands find them without that. */
 
-import { dirname, isAbsolute } from 'node:path';
+import { isAbsolute } from 'node:path';
 import { textOfFile } from './entries.ts';
+import { andIncluded } from './git-includes.ts';
 import { loginsFor, openedBy, settingsOf, type Tool } from './logins.ts';
-import { isWithin, physical, physicalPath, withHome } from './paths.ts';
+import { isWithin, physical, withHome } from './paths.ts';
 
 const OF_NPMJS =
   /"?\/\/registry\.(npmjs\.org|yarnpkg\.com)\/?:_(?!.*\$\{).*|\bnpm_[A-Za-z\d]{36}|^(?<!npmRegistryServer[\s\S]*)npmAuthToken:(?!.*\$\{|[\s\S]*npmRegistryServer).*/gm;
@@ -17,7 +18,6 @@ const SENT_BY_GIT =
   /(?<=https?:\/\/)([^\s/@:]*:[^\s/@]+|[^\s/@:]{20,})@|^[ \t]*extraheader[ \t]*=(.*\\\r?\n)*.*/gim;
 /** A helper may also name a command or a variable that has the password. */
 const OF_GIT = /(?<=(token|pass(word)?|secret|api-?key) {0,9}= {0,9}\\?["']?)[^\s"'\\;$`]+/gi;
-const INCLUDED = /\b(path[ \t]*=)(?<=\[include.*\][^[]*)[ \t]*"?([^"#;\r\n]*[^"#;\s])"?/gi;
 const OF_GRADLE =
   /^([\uFEFF \t]*[^\s=:]*(sign|sonatype|ossrh|central|publish|gpg|(store|key)_?pass)[^\s=:]*(?<=(password|passphrase|key|secret|token))[ \t]*[=:])(.*\\\r?\n)*.*/gim;
 /** Poetry's and PDM's for uploads, and Cargo's for crates.io. */
@@ -58,25 +58,9 @@ const CUTS: readonly (readonly [Tool, (text: string) => string])[] = [
   ['maven', (text) => withoutPublishingServers(text).replace(PASSPHRASE, 'withheld')],
 ];
 
-/** `text` is that of git's settings in `file`, and `nameOf` gives the new value for each file that they include. */
-export const withIncludes = (
-  file: string,
-  text: string,
-  nameOf: (path: string) => string,
-): string =>
-  text.replace(INCLUDED, (_, key: string, name: string) => key + nameOf(includedBy(file, name)));
-
-const includedBy = (file: string, name: string): string =>
-  physicalPath(dirname(file), withHome(name));
-
 /** With the files that git's include. */
-export function allSettingsOf(tool: Tool): string[] {
-  const paths = new Set(settingsOf(tool));
-  for (const path of tool === 'git' ? paths : [])
-    for (const [, , name = ''] of textOfFile(path).matchAll(INCLUDED))
-      paths.add(includedBy(path, name));
-  return [...paths];
-}
+export const allSettingsOf = (tool: Tool): string[] =>
+  tool === 'git' ? andIncluded(settingsOf(tool)) : settingsOf(tool);
 
 const namedStores = (): string[] =>
   allSettingsOf('git')

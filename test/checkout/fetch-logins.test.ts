@@ -15,9 +15,9 @@ const MINE = 'machine nexus.corp.test\r\n  login me password one\r\n';
 const REWRITES = '[url "https://me:nine@mirror.test/"]\r\n\tinsteadOf = https://github.com/\r\n';
 const KEY = '-----BEGIN OPENSSH PRIVATE KEY-----';
 const home = writeFiles(scratch('home'), {
-  '.netrc': `${MINE}machine api.other.test password two\r\nmachine bank.co.uk password three\r\ndefault password four`,
+  '.netrc': `${MINE}machine api.other.test password two\r\nmachine bank.co.uk password three\r\nmachine upload.pypi.org password eleven\r\ndefault password four`,
   '.cargo/credentials.toml':
-    '[registry]\ntoken = "five"\n[registries.corp]\ntoken = "six"\n[registries.other]\ntoken = "ten"\n',
+    '[registry]\ntoken = "five"\n[registries]\ncorp = { token = "six" }\n[registries.other]\ntoken = "ten"\n',
   '.config/gh/hosts.yml': '',
   '.gitconfig': `[credential]\nhelper = "!echo password=seven"\n${REWRITES}[http "https://other.test"]\nextraheader = eight\n`,
   '.ssh/config':
@@ -59,9 +59,53 @@ test(
   },
 );
 
-test('a package whose name ends in git opens no login', async () => {
-  const files = { 'package.json': '{}', 'pnpm-lock.yaml': 'packages:\n  simple-git@3.2.0:\n' };
-  assert.equal((await loginsOf(files)).size, 0);
+const OWN = 'git@github.com:me/a.git';
+for (const [what, files] of Object.entries({
+  'a package whose name ends in git': {
+    'package.json': '{}',
+    'pnpm-lock.yaml': 'packages:\n  simple-git@3.2.0:\n',
+  },
+  "the project's own address in package.json": {
+    'package.json': JSON.stringify({
+      homepage: 'https://github.com/me/a.git#readme',
+      config: { deploy: `gh-pages -r ${OWN}` },
+      scripts: { 'push-dependencies': `git push ${OWN}` },
+    }),
+  },
+  "that in Python's manifests": {
+    'pyproject.toml': '[project.urls]\nsource = "git+https://github.com/me/a.git"\n',
+    'setup.py': 'setup(\n  url="git+https://github.com/me/a.git",\n)\n',
+  },
+  "that in Maven's": { 'pom.xml': `<scm><connection>scm:git:${OWN}</connection></scm>` },
+  'a comment': {
+    'requirements.txt': `a # from ${OWN}\n`,
+    'Cargo.toml': '[dependencies]\n# a = { registry = "corp" }\n',
+  },
+}))
+  test(`${what} opens no login`, async () => {
+    assert.equal((await loginsOf(files)).size, 0);
+  });
+
+const SOURCE = 'https://nexus.corp.test/a.git';
+for (const [where, files] of Object.entries({
+  'package.json': {
+    'package.json': `\uFEFF${JSON.stringify({ pnpm: { overrides: { a: `git+${SOURCE}` } } })}\r\n`,
+  },
+  "Poetry's group": {
+    'pyproject.toml': `\uFEFF[tool.poetry.group.dev.dependencies]\r\na = { git = "${SOURCE}" }\r\n`,
+  },
+  'an extra': { 'pyproject.toml': `[project.optional-dependencies]\nb = ["a @ git+${SOURCE}"]` },
+  'setup.py': { 'setup.py': `setup(install_requires=["a @ git+${SOURCE}"])` },
+  "a crate's target": { 'Cargo.toml': `[target.'cfg(unix)'.dependencies.a]\ngit = '${SOURCE}'\n` },
+}))
+  test(`an install gets the login for a git source in ${where}`, async () => {
+    assert.equal((await loginsOf(files)).get(join(home, '.netrc')), MINE);
+  });
+
+test("an install gets no login for PyPI, though uv's lock file names it", async () => {
+  const lock = '[[package]]\nname = "a"\nsource = { registry = "https://pypi.org/simple" }\n';
+  const logins = await loginsOf({ 'pyproject.toml': '', 'uv.lock': lock });
+  assert.equal(logins.get(join(home, '.netrc')), '');
 });
 
 test("of git's settings, an install gets only the logins for its source", async () => {

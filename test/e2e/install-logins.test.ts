@@ -117,6 +117,13 @@ const SETTINGS = {
     '<server><id>central</id><password>Zq7</password></server><mirror><id>central</id></mirror>',
 };
 
+async function listen(t, path: string) {
+  const server = createServer();
+  await once(server.listen(path), 'listening');
+  t.after(() => server.close());
+  return server;
+}
+
 describe('a check', { skip, concurrency: 2 }, () => {
   test("finds my tools' settings without the logins that publish, and no ssh agent", async (t) => {
     const { cli, land } = user(LOCAL);
@@ -155,6 +162,26 @@ describe('a check', { skip, concurrency: 2 }, () => {
         'echo url=https://other.test | XDG_CACHE_HOME=~/.cache GIT_TERMINAL_PROMPT=0 git credential fill | grep -c Zq | sed s/^/read:/',
     });
     assert.match((await land('adds', { 'c.js': '' })).stdout, /read:0/);
+  });
+
+  test('finds no socket that my settings have moved', async (t) => {
+    const { cli, land } = user(LOCAL);
+    const sockets = ['my agent', 'run/ssh-me@host', 'run/git', 'gpg/S.gpg-agent', 'run/database'];
+    writeFiles(cli.home, {
+      '.ssh/config': '\uFEFFInclude config.d/*\r\nHost a\r\n  identityagent "~/my agent"\r\n',
+      '.ssh/config.d/work': 'ControlPath=%d/run/ssh-%r@%h\n',
+      '.gitconfig': '[include]\npath = .gitconfig-work\n',
+      '.gitconfig-work': '[credential]\nhelper = cache --timeout 9 --socket $HOME/run/git\n',
+      'run/log': '',
+      'gpg/log': '',
+    });
+    cli.env.GNUPGHOME = join(cli.home, 'gpg');
+    for (const name of sockets) await listen(t, join(cli.home, name));
+    cli.set({
+      checks: `cd ~; for each in * */*; do [ ! -S "$each" ] || echo "open:$each"; done; exit 1`,
+    });
+    const { stdout } = await land('adds', { 'c.js': '' });
+    assert.deepEqual([...new Set(stdout.match(/open:[^$\n]+/g))], ['open:run/database']);
   });
 
   test("cannot call my session's bus, even in the run that has my secrets", async (t) => {
@@ -196,10 +223,12 @@ describe('under Landlock, which can show no file in the place of another', {
     const { home, bin, env } = new CommandLine();
     writeFiles(home, {
       ...SETTINGS,
-      '.config/git/config': '[user]\nname = Zq7\n',
+      '.config/git/config':
+        '[user]\nname = Zq7\n[credential "https://a.test"]\nhelper = !gh auth git-credential\n',
       '.netrc': 'machine git.corp.test password Zq0\nmachine other.test password Zq1\n',
       '.git-credentials': 'https://me:Zq5@git.corp.test\nhttps://me:Zq3@other.test\n',
       '.ssh/id_rsa': 'Zq6',
+      '.config/gh/hosts.yml': 'git.corp.test:\n  token: Zq2\nother.test:\n  token: Zq4\n',
       '.cache/git/credential/log': '',
     });
     script(bin, 'bwrap', 'exit 1');
@@ -215,12 +244,6 @@ describe('under Landlock, which can show no file in the place of another', {
     });
     t.after(() => host.close());
     return { home, parent: await host.open({ workspace: repo.root }) };
-  }
-  async function listen(t, path: string) {
-    const server = createServer();
-    await once(server.listen(path), 'listening');
-    t.after(() => server.close());
-    return server;
   }
   async function resultOf(t, repo: Repository, edit: string, task = {}) {
     const { parent } = await open(t, repo);
@@ -283,8 +306,8 @@ describe('under Landlock, which can show no file in the place of another', {
     });
     const asks =
       'for host in git.corp.test other.test; do echo url=https://$host | git credential fill; done';
-    const edit = `cat > build.sh <<'END'\n${reading(`${asks}; cat $NETRC`)}\nEND`;
-    assert.match(await resultOf(t, repo, edit, { check: 'true' }), /read:05\./);
+    const edit = `cat > build.sh <<'END'\n${reading(`${asks}; cat $NETRC $GH_CONFIG_DIR/*`)}\nEND`;
+    assert.match(await resultOf(t, repo, edit, { check: 'true' }), /read:025\./);
   });
 
   test('git works under a task runner, and in a home that a test gives it', async (t) => {

@@ -1,15 +1,17 @@
 /** Only bubblewrap can show a file in the place of another. Elsewhere the file is hidden, and variables lead its tools to a copy. */
 
 import { hash } from 'node:crypto';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { complaintsIn, IS_DENIED } from '../../core/model/complaints.ts';
 import { posixWord } from '../../core/text/item.ts';
+import { privateDirectory } from '../../store/files.ts';
 import { textOfFile, toRaw } from '../../system/entries.ts';
-import { settingsOf } from '../../system/logins.ts';
+import { withIncludes } from '../../system/git-includes.ts';
+import { FORGES, loginsFor, settingsOf } from '../../system/logins.ts';
 import { physical } from '../../system/paths.ts';
-import { allSettingsOf, storesOfGit, withIncludes } from '../../system/tool-settings.ts';
+import { allSettingsOf, storesOfGit } from '../../system/tool-settings.ts';
 import { wrapGit } from '../../system/wrappers.ts';
 import { writeIfChanged } from '../../system/write-whole.ts';
 
@@ -46,6 +48,20 @@ function settingsForGit(folder: string, parts: Parts): string | undefined {
   return writeCopy(folder, folder, [...texts, ...helpers].join('\n'));
 }
 
+const settingsForForges = (folder: string, parts: Parts): [string, string][] =>
+  FORGES.flatMap(({ program, files, variable }) => {
+    const partIn = (place: string, file: string): string | undefined =>
+      parts.get(physical(join(place, file)));
+    const place = loginsFor(program).findLast((each) => partIn(each, files[0]) !== undefined);
+    if (!place) return [];
+    const copy = privateDirectory(join(folder, program));
+    for (const file of files)
+      writeFileSync(join(copy, file), partIn(place, file) ?? textOfFile(join(place, file)), {
+        mode: 0o600,
+      });
+    return [[variable, copy]];
+  });
+
 /** Writes the copies into `folder`. A tool that has no such variable is refused its file, and says so. */
 export function redirects(folder: string, parts: Parts): Variables {
   const { NPM_CONFIG_USERCONFIG, npm_config_userconfig, NETRC, MAVEN_ARGS = '' } = process.env;
@@ -62,6 +78,7 @@ export function redirects(folder: string, parts: Parts): Variables {
     ...(netrc && { NETRC: netrc }),
     ...(maven && { MAVEN_ARGS: `${MAVEN_ARGS} --settings ${maven}` }),
     ...(git && { GIT_CONFIG_GLOBAL: git }),
+    ...Object.fromEntries(settingsForForges(folder, parts)),
   };
 }
 

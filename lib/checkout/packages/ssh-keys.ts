@@ -9,6 +9,7 @@ import type { Repository } from '../../git/repository.ts';
 import { gitText } from '../../git/run.ts';
 import { entriesIn, textOfFile } from '../../system/entries.ts';
 import { programPath } from '../../system/programs.ts';
+import type { Hosts } from './origins.ts';
 
 const USUAL_KEYS = 'id_rsa id_ecdsa id_ecdsa_sk id_ed25519 id_ed25519_sk';
 const IS_KEY = /PRIVATE KEY|^PuTTY-User-Key/;
@@ -39,11 +40,6 @@ async function agentFor(keys: readonly string[]): Promise<string[]> {
   const own = keys.map((path) => textOfFile(`${path.replace(/\.pub$/, '')}.pub`)).join();
   const held = await ask('ssh-add', ['-L'], /^(?!\S*-cert-)\S+ \S+/gm);
   return held.length > 0 && held.every((key) => own.includes(key)) ? [socket] : [];
-}
-
-export interface Hosts {
-  readonly all: readonly string[];
-  readonly overSsh: readonly string[];
 }
 
 export async function sshFilesFor(

@@ -92,7 +92,7 @@ const needOfTest = (label: string): Need =>
   `work in your own folder and not in a checkout: ${quote(label)}. Have their command make what they lack there, such as a tool's cache`;
 
 const needOfHook = (name: string): Need =>
-  `read your git hook ${quote(name)}, whose text may hold a password. Make the hook a link to a file of the project`;
+  `copy or read your git hook ${quote(name)}, whose text may hold a password. Make the hook a link to a file of the project`;
 
 /** What the errors of failing tests give away. */
 function needsNamed(
