@@ -1404,7 +1404,7 @@ function isStored(path) {
 }
 var loginsFor = (source) => pathsIn(TO_FETCH[source]);
 var movedSockets = () => namedSockets(andIncluded(pathsIn(OF_TOOLS.git))).filter((path) => entryOf2(path)?.isSocket());
-var isKeyring = (path) => pathsIn(KEYRINGS).includes(path) || movedSockets().includes(path);
+var keyrings = () => /* @__PURE__ */ new Set([...pathsIn(KEYRINGS), ...movedSockets()]);
 var settingsOf = (tool) => pathsIn(OF_TOOLS[tool]);
 var settingsOfManagers = () => pathsIn(OF_MANAGERS);
 function learnLogins() {
@@ -2212,7 +2212,7 @@ var IS_DATA = /(^|\/)package\.json$|\.toml$/;
 var IS_LIST = /\.(txt|yaml)$/;
 var REQUIREMENT = "[a-z0-9] *@ *git[+]|#egg=";
 var IS_NO_ORIGIN = /"(url|funding)":|deprecated"?:/;
-var IS_OF_MANAGER = /^(PIP|UV)_|^GO/;
+var IS_OF_MANAGER = /^(PIP|UV|CARGO)_|^GO/;
 var IS_PUBLIC = /^(test\.)?pypi\.org$|^registry\.(npmjs\.org|yarnpkg\.com)$/;
 var IN_ADDRESS = /:\/\/(?:[^\s/]*@)?([\w.-]+)/g;
 var OVER_SSH = /ssh:\/\/(?:[^\s/]*@)?([\w.-]+)|(?<![\w-])git@([\w.-]+):\S/g;
@@ -2356,7 +2356,9 @@ var ofSettings = (text4, hosts) => text4.split(SECTION).map((section) => {
   return words?.some((word3) => isAmong(hosts, word3)) ? section : withoutGitsLogins(section);
 }).join("");
 var ofForge = (text4, hosts) => {
-  const all2 = tableOf(parseDocument(text4).toJS());
+  const document = parseDocument(text4);
+  if (document.errors.length > 0) return "";
+  const all2 = tableOf(document.toJS());
   const entries = Object.entries(tableOf(all2.hosts ?? all2));
   const kept2 = entries.filter(([host]) => isAmong(hosts, host.replace(/:\d+$/, "")));
   if (kept2.length === entries.length && !all2.token) return text4;
@@ -4188,7 +4190,7 @@ async function missingIn(context, request2, tree, closed) {
 async function closedRunsOf(context, request2, { secrets, mayNeedOwnFolder }) {
   const adjustments = terminalRunOf(context, request2) ?? keptAdjustments(request2.repository);
   const others = await mayHaveMissed(context, request2, mayNeedOwnFolder);
-  const trusted = ifCutOff(context, [...secrets.filter((each) => !isKeyring(each)), ...others]);
+  const trusted = ifCutOff(context, [...new Set(secrets).difference(keyrings()), ...others]);
   const inCheckout = trusted?.length ? [{ adjustments, trusted }] : [];
   if (!mayNeedOwnFolder) return inCheckout;
   const own = { adjustments: [...adjustments, OWN_FOLDER, LAID_OVER], trusted };
@@ -12742,7 +12744,7 @@ async function answers(path) {
   }
 }
 function nameOf3(socket, login2) {
-  if (isKeyring(login2)) return login2;
+  if (keyrings().has(login2)) return login2;
   return socket === process.env.SSH_AUTH_SOCK ? "SSH_AUTH_SOCK" : socket;
 }
 async function requireHiddenSockets(sealer, checkSecrets) {

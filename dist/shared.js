@@ -7,7 +7,7 @@ var MESSAGES = {
   "need.settings": "Needs you: your settings cannot be read. The Orchestration tab names the fault.",
   "need.paused": "Needs you: the queue is paused. Go on with /sisyphus resume.",
   "need.price": "Needs you: a model has no price. Set it in Settings, under Sisyphus.",
-  "need.target": "Needs you: {ids}: {reason}. It goes on by itself then; /sisyphus land ID lands it where you are.",
+  "need.target": "Needs you: {ids}: {reason}. It goes on by itself then. In dsh, /sisyphus land ID lands it where you are.",
   "need.checkedOut": "Needs you: {ids}: {reason}. It goes on by itself then.",
   "need.room": "{ids}: {reason}. It goes on by itself then.",
   "need.broken": "Needs you: your tree fails checks that had passed. Suspects: {suspects}. Mend it, undo, or accept it in the Orchestration tab.",

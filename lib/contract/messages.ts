@@ -10,7 +10,7 @@ export const MESSAGES = {
   'need.paused': 'Needs you: the queue is paused. Go on with /sisyphus resume.',
   'need.price': 'Needs you: a model has no price. Set it in Settings, under Sisyphus.',
   'need.target':
-    'Needs you: {ids}: {reason}. It goes on by itself then; /sisyphus land ID lands it where you are.',
+    'Needs you: {ids}: {reason}. It goes on by itself then. In dsh, /sisyphus land ID lands it where you are.',
   'need.checkedOut': 'Needs you: {ids}: {reason}. It goes on by itself then.',
   'need.room': '{ids}: {reason}. It goes on by itself then.',
   'need.broken':

@@ -140,8 +140,7 @@ export const loginsFor = (source: keyof typeof TO_FETCH): string[] => pathsIn(TO
 const movedSockets = (): string[] =>
   namedSockets(andIncluded(pathsIn(OF_TOOLS.git))).filter((path) => entryOf(path)?.isSocket());
 
-export const isKeyring = (path: string): boolean =>
-  pathsIn(KEYRINGS).includes(path) || movedSockets().includes(path);
+export const keyrings = (): Set<string> => new Set([...pathsIn(KEYRINGS), ...movedSockets()]);
 
 export type Tool = keyof typeof OF_TOOLS;
 

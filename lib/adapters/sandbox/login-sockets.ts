@@ -6,7 +6,7 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { needsUser } from '../../core/refusal.ts';
 import { entriesIn, hasCode, unlessUnreadable } from '../../system/entries.ts';
-import { isKeyring, loginsBut } from '../../system/logins.ts';
+import { keyrings, loginsBut } from '../../system/logins.ts';
 import type { Sealer } from './sealing/sealer.ts';
 import { TO_GET_BUBBLEWRAP } from './walls.ts';
 
@@ -35,7 +35,7 @@ async function answers(path: string): Promise<boolean> {
 
 /** A name for `checkSecrets` that lasts, and that opens no file of keys. */
 function nameOf(socket: string, login: string): string {
-  if (isKeyring(login)) return login;
+  if (keyrings().has(login)) return login;
   return socket === process.env.SSH_AUTH_SOCK ? 'SSH_AUTH_SOCK' : socket;
 }
 

@@ -50,7 +50,9 @@ const ofSettings: Cut = (text, hosts) =>
 
 /** Glab keeps its entries under `hosts`, beside a token for any host. */
 const ofForge: Cut = (text, hosts) => {
-  const all = tableOf(parseDocument(text).toJS());
+  const document = parseDocument(text);
+  if (document.errors.length > 0) return '';
+  const all = tableOf(document.toJS());
   const entries = Object.entries(tableOf(all.hosts ?? all));
   const kept = entries.filter(([host]) => isAmong(hosts, host.replace(/:\d+$/, '')));
   if (kept.length === entries.length && !all.token) return text;

@@ -38,7 +38,7 @@ const IS_DATA = /(^|\/)package\.json$|\.toml$/;
 const IS_LIST = /\.(txt|yaml)$/;
 const REQUIREMENT = '[a-z0-9] *@ *git[+]|#egg=';
 const IS_NO_ORIGIN = /"(url|funding)":|deprecated"?:/;
-const IS_OF_MANAGER = /^(PIP|UV)_|^GO/;
+const IS_OF_MANAGER = /^(PIP|UV|CARGO)_|^GO/;
 /** Anyone can fetch from these, so a login for them is one that publishes. */
 const IS_PUBLIC = /^(test\.)?pypi\.org$|^registry\.(npmjs\.org|yarnpkg\.com)$/;
 

@@ -9,7 +9,7 @@ export const zhMessages: Readonly<Record<MessageCode, string>> = {
   'need.paused': '待你处理：队列已暂停。用 /sisyphus resume 继续。',
   'need.price': '待你处理：某个模型没有价格。请在“设置”的 Sisyphus 页面填写。',
   'need.target':
-    '待你处理：{ids}：{reason}。之后会自动继续；用 /sisyphus land ID 可合入到你当前所在的位置。',
+    '待你处理：{ids}：{reason}。之后会自动继续。在 dsh 中，用 /sisyphus land ID 可合入到你当前所在的位置。',
   'need.checkedOut': '待你处理：{ids}：{reason}。之后会自动继续。',
   'need.room': '{ids}：{reason}。之后会自动继续。',
   'need.broken':

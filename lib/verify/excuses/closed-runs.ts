@@ -7,7 +7,7 @@ import { say } from '../../contract/messages.ts';
 import { type CheckResult, isMachinesFault, isPass } from '../../core/model/check.ts';
 import { meritsOf } from '../../core/model/regressions.ts';
 import type { JobContext } from '../../engine/job.ts';
-import { isKeyring } from '../../system/logins.ts';
+import { keyrings } from '../../system/logins.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import {
   type Adjustments,
@@ -65,7 +65,7 @@ export async function closedRunsOf(
   const adjustments = terminalRunOf(context, request) ?? keptAdjustments(request.repository);
   const others = await mayHaveMissed(context, request, mayNeedOwnFolder);
   // Through the session's bus, a change could start a program that has the network.
-  const trusted = ifCutOff(context, [...secrets.filter((each) => !isKeyring(each)), ...others]);
+  const trusted = ifCutOff(context, [...new Set(secrets).difference(keyrings()), ...others]);
   const inCheckout = trusted?.length ? [{ adjustments, trusted }] : [];
   if (!mayNeedOwnFolder) return inCheckout;
   const own = { adjustments: [...adjustments, OWN_FOLDER, LAID_OVER], trusted };
