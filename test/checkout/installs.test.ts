@@ -119,6 +119,21 @@ test('an upgrade that has landed is still installed after the user installs some
   assert.deepEqual(await project.installs(), []);
 });
 
+test('an upgrade in a file that my requirements include is installed', async () => {
+  const project = new Project({
+    'requirements.txt': '-r base.txt\n',
+    'base.txt': '-c constraints.txt\na\n',
+    'constraints.txt': 'a==1\nunused==1\n',
+    ...venv('pip-9', 'a-1'),
+  });
+  assert.deepEqual(await project.installs({ 'app.py': '' }), []);
+  for (const change of [
+    { 'base.txt': '-c constraints.txt\na\nb\n' },
+    { 'constraints.txt': 'a==2\n' },
+  ])
+    assert.deepEqual(await project.installs(change), [`${PIP} -r requirements.txt`]);
+});
+
 test('a broken manifest is left to the manager to complain of', async () => {
   const project = new Project({ 'package.json': manifest({ a: '1' }), ...nodeModules('a') });
   assert.deepEqual(await project.installs({ 'package.json': '{' }), [NPM]);
@@ -186,6 +201,15 @@ function havingUv(t: TestContext, hasIt: boolean): void {
   const others = PATH.split(delimiter).filter((folder) => !existsSync(join(folder, 'uv')));
   process.env.PATH = [own, ...others].join(delimiter);
 }
+
+test("a uv project with no lock file is left to uv, which knows its workspace's members", async (t) => {
+  havingUv(t, true);
+  const workspace = pyproject(['m'], '[tool.uv.sources]\nm = { workspace = true }\n');
+  const sync = ['uv sync --inexact'];
+  assert.deepEqual(await new Project({ 'pyproject.toml': workspace }).installs({}), sync);
+  const plain = new Project({ 'pyproject.toml': pyproject(['a']) });
+  assert.deepEqual(await plain.installs({}, { check: 'uv run pytest' }), sync);
+});
 
 test("without uv, a project with uv's lock file gets what it lacks from pip", async (t) => {
   havingUv(t, false);

@@ -33,6 +33,8 @@ export interface Reading {
   /** Globs of the folders in its workspace, if it declares one. */
   readonly members?: readonly string[];
   readonly manager?: string;
+  /** Paths, from its own folder, of files of the same kind that count as part of it. */
+  readonly includes?: readonly string[];
 }
 
 /** The packages that the user has for a project. */

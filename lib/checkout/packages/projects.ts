@@ -80,6 +80,26 @@ async function readAll({ raw }: Repository, listed: readonly Listed[]): Promise<
   return read;
 }
 
+/** Adds the needs of the files that `each` includes, but for those that count by themselves. */
+async function withIncluded(repository: Repository, tree: string, each: Read): Promise<Read> {
+  const pathsFrom = (path: string, { includes = [] }: Reading): string[] =>
+    includes
+      .filter((name) => !posix.isAbsolute(name))
+      .map((name) => posix.join(posix.dirname(path), name))
+      .filter((inner) => !inner.startsWith('../') && !packageFileAt(inner));
+  const paths = new Set(pathsFrom(posix.join(each.folder, each.file), each));
+  const needs = [...each.needs];
+  for (const path of paths) {
+    const entry = await gitText(['ls-tree', '--full-tree', tree, '--', path], repository.raw);
+    const id = /^100\d+ blob (\w+)/.exec(entry)?.[1];
+    for (const included of await readAll(repository, id ? [{ ...each, id, file: path }] : [])) {
+      needs.push(...included.needs);
+      for (const inner of pathsFrom(path, included)) paths.add(inner);
+    }
+  }
+  return { ...each, needs };
+}
+
 function isMember({ folder, members = [] }: Read, member: string): boolean {
   const path = member.slice(folder ? folder.length + 1 : 0);
   const matches = (glob: string): boolean =>
@@ -103,7 +123,12 @@ export async function projectsIn(
       ),
   );
   const key = listed.map(({ folder, file, id }) => `${folder}/${file} ${id}`).join('\0');
-  const read = await kept(readings, key, () => readAll(repository, listed));
+  const own = await kept(readings, key, () => readAll(repository, listed));
+  const read = own.some(({ includes }) => includes?.length)
+    ? await kept(readings, `${tree}\0${key}`, () =>
+        Promise.all(own.map((each) => withIncluded(repository, tree, each))),
+      )
+    : own;
   // The nearest comes first, so a workspace within another keeps its own members.
   const roots = read
     .filter(({ members }) => members)

@@ -38,6 +38,8 @@ export const VENVS = ['.venv', 'venv', 'env'];
 const VENV_IN_COMMAND = /(?<![\w.-])(\.?venv)[\\/](bin|Scripts)[\\/]/;
 const FROM_ADDRESS = /^(\w.*?:\/\/.*?)( --hash.*)?$/;
 const FROM_OWN_PATH = /^(\.\/\w[^\s[]*|\w[^\s:]*\.(whl|tar\.gz|zip))(?=$|\[| --hash)/;
+const INCLUDE = /^(?:-[rc]|--requirement|--constraint)[ =]*["']?([^"']+)/;
+const RUNS_UV = /\buv run\b/;
 const IS_WINDOWS = process.platform === 'win32';
 /** The files, extras and groups that a new environment gets. */
 const FOR_TESTS = /^requirements\.txt$|(?<![a-z])(base|dev(elopment)?|test(s|ing)?)(?![a-z])/;
@@ -82,14 +84,19 @@ const readUvLock = (text: string): Need[] =>
       text: `${name}==${version} ; ${JSON.stringify(source)}`,
     }));
 
-const readRequirements = (text: string): Need[] =>
-  text
+function readRequirements(file: string, content: string): Reading {
+  const lines = content
     .replace(/(^|\s)#.*/gm, '')
     .replace(/\\\n/g, ' ')
     .split('\n')
     .map((line) => line.trim())
-    .filter(Boolean)
-    .map((line) => requirement(line));
+    .filter(Boolean);
+  return {
+    // A constraint may be on a package that nothing asks for.
+    needs: lines.map((text) => (file.includes('constraint') ? { text } : requirement(text))),
+    includes: lines.flatMap((line) => INCLUDE.exec(line)?.[1] ?? []),
+  };
+}
 
 const hasFile = ({ files, path }: Project, name: string): boolean =>
   files.includes(name) || existsSync(join(path, name));
@@ -145,13 +152,23 @@ async function lacksPackages(project: Project): Promise<boolean> {
   return folders.length > 0 && needed.some(({ name = '' }) => !names.includes(name));
 }
 
-/** Whoever has no uv has installed the project with pip. */
-const usesUv = (project: Project): boolean => hasFile(project, UV_LOCK) && isOnPath('uv');
+/** Git may ignore its lock file, which a clone then lacks. Whoever has no uv has installed the project with pip. */
+function usesUv(project: Project, commands: readonly string[] = []): boolean {
+  const isForUv =
+    project.needs.some(({ text }) => /^\["(sources|workspace)"/.test(text)) ||
+    commands.some((command) => RUNS_UV.test(command));
+  return (hasFile(project, UV_LOCK) || (isForUv && isDeclared(project))) && isOnPath('uv');
+}
+
+/** Its dependencies are in `pyproject.toml`, where uv looks for them. */
+const isDeclared = ({ needs }: Project): boolean =>
+  needs.some(({ file, name }) => file === PYPROJECT && name) &&
+  !needs.some(({ file }) => file === 'requirements.txt');
 
 /** `uv run` builds a copy of the project again, and must download any build backend but its own. */
 const isRebuilt = (project: Project, commands: readonly string[]): boolean =>
   hasFile(project, UV_LOCK) &&
-  commands.some((command) => /\buv run\b/.test(command)) &&
+  commands.some((command) => RUNS_UV.test(command)) &&
   /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf(join(project.path, PYPROJECT)));
 
 const unique = (words: readonly (string | undefined)[]): string[] =>
@@ -252,8 +269,13 @@ function pipInCheckout(
   );
 }
 
-function byManager(project: Project, uv: string, pip?: string): string | undefined {
-  if (usesUv(project)) return uv;
+function byManager(
+  project: Project,
+  uv: string,
+  pip?: string,
+  commands?: readonly string[],
+): string | undefined {
+  if (usesUv(project, commands)) return uv;
   return FOREIGN_LOCKS.some((lock) => hasFile(project, lock)) ? undefined : pip;
 }
 
@@ -266,12 +288,12 @@ export const python: Ecosystem = {
   read(file, text) {
     if (file === PYPROJECT) return readPyproject(text);
     if (file === UV_LOCK) return { needs: readUvLock(text) };
-    return { needs: file.endsWith('.txt') ? readRequirements(text) : [] };
+    return /\.(py|lock)$/.test(file) ? { needs: [] } : readRequirements(file, text);
   },
 
   installed(project, commands) {
     const own = ownVenv(project);
-    if (!own && (usesUv(project) || namedVenv(commands))) return undefined;
+    if (!own && (usesUv(project, commands) || namedVenv(commands))) return undefined;
     const environment = environmentOf(project);
     const distributions = environment ? distributionsIn(environment) : [];
     return {
@@ -298,6 +320,7 @@ export const python: Ecosystem = {
       project,
       uvInstall(project, difference),
       pipInCheckout(project, difference, namedVenv(commands)),
+      commands,
     ),
 
   refresh: (project) => byManager(project, '', reinstall(project)) || false,
