@@ -93,16 +93,19 @@ const REGISTRIES = [
   { '~': ['.config/pip/pip.conf', '.config/uv/uv.toml'] },
 ];
 
-/** These say where pip, uv, Cargo and Go fetch from. */
+/** These say where pip and uv, Cargo and Go fetch from. */
 const OF_MANAGERS = {
-  '~': [
-    '.pip/pip.conf',
-    'Library/Application Support/go/env',
-    'Library/Application Support/pip/pip.conf',
-  ],
-  'XDG_CONFIG_HOME ~/.config /etc': ['pip/pip.conf', 'pip.conf', 'uv/uv.toml', 'go/env'],
-  'CARGO_HOME ~/.cargo': ['config.toml', 'config'],
-  'PIP_CONFIG_FILE UV_CONFIG_FILE GOENV': [''],
+  python: {
+    '~': ['.pip/pip.conf', 'Library/Application Support/pip/pip.conf'],
+    'XDG_CONFIG_HOME ~/.config /etc': ['pip/pip.conf', 'pip.conf', 'uv/uv.toml'],
+    'PIP_CONFIG_FILE UV_CONFIG_FILE': [''],
+  },
+  cargo: { 'CARGO_HOME ~/.cargo': ['config.toml', 'config'] },
+  go: {
+    '~': ['Library/Application Support/go/env'],
+    'XDG_CONFIG_HOME ~/.config': ['go/env'],
+    GOENV: [''],
+  },
 };
 
 /** The files within those folders whose values can be told from their other words. */
@@ -146,7 +149,8 @@ export type Tool = keyof typeof OF_TOOLS;
 
 export const settingsOf = (tool: Tool): string[] => pathsIn(OF_TOOLS[tool]);
 
-export const settingsOfManagers = (): string[] => pathsIn(OF_MANAGERS);
+export const settingsOfManager = (name: keyof typeof OF_MANAGERS): string[] =>
+  pathsIn(OF_MANAGERS[name]);
 
 /** So that they are cut from the words of whoever can still read them. */
 export function learnLogins(): void {

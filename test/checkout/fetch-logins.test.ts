@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { test } from 'node:test';
 import { loginsToFetch } from '../../lib/checkout/packages/fetch-logins.ts';
@@ -26,7 +26,7 @@ const home = writeFiles(scratch('home'), {
   '.ssh/prod': KEY,
   '.ssh/id_rsa': KEY,
 });
-process.env.HOME = home;
+Object.assign(process.env, { HOME: home, GIT_CONFIG_GLOBAL: join(home, '.gitconfig') });
 
 async function loginsOf(files) {
   const { root } = Repository.create(files);
@@ -41,6 +41,12 @@ const ofSsh = (logins) =>
 
 for (const [where, files] of Object.entries({
   requirements: { 'requirements.txt': '-i https://nexus.corp.test/repository/pypi/simple\na\n' },
+  'requirements with a BOM': { 'requirements.txt': '\uFEFF-i https://nexus.corp.test/\r\na\r\n' },
+  'included requirements': {
+    'requirements.txt': '-r deps/base.in\n-r gone.txt\n-r ../outside.txt\n',
+    'deps/base.in': '-r base.in\n--constraint=pins.txt\n',
+    'deps/pins.txt': 'a @ https://nexus.corp.test/a-1-py3-none-any.whl\n',
+  },
   "uv's table": { 'pyproject.toml': '[[tool.uv.index]]\nurl = "https://nexus.corp.test/simple"\n' },
 }))
   test(`an install gets only the login for the index in my ${where}`, async () => {
@@ -101,6 +107,32 @@ for (const [where, files] of Object.entries({
   test(`an install gets the login for a git source in ${where}`, async () => {
     assert.equal((await loginsOf(files)).get(join(home, '.netrc')), MINE);
   });
+
+test("a comment or another language's settings open no host's login", async (t) => {
+  const settings = {
+    '.pip/pip.conf': '[global]\n; see https://api.other.test/issues\n',
+    '.cargo/config.toml': '[registries.other]\nindex = "https://bank.co.uk/index.git"\n',
+  };
+  writeFiles(home, settings);
+  t.after(() => {
+    for (const path of Object.keys(settings)) rmSync(join(home, path));
+  });
+  const logins = await loginsOf({ 'requirements.txt': `a @ git+${SOURCE}`, 'Cargo.toml': '' });
+  assert.equal(logins.get(join(home, '.netrc')), MINE);
+});
+
+test("an install gets the entry in my netrc for the host that git's settings lead to, whatever its comments", async (t) => {
+  const netrc = join(scratch('netrc'), 'file');
+  const entry = 'machine mirror.test\n  login default password #1\n';
+  writeFileSync(
+    netrc,
+    `# machine mirror.test password old\n${entry.replace('\n', ' # the default one\n')}`,
+  );
+  process.env.NETRC = netrc;
+  t.after(() => delete process.env.NETRC);
+  const logins = await loginsOf({ 'requirements.txt': 'a @ git+https://github.com/a/a.git\n' });
+  assert.deepEqual(logins.get(netrc).match(/\S+/g), entry.match(/\S+/g));
+});
 
 test("an install gets no login for PyPI, though uv's lock file names it", async () => {
   const lock = '[[package]]\nname = "a"\nsource = { registry = "https://pypi.org/simple" }\n';

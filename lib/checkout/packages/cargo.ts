@@ -18,7 +18,7 @@ import {
 } from './ecosystem.ts';
 
 const TABLES = ['dependencies', 'dev-dependencies', 'build-dependencies', 'target', 'patch'];
-const CONFIGS = ['config', 'config.toml'];
+export const CONFIGS = ['config', 'config.toml'];
 const TARGET_SETTING = /^\s*(?:build\.)?target-dir\s*=\s*["']([^"']+)/m;
 const CREDENTIALS = ['credentials', 'credentials.toml'];
 /** Cargo writes each package of a lock file in this form. One without a source is the project's own. */

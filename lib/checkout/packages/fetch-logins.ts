@@ -33,7 +33,12 @@ const keeping =
 const SECTION = /^(?=[ \t]*\[)/m;
 const NAMING_HOSTS = /^\s*\[(url|credential|http) .*|^\s*insteadof.*/gim;
 
-const ofNetrc = keeping(/(?=\b(?:machine|default)\s)/, /^machine\s+(\S+)/);
+/** A keyword, unless it is the value of another. */
+const inNetrc = (word: string): string =>
+  `(?<!\\S)(?=${word})(?<!\\b(?:login|password|account)\\s+)`;
+const COMMENT = new RegExp(`${inNetrc('#')}.*`, 'g');
+const entriesOfNetrc = keeping(new RegExp(inNetrc('(?:machine|default)\\s')), /^machine\s+(\S+)/);
+const ofNetrc: Cut = (text, hosts) => entriesOfNetrc(text.replace(COMMENT, ''), hosts);
 const ofStore = keeping(/(?<=\n)/, /^\s*\w+:\/\/.*@([^\s/:%]+)/);
 
 const ofSettings: Cut = (text, hosts) =>
@@ -85,7 +90,7 @@ async function read(repository: Repository, workspace: string): Promise<Logins> 
   const settings = allSettingsOf('git');
   give(settings, ofSettings);
   give(storesOfGit(), ofStore);
-  for (const path of await sshFilesFor(repository, hosts)) logins.set(path, undefined);
+  for (const path of await sshFilesFor(repository, hosts.overSsh)) logins.set(path, undefined);
   for (const { program, files } of FORGES) {
     const isAsked = settings.some((path) =>
       textOfFile(path).includes(`${program} auth git-credential`),

@@ -9,12 +9,9 @@ import type { Repository } from '../../git/repository.ts';
 import { gitText } from '../../git/run.ts';
 import { entriesIn, textOfFile } from '../../system/entries.ts';
 import { programPath } from '../../system/programs.ts';
-import type { Hosts } from './origins.ts';
 
 const USUAL_KEYS = 'id_rsa id_ecdsa id_ecdsa_sk id_ed25519 id_ed25519_sk';
 const IS_KEY = /PRIVATE KEY|^PuTTY-User-Key/;
-const GITS_SETTINGS = '^(core[.]sshcommand|url[.].*[.]insteadof)$';
-const REWRITES_TO_SSH = /^url\.(?:ssh:\/\/)?(?:\w+@)?([\w.-]+)[:/](?!\/)\S* (.*)/gm;
 const ASKING_MS = 10_000;
 
 const filesIn = (folder: string): string[] =>
@@ -44,14 +41,10 @@ async function agentFor(keys: readonly string[]): Promise<string[]> {
 
 export async function sshFilesFor(
   { root: cwd }: Repository,
-  { all, overSsh }: Hosts,
+  hosts: readonly string[],
 ): Promise<string[]> {
-  const ofGit = await gitText(['config', '--get-regexp', GITS_SETTINGS], { cwd, tolerate: [1] });
-  const rewritten = [...ofGit.matchAll(REWRITES_TO_SSH)]
-    .filter(([, , replaced = '']) => all.some((host) => replaced.includes(host)))
-    .map(([, host = '']) => host);
-  const hosts = [...overSsh, ...rewritten];
   if (hosts.length === 0) return [];
+  const ofGit = await gitText(['config', 'core.sshcommand'], { cwd, tolerate: [1] });
   const folder = join(homedir(), '.ssh');
   const config = join(folder, 'config');
   // With `-G`, ssh only prints its settings for the host.
