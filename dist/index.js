@@ -5,6 +5,7 @@ import {
   CACHE_FOLDER,
   CAUSES,
   CHECKOUT_LOST,
+  CONFIGS,
   DEFAULTS,
   EMPTY_FOLDER,
   Entangled,
@@ -103,6 +104,7 @@ import {
   callOf,
   cancelOne,
   candidateOf,
+  cargo,
   changeOf,
   changedAtIn,
   changesBetween,
@@ -197,6 +199,7 @@ import {
   git,
   gitOnObjects,
   gitText,
+  go,
   goneBetween,
   hasCheckouts,
   hasChecks,
@@ -397,6 +400,7 @@ import {
   proofOf,
   protectedOf,
   pruneSnapshots,
+  python,
   queue,
   quote,
   readHead,
@@ -1380,14 +1384,17 @@ var REGISTRIES = [
   { "~": [".config/pip/pip.conf", ".config/uv/uv.toml"] }
 ];
 var OF_MANAGERS = {
-  "~": [
-    ".pip/pip.conf",
-    "Library/Application Support/go/env",
-    "Library/Application Support/pip/pip.conf"
-  ],
-  "XDG_CONFIG_HOME ~/.config /etc": ["pip/pip.conf", "pip.conf", "uv/uv.toml", "go/env"],
-  "CARGO_HOME ~/.cargo": ["config.toml", "config"],
-  "PIP_CONFIG_FILE UV_CONFIG_FILE GOENV": [""]
+  python: {
+    "~": [".pip/pip.conf", "Library/Application Support/pip/pip.conf"],
+    "XDG_CONFIG_HOME ~/.config /etc": ["pip/pip.conf", "pip.conf", "uv/uv.toml"],
+    "PIP_CONFIG_FILE UV_CONFIG_FILE": [""]
+  },
+  cargo: { "CARGO_HOME ~/.cargo": ["config.toml", "config"] },
+  go: {
+    "~": ["Library/Application Support/go/env"],
+    "XDG_CONFIG_HOME ~/.config": ["go/env"],
+    GOENV: [""]
+  }
 };
 var WITHIN_FOLDERS = {
   "~": [".kube/config", ".ssh/id_rsa", ".ssh/id_ecdsa", ".ssh/id_ed25519"],
@@ -1406,7 +1413,7 @@ var loginsFor = (source) => pathsIn(TO_FETCH[source]);
 var movedSockets = () => namedSockets(andIncluded(pathsIn(OF_TOOLS.git))).filter((path) => entryOf2(path)?.isSocket());
 var keyrings = () => /* @__PURE__ */ new Set([...pathsIn(KEYRINGS), ...movedSockets()]);
 var settingsOf = (tool) => pathsIn(OF_TOOLS[tool]);
-var settingsOfManagers = () => pathsIn(OF_MANAGERS);
+var settingsOfManager = (name2) => pathsIn(OF_MANAGERS[name2]);
 function learnLogins() {
   for (const path of [...LOGINS, WITHIN_FOLDERS, SETTINGS, ...REGISTRIES].flatMap(pathsIn))
     learnFile(path);
@@ -2205,18 +2212,18 @@ That package may be private. Checks lack the login in ${lacked.join(", ")}, whic
 import { join as join11, posix } from "node:path";
 import { parse as parseToml } from "smol-toml";
 var GIT = `git[+](ssh|https?):|(^|[^a-z0-9-])git@[a-z0-9._-]+:[^ ]|ssh://|[.]git#|"(github|gitlab|bitbucket):|(^|[{, ])git *= *["']|GO(PRIVATE|NOPROXY)=.`;
-var INDEX = 'index[-_]url|find-links|^-[if] |^ *url *=|UV_[A-Z_]*INDEX|GOPROXY=.|registry *= *"';
+var INDEX = 'index[-_]url|find-links|^-[if] |^ *url *=|(^| @ ?)https?://|UV_[A-Z_]*INDEX|GOPROXY=.|registry *= *"';
 var DECLARES = /dependencies$|^(dependency-groups|requires|sources?|index|find-links|overrides|resolutions|patch|catalogs?)$|index-url$/i;
 var IS_FREE_TEXT = /^(urls|scripts)$/;
 var IS_DATA = /(^|\/)package\.json$|\.toml$/;
-var IS_LIST = /\.(txt|yaml)$/;
 var REQUIREMENT = "[a-z0-9] *@ *git[+]|#egg=";
 var IS_NO_ORIGIN = /"(url|funding)":|deprecated"?:/;
-var IS_OF_MANAGER = /^(PIP|UV|CARGO)_|^GO/;
 var IS_PUBLIC = /^(test\.)?pypi\.org$|^registry\.(npmjs\.org|yarnpkg\.com)$/;
 var IN_ADDRESS = /:\/\/(?:[^\s/]*@)?([\w.-]+)/g;
 var OVER_SSH = /ssh:\/\/(?:[^\s/]*@)?([\w.-]+)|(?<![\w-])git@([\w.-]+):\S/g;
 var SHORTHAND = /"(github|gitlab|bitbucket):/g;
+var REWRITE = /^url\.(\S+)\.insteadof (.*)/gm;
+var SCP_LIKE = /^(?:\w+@)?([\w.-]+):(?!\/\/)/;
 var PRIVATE_MODULES = /^go(?:private|noproxy)=(.+)/gm;
 function hostsIn(named2) {
   const found = (pattern) => [...named2.matchAll(pattern)].map((match) => match[1] ?? match[2] ?? "");
@@ -2246,55 +2253,74 @@ var declaredIn = (table3) => Object.entries(tableOf(table3)).flatMap(([key, inne
 var pathsOf2 = (projects, isWanted) => projects.flatMap(
   ({ folder, files }) => files.filter(isWanted).map((file) => posix.join(folder, file))
 );
-function registriesOf(projects, declared) {
-  const crates = projects.filter(({ files }) => files.includes("Cargo.toml"));
-  if (crates.length === 0) return [];
+var variables = (name2) => Object.entries(process.env).flatMap(([key, value]) => name2.test(key) ? `${key}=${value}` : []);
+var linesIn = (paths) => paths.flatMap((path) => textOfFile(path).split("\n"));
+function settingsOfPython(projects) {
+  const own = projects.flatMap(({ path }) => [
+    join11(path, "uv.toml"),
+    ...VENVS.map((name2) => join11(path, name2, "pip.conf"))
+  ]);
+  return [...linesIn([...settingsOfManager("python"), ...own]), ...variables(/^(PIP|UV)_/)];
+}
+function registriesOf(crates, declared) {
+  if (crates.length === 0) return { names: [], lines: [] };
   const configs = [
-    ...settingsOfManagers(),
-    ...crates.flatMap(
-      ({ path }) => ["config.toml", "config"].map((name2) => join11(path, ".cargo", name2))
-    )
+    ...settingsOfManager("cargo"),
+    ...crates.flatMap(({ path }) => CONFIGS.map((name2) => join11(path, ".cargo", name2)))
   ].map(dataIn);
-  const uses = [
-    ...declared,
-    ...configs.flatMap(({ source }) => linesOf(source)),
-    ...crates.map(({ path }) => textOfFile(join11(path, "Cargo.lock")))
-  ].join("\n");
-  const named2 = [...uses.matchAll(/^(?:registry|replace-with) = "([\w-]+)"/gm)];
-  const indexed = configs.flatMap(({ registries }) => Object.entries(tableOf(registries))).filter(([, registry]) => uses.includes(`${tableOf(registry).index}"`));
-  return [...named2.map(([, name2 = ""]) => name2), ...indexed.map(([name2]) => name2)];
+  const replacements = configs.flatMap(({ source }) => linesOf(source));
+  const locks = crates.map(({ path }) => textOfFile(join11(path, "Cargo.lock")));
+  const uses = [...declared, ...replacements, ...locks].join("\n");
+  const named2 = uses.match(/(?<=^(registry|replace-with) = ")[\w-]+(?=")/gm) ?? [];
+  const used = configs.flatMap(({ registries }) => Object.entries(tableOf(registries))).map(([name2, registry]) => ({ name: name2, index: `${tableOf(registry).index}"` })).filter(({ name: name2, index }) => named2.includes(name2) || uses.includes(index));
+  return {
+    names: [...named2, ...used.map(({ name: name2 }) => name2)],
+    lines: [
+      ...replacements,
+      ...used.map(({ index }) => `registry = "${index}`),
+      ...variables(/^CARGO_REGISTRIES_.*_INDEX$/)
+    ]
+  };
+}
+async function andRewritten({ root: cwd }, named2) {
+  const { all: all2 } = hostsIn(named2);
+  const rules = await gitText(["config", "--get-regexp", "^url[.]"], { cwd, tolerate: [1] });
+  const addresses = [...rules.toLowerCase().matchAll(REWRITE)].filter(([, , replaced = ""]) => all2.some((host) => replaced.includes(host))).map(([, address = ""]) => address.replace(SCP_LIKE, "ssh://$1/"));
+  return hostsIn([named2, ...addresses].join("\n"));
 }
 async function originsIn(repository2, workspace) {
   const { raw, root } = repository2;
   const tree = repository2.lastTree ?? await repository2.usersTree();
   const projects = await projectsIn(repository2, tree, slashedPath(root, workspace));
+  const of = (wanted) => projects.filter(({ ecosystem }) => ecosystem === wanted);
   const search2 = async (isWanted, ...patterns) => {
     const blobs = pathsOf2(projects, isWanted).map((path) => `${tree}:${path}`);
     return [...(await matchesIn(raw, ["-iE"], patterns, blobs)).values()].flat();
   };
-  const declared = pathsOf2(projects, (file) => IS_DATA.test(file)).flatMap(
-    (path) => declaredIn(dataIn(join11(root, path)))
-  );
+  const declared = [
+    ...pathsOf2(projects, (file) => IS_DATA.test(file)).flatMap(
+      (path) => declaredIn(dataIn(join11(root, path)))
+    ),
+    ...of(python).flatMap(
+      ({ needs }) => needs.flatMap(({ file, text: text4 }) => file.endsWith(".txt") ? text4 : [])
+    )
+  ];
+  const registries = registriesOf(of(cargo), declared);
   const namesOrigin = new RegExp(`${GIT}|${INDEX}`, "i");
-  const hasGo = projects.some(({ files }) => files.includes("go.mod"));
-  const ofEnvironments = projects.flatMap(
-    ({ path }) => VENVS.map((name2) => join11(path, name2, "pip.conf"))
-  );
   const named2 = [
     ...declared.filter((line) => namesOrigin.test(line)),
-    ...await search2((file) => isLockFile(file) || IS_LIST.test(file), GIT, INDEX),
+    ...await search2((file) => isLockFile(file) || file.endsWith(".yaml"), GIT, INDEX),
     ...await search2((file) => file.endsWith("setup.py"), REQUIREMENT),
-    ...[...settingsOfManagers(), ...ofEnvironments].flatMap((path) => textOfFile(path).split("\n")),
-    ...Object.entries(process.env).flatMap(
-      ([name2, value]) => IS_OF_MANAGER.test(name2) ? `${name2}=${value}` : []
-    )
-  ].filter((line) => !IS_NO_ORIGIN.test(line) && (hasGo || !line.startsWith("GO"))).map((line) => line.replace(/(^|\s)#.*/, "")).join("\n");
-  const registries = registriesOf(projects, declared);
+    ...registries.lines,
+    ...of(python).length > 0 ? settingsOfPython(of(python)) : [],
+    ...of(go).length > 0 ? [...linesIn(settingsOfManager("go")), ...variables(/^GO/)] : []
+  ].filter((line) => !IS_NO_ORIGIN.test(line)).map((line) => line.replace(/^\s*;.*|(^|\s)#.*/, "").toLowerCase()).join("\n");
+  const hasGit = new RegExp(GIT, "im").test(named2);
   return {
-    hosts: hostsIn(named2.toLowerCase()),
-    hasGit: new RegExp(GIT, "im").test(named2),
-    hasIndex: new RegExp(INDEX, "im").test(named2) || registries.length > 0,
-    registries
+    hosts: hasGit ? await andRewritten(repository2, named2) : hostsIn(named2),
+    hasGit,
+    hasIndex: new RegExp(INDEX, "im").test(named2) || registries.names.length > 0,
+    registries: registries.names
   };
 }
 
@@ -2306,8 +2332,6 @@ import { basename as basename3, join as join12 } from "node:path";
 import { promisify } from "node:util";
 var USUAL_KEYS = "id_rsa id_ecdsa id_ecdsa_sk id_ed25519 id_ed25519_sk";
 var IS_KEY = /PRIVATE KEY|^PuTTY-User-Key/;
-var GITS_SETTINGS = "^(core[.]sshcommand|url[.].*[.]insteadof)$";
-var REWRITES_TO_SSH = /^url\.(?:ssh:\/\/)?(?:\w+@)?([\w.-]+)[:/](?!\/)\S* (.*)/gm;
 var ASKING_MS = 1e4;
 var filesIn = (folder) => entriesIn(folder).flatMap(
   (entry) => entry.isDirectory() ? filesIn(join12(folder, entry.name)) : join12(folder, entry.name)
@@ -2328,11 +2352,9 @@ async function agentFor(keys) {
   const held = await ask("ssh-add", ["-L"], /^(?!\S*-cert-)\S+ \S+/gm);
   return held.length > 0 && held.every((key) => own.includes(key)) ? [socket] : [];
 }
-async function sshFilesFor({ root: cwd }, { all: all2, overSsh }) {
-  const ofGit = await gitText(["config", "--get-regexp", GITS_SETTINGS], { cwd, tolerate: [1] });
-  const rewritten2 = [...ofGit.matchAll(REWRITES_TO_SSH)].filter(([, , replaced = ""]) => all2.some((host) => replaced.includes(host))).map(([, host = ""]) => host);
-  const hosts = [...overSsh, ...rewritten2];
+async function sshFilesFor({ root: cwd }, hosts) {
   if (hosts.length === 0) return [];
+  const ofGit = await gitText(["config", "core.sshcommand"], { cwd, tolerate: [1] });
   const folder = join12(homedir7(), ".ssh");
   const config = join12(folder, "config");
   const keysFor = (host) => ask("ssh", ["-G", "-F", config, "--", host], /^identityfile .*/gm);
@@ -2349,7 +2371,10 @@ var isAmong = (hosts, host) => hosts.some((each) => picomatch2.isMatch(host.toLo
 var keeping = (start3, host) => (text4, hosts) => text4.split(start3).filter((entry) => !entry.trim() || isAmong(hosts, host.exec(entry)?.[1] ?? "")).join("");
 var SECTION = /^(?=[ \t]*\[)/m;
 var NAMING_HOSTS = /^\s*\[(url|credential|http) .*|^\s*insteadof.*/gim;
-var ofNetrc = keeping(/(?=\b(?:machine|default)\s)/, /^machine\s+(\S+)/);
+var inNetrc = (word3) => `(?<!\\S)(?=${word3})(?<!\\b(?:login|password|account)\\s+)`;
+var COMMENT = new RegExp(`${inNetrc("#")}.*`, "g");
+var entriesOfNetrc = keeping(new RegExp(inNetrc("(?:machine|default)\\s")), /^machine\s+(\S+)/);
+var ofNetrc = (text4, hosts) => entriesOfNetrc(text4.replace(COMMENT, ""), hosts);
 var ofStore = keeping(/(?<=\n)/, /^\s*\w+:\/\/.*@([^\s/:%]+)/);
 var ofSettings = (text4, hosts) => text4.split(SECTION).map((section) => {
   const words = section.match(NAMING_HOSTS)?.join().match(/[\w.-]+/g);
@@ -2388,7 +2413,7 @@ async function read2(repository2, workspace) {
   const settings = allSettingsOf("git");
   give(settings, ofSettings);
   give(storesOfGit(), ofStore);
-  for (const path of await sshFilesFor(repository2, hosts)) logins.set(path, void 0);
+  for (const path of await sshFilesFor(repository2, hosts.overSsh)) logins.set(path, void 0);
   for (const { program, files } of FORGES) {
     const isAsked = settings.some(
       (path) => textOfFile(path).includes(`${program} auth git-credential`)
@@ -2510,17 +2535,16 @@ async function moveOn(context, checkout, request2) {
   return refreshed.failure ? refreshed : setUp(context, checkout, terms);
 }
 function blamingLack(result, lack) {
-  if (!lack || (lacksLogin(lack) ? !hasFailure(result) : isPass(result))) return result;
+  if (!lack) return result;
   if (lacksLogin(lack))
     return {
       error: `\`${lack.command}\` could not log in, so its packages are missing. Name the variable or the login that it needs in \`checkSecrets\`, such as ~/.ssh, ~/.git-credentials, ~/.netrc or ~/.npmrc. No install can ask a keyring`,
       output: lack.output
     };
+  if (!hasFailure(result) && skippedIn(testsOf(result)).length === 0) return result;
   const how = "error" in lack ? lack.error : `it ended with ${inEnglish(lack.ending)}`;
-  const error = `it failed, but may only lack the project's packages, since \`${lack.command}\` failed: ${how}`;
   return {
-    command: result.command,
-    error,
+    error: `it failed or skipped tests, but may only lack the project's packages, since \`${lack.command}\` failed: ${how}. Mend that, or install them yourself, and retry`,
     output: lines(lack.output, result.output)
   };
 }
@@ -5021,11 +5045,11 @@ async function withRedirects({ place: place2, searchPath }, parts, work) {
   if (parts.size === 0 || process.platform === "win32") return work({});
   const folder = mkdtempSync(join33(place2, ".settings-"));
   try {
-    const variables = redirects(folder, parts);
-    const { GIT_CONFIG_GLOBAL: copy } = variables;
+    const variables2 = redirects(folder, parts);
+    const { GIT_CONFIG_GLOBAL: copy } = variables2;
     if (copy && searchPath)
-      variables.PATH = wrapGit(join33(folder, "bin"), inUsersHome(copy), searchPath);
-    return await work(variables);
+      variables2.PATH = wrapGit(join33(folder, "bin"), inUsersHome(copy), searchPath);
+    return await work(variables2);
   } finally {
     rmSync5(folder, { recursive: true, force: true });
   }
@@ -6656,10 +6680,10 @@ import { join as join40 } from "node:path";
 // lib/checkout/commit-hooks.ts
 import { existsSync as existsSync17, statSync as statSync7 } from "node:fs";
 import { dirname as dirname13, join as join39, parse, relative as relative6 } from "node:path";
-var COMMENT = /(^|\s)#.*/g;
+var COMMENT2 = /(^|\s)#.*/g;
 var WORD = /(?<=\/)[\w.*-]+|[\w.-]+/g;
 var isFile = (path) => existsSync17(path) && statSync7(path).isFile();
-var wordsIn2 = (file) => textOfFile(file).replace(COMMENT, "").match(WORD) ?? [];
+var wordsIn2 = (file) => textOfFile(file).replace(COMMENT2, "").match(WORD) ?? [];
 var isNamedBy = (word3, name2) => word3 === parse(name2).name || new RegExp(`^${word3.split("*").map(literally).join(".*")}$`).test(name2);
 async function partsOf3(folder, event, program) {
   const [words, parts] = [/* @__PURE__ */ new Set([`${event}*`, ...wordsIn2(program)]), []];

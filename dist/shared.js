@@ -2524,7 +2524,7 @@ function isParentDue(board, rules, now) {
 // lib/core/model/complaints.ts
 var IS_MISSING = /ENOENT|no such file or directory/i;
 var IS_DENIED = /EROFS|EACCES|EPERM|read-only file system|permission denied|operation not permitted/i;
-var IS_SIGNED_OUT = /denied \(publickey|host key verification failed|could not read username|authentication failed for '|^User for \S+: |401 error, credentials|lack of valid authentication|that package may be private/im;
+var IS_SIGNED_OUT = /denied \(publickey|host key verification failed|could not read username|authentication failed for '|^User for \S+: |401 error, credentials|lack of valid authentication|npm \S+ code E401|PNPM_FETCH_401|\(401 Unauthorized\) for url|no token found for `|that package may be private/im;
 var IS_REFUSED = /ECONNREFUSED|connection refused/i;
 var IS_ERROR = /(Error|Exception)\b|panic|^E {3}|_test\.go:\d+: /;
 var IS_PASS = /^\s*([✔✓√]|ok |# Subtest)|PASS/;
@@ -9118,6 +9118,8 @@ var VENVS = [".venv", "venv", "env"];
 var VENV_IN_COMMAND = /(?<![\w.-])(\.?venv)[\\/](bin|Scripts)[\\/]/;
 var FROM_ADDRESS = /^(\w.*?:\/\/.*?)( --hash.*)?$/;
 var FROM_OWN_PATH = /^(\.\/\w[^\s[]*|\w[^\s:]*\.(whl|tar\.gz|zip))(?=$|\[| --hash)/;
+var INCLUDE = /^(?:-[rc]|--requirement|--constraint)[ =]*["']?([^"']+)/;
+var RUNS_UV = /\buv run\b/;
 var IS_WINDOWS2 = process.platform === "win32";
 var FOR_TESTS = /^requirements\.txt$|(?<![a-z])(base|dev(elopment)?|test(s|ing)?)(?![a-z])/;
 var normalised = (name2) => name2.toLowerCase().replace(/[-_.]+/g, "-");
@@ -9150,7 +9152,14 @@ var readUvLock = (text4) => listOf3(parseToml3(text4).package).map(tableOf).map(
   name: normalised(String(name2)),
   text: `${name2}==${version} ; ${JSON.stringify(source)}`
 }));
-var readRequirements = (text4) => text4.replace(/(^|\s)#.*/gm, "").replace(/\\\n/g, " ").split("\n").map((line) => line.trim()).filter(Boolean).map((line) => requirement(line));
+function readRequirements(file, content) {
+  const lines2 = content.replace(/(^|\s)#.*/gm, "").replace(/\\\n/g, " ").split("\n").map((line) => line.trim()).filter(Boolean);
+  return {
+    // A constraint may be on a package that nothing asks for.
+    needs: lines2.map((text4) => file.includes("constraint") ? { text: text4 } : requirement(text4)),
+    includes: lines2.flatMap((line) => INCLUDE.exec(line)?.[1] ?? [])
+  };
+}
 var hasFile = ({ files, path }, name2) => files.includes(name2) || existsSync25(join35(path, name2));
 var ownVenv = ({ path }) => VENVS.find((name2) => existsSync25(join35(path, name2, "pyvenv.cfg")));
 var namedVenv = (commands) => VENV_IN_COMMAND.exec(commands.join("\n"))?.[1];
@@ -9180,8 +9189,12 @@ async function lacksPackages(project) {
   const names3 = folders.flatMap(namesAt).flatMap((each) => /^[^-]+?(?=(-.*)?\.(dist|egg)-(info|link)$)/.exec(each)?.[0] ?? []).map(normalised);
   return folders.length > 0 && needed.some(({ name: name2 = "" }) => !names3.includes(name2));
 }
-var usesUv = (project) => hasFile(project, UV_LOCK) && isOnPath("uv");
-var isRebuilt = (project, commands) => hasFile(project, UV_LOCK) && commands.some((command2) => /\buv run\b/.test(command2)) && /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf(join35(project.path, PYPROJECT)));
+function usesUv(project, commands = []) {
+  const isForUv = project.needs.some(({ text: text4 }) => /^\["(sources|workspace)"/.test(text4)) || commands.some((command2) => RUNS_UV.test(command2));
+  return (hasFile(project, UV_LOCK) || isForUv && isDeclared(project)) && isOnPath("uv");
+}
+var isDeclared = ({ needs }) => needs.some(({ file, name: name2 }) => file === PYPROJECT && name2) && !needs.some(({ file }) => file === "requirements.txt");
+var isRebuilt = (project, commands) => hasFile(project, UV_LOCK) && commands.some((command2) => RUNS_UV.test(command2)) && /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf(join35(project.path, PYPROJECT)));
 var unique = (words) => [...new Set(words)].filter((each) => each !== void 0);
 function uvSync({ added, isFresh }) {
   const options = unique(added.map(({ option }) => option));
@@ -9253,8 +9266,8 @@ function pipInCheckout(project, difference, named2) {
     reinstall(project, own ?? named2)
   );
 }
-function byManager(project, uv, pip) {
-  if (usesUv(project)) return uv;
+function byManager(project, uv, pip, commands) {
+  if (usesUv(project, commands)) return uv;
   return FOREIGN_LOCKS.some((lock) => hasFile(project, lock)) ? void 0 : pip;
 }
 var python2 = {
@@ -9265,11 +9278,11 @@ var python2 = {
   read(file, text4) {
     if (file === PYPROJECT) return readPyproject(text4);
     if (file === UV_LOCK) return { needs: readUvLock(text4) };
-    return { needs: file.endsWith(".txt") ? readRequirements(text4) : [] };
+    return /\.(py|lock)$/.test(file) ? { needs: [] } : readRequirements(file, text4);
   },
   installed(project, commands) {
     const own = ownVenv(project);
-    if (!own && (usesUv(project) || namedVenv(commands))) return void 0;
+    if (!own && (usesUv(project, commands) || namedVenv(commands))) return void 0;
     const environment = environmentOf(project);
     const distributions = environment ? distributionsIn(environment) : [];
     return {
@@ -9288,7 +9301,8 @@ var python2 = {
   install: (project, difference, commands) => byManager(
     project,
     uvInstall(project, difference),
-    pipInCheckout(project, difference, namedVenv(commands))
+    pipInCheckout(project, difference, namedVenv(commands)),
+    commands
   ),
   refresh: (project) => byManager(project, "", reinstall(project)) || false,
   update: (project, difference) => byManager(project, uvSync(difference), pipInstall(project, difference)),
@@ -9378,6 +9392,20 @@ async function readAll({ raw }, listed2) {
   }
   return read3;
 }
+async function withIncluded(repository, tree, each) {
+  const pathsFrom2 = (path, { includes = [] }) => includes.filter((name2) => !posix8.isAbsolute(name2)).map((name2) => posix8.join(posix8.dirname(path), name2)).filter((inner) => !inner.startsWith("../") && !packageFileAt(inner));
+  const paths2 = new Set(pathsFrom2(posix8.join(each.folder, each.file), each));
+  const needs = [...each.needs];
+  for (const path of paths2) {
+    const entry = await gitText(["ls-tree", "--full-tree", tree, "--", path], repository.raw);
+    const id2 = /^100\d+ blob (\w+)/.exec(entry)?.[1];
+    for (const included of await readAll(repository, id2 ? [{ ...each, id: id2, file: path }] : [])) {
+      needs.push(...included.needs);
+      for (const inner of pathsFrom2(path, included)) paths2.add(inner);
+    }
+  }
+  return { ...each, needs };
+}
 function isMember({ folder, members = [] }, member) {
   const path = member.slice(folder ? folder.length + 1 : 0);
   const matches2 = (glob3) => picomatch3.isMatch(path, posix8.join(glob3.replace(/^!/, ""), ".").replace(/(.)\/$/, "$1"));
@@ -9391,7 +9419,12 @@ async function projectsIn(repository, tree, workspace) {
     )
   );
   const key = listed2.map(({ folder, file, id: id2 }) => `${folder}/${file} ${id2}`).join("\0");
-  const read3 = await kept(readings, key, () => readAll(repository, listed2));
+  const own = await kept(readings, key, () => readAll(repository, listed2));
+  const read3 = own.some(({ includes }) => includes?.length) ? await kept(
+    readings,
+    `${tree}\0${key}`,
+    () => Promise.all(own.map((each) => withIncluded(repository, tree, each)))
+  ) : own;
   const roots = read3.filter(({ members }) => members).sort((one, other) => other.folder.length - one.folder.length);
   const homeOf = ({ ecosystem, folder }) => roots.find(
     (root) => root.ecosystem === ecosystem && (root.folder === folder || isMember(root, folder))
@@ -13041,7 +13074,11 @@ export {
   ownCratesIn,
   tableOf,
   word,
+  CONFIGS,
+  cargo,
+  go,
   VENVS,
+  python2 as python,
   isLockFile,
   isManifest,
   isInFolder,

@@ -12,9 +12,10 @@ import { loginsToFetch } from '../checkout/packages/fetch-logins.ts';
 import { type Install, installsFor } from '../checkout/packages/index.ts';
 import { readyStores } from '../checkout/packages/stores.ts';
 import { inEnglish } from '../contract/messages.ts';
-import { type CheckResult, hasFailure, isPass } from '../core/model/check.ts';
+import { type CheckResult, hasFailure, isPass, testsOf } from '../core/model/check.ts';
 import { IS_SIGNED_OUT } from '../core/model/complaints.ts';
 import { commandsOf } from '../core/model/spec.ts';
+import { skippedIn } from '../core/model/tests.ts';
 import { quote } from '../core/refusal.ts';
 import { lines } from '../core/text/excerpt.ts';
 import type { JobContext } from '../engine/job.ts';
@@ -204,21 +205,21 @@ export async function moveOn(
   return refreshed.failure ? refreshed : setUp(context, checkout, terms);
 }
 
-/** A failure for want of packages is nobody's fault, so it must cost no rework and prove nothing. */
+/**
+ * A test that fails or skips itself for want of packages is nobody's fault, so it must cost no rework and excuse nothing.
+ * The error names no command, so that no found one is dropped for it.
+ */
 export function blamingLack(result: CheckResult, lack: CheckResult | undefined): CheckResult {
-  // A lenient run passes though its tests fail, and a login is the user's to give.
-  if (!lack || (lacksLogin(lack) ? !hasFailure(result) : isPass(result))) return result;
-  // With no command, it is the machine's fault, for which no found command is dropped.
+  if (!lack) return result;
   if (lacksLogin(lack))
     return {
       error: `\`${lack.command}\` could not log in, so its packages are missing. Name the variable or the login that it needs in \`checkSecrets\`, such as ~/.ssh, ~/.git-credentials, ~/.netrc or ~/.npmrc. No install can ask a keyring`,
       output: lack.output,
     };
+  if (!hasFailure(result) && skippedIn(testsOf(result)).length === 0) return result;
   const how = 'error' in lack ? lack.error : `it ended with ${inEnglish(lack.ending)}`;
-  const error = `it failed, but may only lack the project's packages, since \`${lack.command}\` failed: ${how}`;
   return {
-    command: result.command,
-    error,
+    error: `it failed or skipped tests, but may only lack the project's packages, since \`${lack.command}\` failed: ${how}. Mend that, or install them yourself, and retry`,
     output: lines(lack.output, result.output),
   };
 }

@@ -105,6 +105,30 @@ test("a project's first package over ssh is kept out until I name the login", {
   assert.deepEqual(again.outcome, LANDED, again.stdout);
 });
 
+for (const [cause, status, said] of [
+  ['a login', 401, /could not log in/],
+  ['its registry', 400, /skipped tests.*npm install/],
+] as const)
+  test(`a break is kept out if its test skips itself since an install lacks ${cause}`, {
+    skip,
+  }, async (t) => {
+    const registry = createServer((_, response) => response.writeHead(status).end('{}'));
+    await once(registry.listen(0, '127.0.0.1'), 'listening');
+    t.after(() => registry.close());
+    const { cli, land } = user(
+      {},
+      {
+        ...manifest({ dep: '1.0.0' }, { test: 'node --test' }),
+        'a.test.js': `let skip = false;\ntry { require('dep'); } catch { skip = true; }
+require('node:test')('a', { skip }, () => require('assert').equal(require('./a.js')(), 1));`,
+      },
+    );
+    cli.env.npm_config_registry = `http://127.0.0.1:${registry.address().port}`;
+    const { outcome, stdout } = await land('breaks', BREAKS_A);
+    assert.deepEqual(outcome, LEFT_OUT, stdout);
+    assert.match(stdout, said);
+  });
+
 const SETTINGS = {
   '.npmrc':
     '\uFEFF//registry.npmjs.org/:_authToken=Zq1\r\nfund=Zq0\r\n@me:registry=https://registry.npmjs.org/\r\n//npm.corp.test/:_authToken=Zq2',

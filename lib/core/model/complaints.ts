@@ -5,9 +5,9 @@ import { head } from '../text/excerpt.ts';
 export const IS_MISSING = /ENOENT|no such file or directory/i;
 export const IS_DENIED =
   /EROFS|EACCES|EPERM|read-only file system|permission denied|operation not permitted/i;
-/** What ssh, git and Python's installers say to a client that has no login, and what we add for npm's. */
+/** What ssh, git and package managers say to a client that has no login, and what we add where npm says "not found". */
 export const IS_SIGNED_OUT =
-  /denied \(publickey|host key verification failed|could not read username|authentication failed for '|^User for \S+: |401 error, credentials|lack of valid authentication|that package may be private/im;
+  /denied \(publickey|host key verification failed|could not read username|authentication failed for '|^User for \S+: |401 error, credentials|lack of valid authentication|npm \S+ code E401|PNPM_FETCH_401|\(401 Unauthorized\) for url|no token found for `|that package may be private/im;
 const IS_REFUSED = /ECONNREFUSED|connection refused/i;
 const IS_ERROR = /(Error|Exception)\b|panic|^E {3}|_test\.go:\d+: /;
 const IS_PASS = /^\s*([✔✓√]|ok |# Subtest)|PASS/;
