@@ -98,6 +98,17 @@ test('source code that passes for binary is a gap, and an image is not', async (
   );
 });
 
+test('a submodule is named as not read', async () => {
+  const repo = Repository.create({ 'a.js': '1\n' });
+  const inner = Repository.create({ 'b.js': '1\n' });
+  repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', inner.root, 'vendor/käse');
+  repo.commit();
+  repo.write({ 'vendor/käse/b.js': '2\n' });
+  await assert.rejects(convened(repo), /nothing to review.*submodule's edits/);
+  const { coverage } = await convened(repo.write({ 'a.js': '2\n' }));
+  assert.match(coverage.join(' '), /Submodules, so not read.*: vendor\/käse\./);
+});
+
 test('a long diff is shared out, and what finds no room is a gap', async () => {
   const long = (count: number) => 'a line of twenty one\n'.repeat(count);
   const repo = Repository.create({}).write({ 'a.js': long(6_000), 'yarn.lock': long(30_000) });

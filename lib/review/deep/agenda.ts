@@ -43,6 +43,7 @@ function coverageOf(material: Material, allowsShell: boolean): string[] {
       .filter(({ isBinary }) => isBinary)
       .map(({ path }) => path),
     'Long lock files, offered but not shown': summarised,
+    'Submodules, so not read; review each from its own folder': material.submodules,
     'Tags that no reviewer has': material.tags.filter((tag) => !known.has(tag)),
   };
   return [

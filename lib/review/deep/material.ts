@@ -5,7 +5,9 @@ import type { Task } from '../../core/model/task.ts';
 import { changesOf, toWorkspace } from '../../git/changes.ts';
 import { changesBetween, type FileChange } from '../../git/diff.ts';
 import { gitText } from '../../git/run.ts';
-import type { Shadow } from '../../git/snapshots/shadow.ts';
+import { type Shadow, SUBMODULE } from '../../git/snapshots/shadow.ts';
+import { pathsFrom } from '../../git/trees.ts';
+import { readable } from '../../system/entries.ts';
 import { opaqueAmong } from '../reading-order.ts';
 import type { BuiltIns } from './definitions.ts';
 import { NO_RULES, type ProjectRules, readProjectRules } from './project-rules.ts';
@@ -29,6 +31,8 @@ export interface Material extends Subject, Division {
   readonly rules: ProjectRules;
   /** The messages of the commits under review, newest first. */
   readonly log: string;
+  /** A commit holds only their ids. */
+  readonly submodules: readonly string[];
   /** For a task's gate: the files whose change no share holds in full, from the workspace. */
   readonly unseen: readonly string[];
 }
@@ -39,6 +43,13 @@ async function logOf(shadow: Shadow, { base, head }: Target): Promise<string> {
   if (!base || !head) return '';
   const format = ['--no-show-signature', '--format=%h %B', `--max-count=${MOST_COMMITS}`];
   return gitText(['log', ...format, `${base}..${head}`, '--'], shadow.options);
+}
+
+async function submodulesOf(shadow: Shadow, { range }: Target): Promise<string[]> {
+  const folders = range ? await pathsFrom(['ls-tree', '-rdz', range[1]], shadow.options) : [];
+  return folders
+    .filter((entry) => entry.startsWith(SUBMODULE))
+    .map((entry) => readable(entry.slice(entry.indexOf('\t') + 1)));
 }
 
 async function changesUnderReview(
@@ -60,13 +71,14 @@ export async function gather(
   const { base } = target;
   const changes = await tagChanges(await changesUnderReview(shadow, subject));
   const builtInNames = builtIns.reviewers.map(({ name }) => name);
-  const [rules, log] = await Promise.all([
+  const [rules, log, submodules] = await Promise.all([
     shadow && base ? readProjectRules(shadow.options, base, changes, builtInNames) : NO_RULES,
     shadow ? logOf(shadow, target) : '',
+    shadow && !subject.author ? submodulesOf(shadow, target) : [],
   ]);
   const division = divide(changes);
   const hidden = new Set([...division.left, ...division.summarised, ...opaqueAmong(changes)]);
   const unseen =
     shadow && subject.author ? toWorkspace(shadow, subject.workspace, [...hidden]) : [];
-  return { ...subject, ...division, builtIns, changes, rules, log, unseen };
+  return { ...subject, ...division, builtIns, changes, rules, log, submodules, unseen };
 }

@@ -92,7 +92,7 @@ export async function pinRequest(shadow: Shadow, request: DeepReviewRequest): Pr
   if (before === (tree ?? committed)) {
     refuse(
       `There is nothing to review: ${tree ? 'the working tree' : head} adds no change to ${base}. ` +
-        'Give another base or head.',
+        "Give another base or head. A submodule's edits are reviewed from its own folder.",
     );
   }
   return { ...ends, isUncommitted, range: [fork, isUncommitted ? tree : head] };
