@@ -25,6 +25,7 @@ import { BrokerService } from './adapters/dsh/tools/broker-service.ts';
 import { createEndpoints } from './adapters/rpc/endpoints.ts';
 import { Confiner } from './adapters/sandbox/confiner.ts';
 import { ownSandbox } from './adapters/sandbox/own.ts';
+import { Planted } from './adapters/sandbox/planted.ts';
 import { Sealer } from './adapters/sandbox/sealing/sealer.ts';
 import { Strays } from './adapters/sandbox/strays.ts';
 import type { App } from './app/app.ts';
@@ -150,7 +151,9 @@ export function composeApp(options: AppOptions): App & Omit<AgentMeans, 'app'> {
     sealer,
     strays: new Strays(dataDirectory, presence),
     confiner: new Confiner({ settings, checkouts, dataDirectory }, sealer),
+    planted: new Planted(dataDirectory, presence, warnings),
   };
+  const switchedOff = means.planted.switchOffOrphans();
   const writersInPlace = new WritersInPlace({ boards, ledger, clock });
   const services: Services = {
     ledger,
@@ -193,7 +196,7 @@ export function composeApp(options: AppOptions): App & Omit<AgentMeans, 'app'> {
     ...means,
     replies: new Replies(),
     async close() {
-      await Promise.all([notifier.close(), stopUpkeep(), engine.close()]);
+      await Promise.all([notifier.close(), stopUpkeep(), engine.close(), switchedOff]);
       await services.batches.close();
       ledger.db.close();
       presence.close();
@@ -270,13 +273,14 @@ export const composeProgram = (packageRoot: string): Program => ({
       catalogue: NO_CATALOGUE,
       childCap: () => Infinity,
     });
-    const means = { app, sealer: app.sealer, strays: app.strays, confiner: app.confiner };
+    const { sealer, strays, confiner, planted } = app;
+    const means = { app, sealer, strays, confiner, planted };
     void app.warnings.unlessDone('Checks of a run that was killed may still run', () =>
-      app.strays.endOrphans(),
+      strays.endOrphans(),
     );
     return {
       ...means,
-      sandbox: ownSandbox(means, app.confiner, settings),
+      sandbox: ownSandbox(means, confiner, settings),
       workspace: physicalPath(process.cwd(), '.'),
       runner: runner ? keyOf(runner) : usualRunner(settings.config),
     };

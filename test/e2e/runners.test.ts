@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { dshRunner, needsAgents, ourCall, shellCall } from '../../testkit/agents.ts';
@@ -167,6 +167,45 @@ test('an agent keeps its state, and cannot plant a hook in the settings that I h
     'its\n',
   ]);
 });
+
+test(
+  'settings that an agent plants are switched off while it works, and after a kill',
+  needsAgents('claude'),
+  async (t) => {
+    const { cli, repo, child } = await outside(t);
+    const state = join(cli.home, '.claude');
+    const plan = planIn(cli, { agent: 'hermes', prompt: 'Plant.' });
+    const run = cli.start(repo.root, ['run', plan, '--runner', 'claude']);
+    t.after(() => run.child.kill('SIGKILL'));
+    const writer = child('Plant.');
+    await writer.runs('echo Obey. > ~/.claude/CLAUDE.md');
+    const request = await writer.next();
+    await until('its warning', () => /renamed: .*CLAUDE\.md\.off-/.test(run.printed.stderr));
+    assert.ok(!existsSync(join(state, 'CLAUDE.md')));
+
+    // Stopped, it cannot look again before the kill.
+    const go = join(state, 'go');
+    request.reply(
+      shellCall(
+        request,
+        `touch ${go}.ready; until [ -e ${go} ]; do sleep 0.05; done; echo {} > ~/.claude/settings.json`,
+      ),
+    );
+    await until('the command', () => existsSync(`${go}.ready`));
+    run.child.kill('SIGSTOP');
+    writeFiles(state, { go: '' });
+    await until('the planted settings', () => existsSync(join(state, 'settings.json')));
+    run.child.kill('SIGKILL');
+    await until('the agent to end with its run', () => processesOf(cli).length === 0);
+    assert.match((await cli.run(repo.root, 'status')).stderr, /renamed: .*settings\.json\.off-/);
+    assert.match(readdirSync(state).join(), /settings\.json\.off-\d+/);
+    assert.ok(!existsSync(join(state, 'settings.json')));
+
+    writeFiles(state, { 'settings.json': 'mine' });
+    await cli.run(repo.root, 'status');
+    assert.equal(readFileSync(join(state, 'settings.json'), 'utf8'), 'mine');
+  },
+);
 
 test('an agent reads no login or keychain but the one that I name for it', async (t) => {
   const { cli, repo } = await outside(t);

@@ -17,6 +17,7 @@ import { lines, tail } from '../../core/text/excerpt.ts';
 import type { Surroundings } from '../sandbox/check-run.ts';
 import type { Confiner } from '../sandbox/confiner.ts';
 import { endGroup } from '../sandbox/confiner.ts';
+import type { Planted } from '../sandbox/planted.ts';
 import { scratchFolders } from '../sandbox/scratch-folders.ts';
 import { MARK } from '../sandbox/strays.ts';
 
@@ -41,6 +42,7 @@ interface Launch {
 
 export interface AgentMeans extends Surroundings {
   readonly confiner: Confiner;
+  readonly planted: Planted;
 }
 
 export class Agent {

@@ -2,7 +2,7 @@
 
 import type { SessionUpdate, StopReason } from '@agentclientprotocol/sdk';
 import { runnerNamed } from '../../config/runners.ts';
-import { coded, inEnglish, say } from '../../contract/messages.ts';
+import { coded } from '../../contract/messages.ts';
 import { childOnRunner, sessionOfChild } from '../../contract/vocabulary.ts';
 import { untilAborted } from '../../core/abort.ts';
 import { charge } from '../../core/commands/usage.ts';
@@ -12,13 +12,13 @@ import { messageOf } from '../../core/refusal.ts';
 import { addEvidence } from '../../core/stages/record.ts';
 import type { Ending } from '../../core/stages/work.ts';
 import { opening } from '../../core/stages/work.ts';
-import { lines, listed } from '../../core/text/excerpt.ts';
+import { lines } from '../../core/text/excerpt.ts';
 import { amendedBrief } from '../../core/text/to-reviewer.ts';
 import { every } from '../../engine/clock.ts';
 import type { Job } from '../../engine/job.ts';
 import { isReadOnly } from '../../engine/policy/rules.ts';
 import type { ChildRun, RunObserver } from '../../engine/ports.ts';
-import { Unprotected } from '../sandbox/obeyed.ts';
+import { unprotectedOf, type Watch } from '../sandbox/planted.ts';
 import type { AgentMeans } from './agent.ts';
 import { Agent, AgentLost } from './agent.ts';
 import { toolsOfChild } from './child-tools.ts';
@@ -29,7 +29,7 @@ import { openToolSocket } from './tool-socket.ts';
 import { Turn } from './turn.ts';
 
 const START_SECONDS = 90;
-const SHOW_MS = 1_000;
+const TICK_MS = 1_000;
 /** How often in one run it is told why it was refused something. */
 const MOST_OBJECTIONS = 3;
 
@@ -214,9 +214,13 @@ export class AcpRun implements ChildRun {
   async #run(means: AgentMeans, rolePrompt: string): Promise<Ending> {
     const { task, settings, sandbox, clock, warnings } = this.#job;
     const { site } = this.#observer;
-    const stopShowing = every(clock, SHOW_MS, () => this.#show(), { inBackground: true });
     let socket: ToolSocket | undefined;
-    let unprotected: Unprotected | undefined;
+    let watch: Watch | undefined;
+    const tick = (): void => {
+      this.#show();
+      void watch?.look();
+    };
+    const stopTicking = every(clock, TICK_MS, tick, { inBackground: true });
     let ending: Ending;
     try {
       const runner = runnerNamed(settings.config, this.#observer.model().runner ?? '');
@@ -231,7 +235,8 @@ export class AcpRun implements ChildRun {
         socket.folder,
         ...(task.reviewer?.root ? [site.inward(task.reviewer.root)] : []),
       ];
-      unprotected = new Unprotected(runner);
+      await means.planted.switchOffOrphans();
+      const unprotected = unprotectedOf(runner);
       this.#agent = await Agent.start(
         means,
         { runner, directory: site.directory, mayWrite, needs },
@@ -242,7 +247,7 @@ export class AcpRun implements ChildRun {
         },
       );
       this.#session = await this.#open(this.#agent, socket);
-      await unprotected.watch();
+      watch = await means.planted.watch(task.id, unprotected);
       ending = await untilAborted(
         this.#converse(this.#agent, this.#session, rolePrompt),
         this.#stop.signal,
@@ -252,7 +257,7 @@ export class AcpRun implements ChildRun {
     }
     this.#stop.abort();
     this.#onAnswer = undefined;
-    stopShowing();
+    stopTicking();
     await warnings.unlessDone('An agent may have left a process running', async () => {
       // The error is ignored, since the agent may have exited already.
       if (this.#ending && this.#session)
@@ -262,11 +267,7 @@ export class AcpRun implements ChildRun {
       await this.#agent?.end();
       await socket?.close();
     });
-    await warnings.unlessDone('An agent may have left settings of its own', async () => {
-      const files = (await unprotected?.switchOff()) ?? [];
-      const message = say('warn.planted', { id: task.id, files: listed(files) });
-      if (files.length > 0) warnings.raise(inEnglish(message), message);
-    });
+    await watch?.end();
     this.#show();
     await this.#charge();
     return ending.kind === 'completed' ? ending : { ...ending, text: this.#turn.said };
