@@ -4932,8 +4932,8 @@ import { setTimeout as delay2 } from "node:timers/promises";
 
 // lib/adapters/sandbox/confiner.ts
 import { spawn } from "node:child_process";
-import { existsSync as existsSync16, mkdirSync as mkdirSync7 } from "node:fs";
-import { dirname as dirname11, join as join36 } from "node:path";
+import { existsSync as existsSync15, mkdirSync as mkdirSync7 } from "node:fs";
+import { dirname as dirname10, join as join36 } from "node:path";
 
 // lib/store/files.ts
 import { chmodSync as chmodSync2, closeSync, existsSync as existsSync12, mkdirSync as mkdirSync5, openSync } from "node:fs";
@@ -5245,8 +5245,7 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
 }
 
 // lib/adapters/sandbox/obeyed.ts
-import { existsSync as existsSync14, renameSync } from "node:fs";
-import { basename as basename8, dirname as dirname10, join as join35 } from "node:path";
+import { join as join35 } from "node:path";
 var OBEYED = [
   ...["settings.json", "settings.local.json", "settings.yaml", "config.toml", ".env"],
   ...["opencode.json", "opencode.jsonc", "cordis.patch.yml", "hooks.json"],
@@ -5255,7 +5254,6 @@ var OBEYED = [
   ...["agent", "command", "plugin", "skill", "tool"].flatMap((name2) => [name2, `${name2}s`])
 ];
 var IN_OWN_PROFILE = ["cordis.patch.yml", "package.json", "node_modules"];
-var IS_HARMLESS = /^plugins\/store\/|\.off-\d+$/;
 var profilesIn = (state, { command }) => namesAt(join35(state, "profiles")).flatMap(
   (name2) => (command.includes(name2) ? IN_OWN_PROFILE : [""]).map(
     (part) => join35(state, "profiles", name2, part)
@@ -5265,48 +5263,14 @@ var obeyedBy = (runner) => runner.writable.flatMap((state) => [
   ...OBEYED.map((name2) => join35(state, name2)),
   ...profilesIn(state, runner)
 ]);
-var Unprotected = class {
-  #paths;
-  #before;
-  /** Call before the agent starts. */
-  constructor(runner) {
-    this.#paths = obeyedBy(runner).filter(
-      (path) => !existsSync14(path) && !runner.writable.includes(path)
-    );
-  }
-  #list() {
-    return Promise.all(
-      this.#paths.map((path) => listWithin(dirname10(path), [toRaw(basename8(path))]))
-    );
-  }
-  /** Call before its model is asked. Up to then, it has written only what it ships with. */
-  async watch() {
-    this.#before = await this.#list();
-  }
-  /** Call once the agent has ended. Renames each new file, since it may be the user's, and returns the new paths. */
-  async switchOff() {
-    const before = this.#before;
-    if (!before) return [];
-    const ending = `.off-${Date.now()}`;
-    return (await this.#list()).flatMap((now, index) => {
-      const folder = dirname10(this.#paths[index] ?? "");
-      return [...now].flatMap(([file, signature]) => {
-        const isNew = signature !== EMPTY_FOLDER && signature !== before[index]?.get(file);
-        if (!isNew || IS_HARMLESS.test(file)) return [];
-        renameSync(under(folder, file), under(folder, file + ending));
-        return join35(folder, readable(file + ending));
-      });
-    });
-  }
-};
 
 // lib/adapters/sandbox/walls.ts
 import { execFile as execFile2 } from "node:child_process";
-import { existsSync as existsSync15, statSync as statSync5 } from "node:fs";
+import { existsSync as existsSync14, statSync as statSync5 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
 import { promisify as promisify2 } from "node:util";
 var rulesOf = (walls) => ["hidden", "readOnly", "writable"].flatMap(
-  (access) => walls[access].filter((path) => existsSync15(path)).map((given) => ({ access, path: physical(given) }))
+  (access) => walls[access].filter((path) => existsSync14(path)).map((given) => ({ access, path: physical(given) }))
 ).sort((a, b) => a.path.length - b.path.length);
 function mountToHide(path, standIn) {
   const entry = unlessUnreadable(() => statSync5(path));
@@ -5318,7 +5282,9 @@ var subpath = (path) => `(subpath "${path.replace(/["\\]/g, "\\$&")}")`;
 var ruleOnSockets = (path, isOpen3) => `(${isOpen3 ? "allow" : "deny"} network-outbound ${subpath(path)})`;
 function underBubblewrap(walls) {
   const rules = rulesOf(walls);
-  const standIns = [...walls.standIns ?? []].flatMap(([path, file]) => ["--ro-bind", file, path]);
+  const standIns = [...walls.standIns ?? []].flatMap(
+    ([path, file]) => existsSync14(path) ? ["--ro-bind", file, path] : []
+  );
   const mounts = rules.flatMap(({ path, access }) => {
     if (access === "hidden") return walls.standIns?.has(path) ? [] : mountToHide(path);
     return path === "/" || path === "/tmp" ? [] : [access === "writable" ? "--bind" : "--ro-bind", path, path];
@@ -5421,11 +5387,11 @@ var Confiner = class {
     ]);
     const obeyed = runner ? [...obeyedBy(runner), ...runner.readOnly ?? []] : [];
     const logins = runner ? loginsBut(runner.writable).flatMap(placesOfLogin) : [];
-    const programs = [...absoluteFolders(process.env.PATH), dirname11(physical(program))].filter(
+    const programs = [...absoluteFolders(process.env.PATH), dirname10(physical(program))].filter(
       (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
-    ).map((folder) => isWithin("/tmp", folder) ? dirname11(folder) : folder);
+    ).map((folder) => isWithin("/tmp", folder) ? dirname10(folder) : folder);
     const objects = checkout?.repository.shadow.commonDirectory ?? join36(root, ".git");
-    const ours = checkout ? [dirname11(own), join36(checkout.repository.shadow.directory, "objects")] : [];
+    const ours = checkout ? [dirname10(own), join36(checkout.repository.shadow.directory, "objects")] : [];
     return {
       hidden: [...others, ...logins, ...hidden, ...settings.keys()],
       standIns: runner && this.#standInsFor(hidden, settings),
@@ -5448,7 +5414,7 @@ var Confiner = class {
   /** Call `require` first. The process leads a group of its own. */
   start(confined2) {
     for (const path of confined2.runner?.writable ?? [])
-      if (!existsSync16(path) && !path.endsWith(".json"))
+      if (!existsSync15(path) && !path.endsWith(".json"))
         mkdirSync7(path, { recursive: true, mode: 448 });
     const { checkSecrets } = this.#parts.settings.config;
     const settings = confined2.runner && !this.isOff ? settingsBut(checkSecrets) : /* @__PURE__ */ new Map();
@@ -5609,6 +5575,89 @@ function applyRules(action, confines) {
   if (!copy || allWithin(copy, ["."], action.path.readings)) return void 0;
   return `The reviewed version is in ${copy}. Give an absolute path within it.`;
 }
+
+// lib/adapters/sandbox/fresh-grants.ts
+import { setTimeout as delay3 } from "node:timers/promises";
+var IS_STALE = /landlock-run: cannot open rule path|bwrap: Can't (create file|mkdir|mount|bind)/;
+var MOST_STARTS = 8;
+var PAUSE_MS = 150;
+async function withFreshGrants(start3) {
+  for (let starts = 1; ; starts += 1) {
+    try {
+      return await start3();
+    } catch (error) {
+      if (starts === MOST_STARTS || !IS_STALE.test(messageOf(error))) throw error;
+      await delay3(starts * PAUSE_MS);
+    }
+  }
+}
+
+// lib/adapters/sandbox/planted.ts
+import { randomUUID as randomUUID3 } from "node:crypto";
+import { existsSync as existsSync16, renameSync, rmSync as rmSync6, statSync as statSync6, utimesSync as utimesSync2 } from "node:fs";
+import { basename as basename8, dirname as dirname11, join as join37 } from "node:path";
+var IS_HARMLESS = /^plugins\/store\/|\.off-\d+$/;
+var TROUBLE = "An agent may have left settings of its own";
+var OUTLIVES_MS = 6e4;
+var unprotectedOf = (runner) => obeyedBy(runner).filter((path) => !existsSync16(path) && !runner.writable.includes(path));
+async function filesAt2(paths) {
+  const lists = paths.map(
+    async (path) => [...await listWithin(dirname11(path), [toRaw(basename8(path))])].filter(([file, signature]) => signature !== EMPTY_FOLDER && !IS_HARMLESS.test(file)).map(([file, signature]) => [under(dirname11(path), file), signature])
+  );
+  return (await Promise.all(lists)).flat();
+}
+var Planted = class {
+  #directory;
+  #presence;
+  #warnings;
+  #looked = Promise.resolve();
+  constructor(dataDirectory, presence, warnings) {
+    this.#directory = join37(dataDirectory, "agents");
+    this.#presence = presence;
+    this.#warnings = warnings;
+  }
+  /** Agents of one kind share their state, so they are looked after in turn. */
+  #inTurn(work) {
+    this.#looked = this.#looked.then(() => this.#warnings.unlessDone(TROUBLE, work));
+    return this.#looked;
+  }
+  /** Each is only renamed, since it may be the user's. */
+  async #switchOff({ id: id2, paths, own }, until = Infinity) {
+    const ending = Buffer.from(`.off-${Date.now()}`);
+    const files = (await filesAt2(paths)).filter(([, signature]) => !own.includes(signature) && changedAtIn(signature) <= until).map(([path]) => {
+      const renamed = Buffer.concat([path, ending]);
+      renameSync(path, renamed);
+      return renamed.toString();
+    });
+    const message = say("warn.planted", { id: id2, files: listed(files) });
+    if (files.length > 0) this.#warnings.raise(inEnglish(message), message);
+  }
+  /** Call before the agent's model is asked. Up to then, it has written only what it ships with. */
+  async watch(id2, paths) {
+    const watched = { id: id2, paths, own: (await filesAt2(paths)).map(([, signature]) => signature) };
+    const name2 = `${this.#presence.hostId}.${randomUUID3()}.json`;
+    const record2 = join37(privateDirectory(this.#directory), name2);
+    writeWhole(record2, JSON.stringify(watched), { flush: true });
+    const switchOffAnd = (after) => () => this.#inTurn(() => this.#switchOff(watched).then(after));
+    return {
+      look: switchOffAnd(() => utimesSync2(record2, /* @__PURE__ */ new Date(), /* @__PURE__ */ new Date())),
+      end: switchOffAnd(() => rmSync6(record2))
+    };
+  }
+  /** For the agents of hosts that were killed. */
+  switchOffOrphans() {
+    return this.#inTurn(async () => {
+      for (const name2 of namesAt(this.#directory).filter((each) => each.endsWith(".json"))) {
+        const [hostId = ""] = name2.split(".");
+        if (hostId === this.#presence.hostId || this.#presence.isAlive(hostId)) continue;
+        const record2 = join37(this.#directory, name2);
+        const watched = JSON.parse(textOfFile(record2));
+        await this.#switchOff(watched, statSync6(record2).mtimeMs + OUTLIVES_MS);
+        rmSync6(record2, { force: true });
+      }
+    });
+  }
+};
 
 // lib/core/retype.ts
 var BOOLEANS = /* @__PURE__ */ new Map([
@@ -5827,7 +5876,7 @@ import { once as once3 } from "node:events";
 import { mkdtemp, rm as rm2, writeFile as writeFile2 } from "node:fs/promises";
 import { createServer as createServer2 } from "node:net";
 import { tmpdir as tmpdir4 } from "node:os";
-import { basename as basename10, join as join38 } from "node:path";
+import { basename as basename10, join as join39 } from "node:path";
 
 // lib/adapters/mcp/server.ts
 var PROGRESS_MS = 1e4;
@@ -5901,42 +5950,42 @@ import { basename as basename9 } from "node:path";
 import { promisify as promisify3 } from "node:util";
 
 // lib/adapters/sandbox/sealing/stand-ins.ts
-import { mkdtempSync as mkdtempSync2, readFileSync as readFileSync5, rmSync as rmSync6, statSync as statSync6, utimesSync as utimesSync2, writeFileSync as writeFileSync7 } from "node:fs";
-import { join as join37 } from "node:path";
+import { mkdtempSync as mkdtempSync2, readFileSync as readFileSync5, rmSync as rmSync7, statSync as statSync7, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
+import { join as join38 } from "node:path";
 var TEXT = "# Checks do not get this file, which holds a secret.\n";
 var PREFIX = "dsh-sisyphus-run-";
 function stampOf2(file) {
-  const entry = statSync6(file);
+  const entry = statSync7(file);
   return `${entry.atimeMs} ${signatureOf(entry)}`;
 }
 function put(file, text4 = TEXT) {
   writeFileSync7(file, text4, { mode: 384 });
-  utimesSync2(file, 0, /* @__PURE__ */ new Date());
+  utimesSync3(file, 0, /* @__PURE__ */ new Date());
   return stampOf2(file);
 }
 function notesReads(place2) {
   let folder;
   try {
-    folder = mkdtempSync2(join37(place2, PREFIX));
-    const file = join37(folder, "probe");
+    folder = mkdtempSync2(join38(place2, PREFIX));
+    const file = join38(folder, "probe");
     const before = put(file);
     readFileSync5(file);
     return stampOf2(file) !== before;
   } catch {
     return false;
   } finally {
-    if (folder) rmSync6(folder, { recursive: true });
+    if (folder) rmSync7(folder, { recursive: true });
   }
 }
 async function withStandIns(place2, texts2, work) {
   const [standIns, stamps] = [/* @__PURE__ */ new Map(), /* @__PURE__ */ new Map()];
-  const folder = place2 && texts2.size > 0 && mkdtempSync2(join37(place2, PREFIX));
+  const folder = place2 && texts2.size > 0 && mkdtempSync2(join38(place2, PREFIX));
   if (!folder) return { ...await work(standIns), missed: void 0 };
   try {
     for (const [path, text4] of texts2) {
       await pace();
-      if (!unlessUnreadable(() => statSync6(path).isFile())) continue;
-      const file = join37(folder, String(standIns.size));
+      if (!unlessUnreadable(() => statSync7(path).isFile())) continue;
+      const file = join38(folder, String(standIns.size));
       standIns.set(path, file);
       stamps.set(file, put(file, text4));
     }
@@ -5944,7 +5993,7 @@ async function withStandIns(place2, texts2, work) {
     const missed = [...standIns].filter(([, file]) => stampOf2(file) !== stamps.get(file));
     return { ...result, missed: missed.length > 0 ? missed.map(([path]) => path) : void 0 };
   } finally {
-    rmSync6(folder, { recursive: true, force: true });
+    rmSync7(folder, { recursive: true, force: true });
   }
 }
 
@@ -5979,10 +6028,10 @@ process.stdin.pipe(socket).on('close', () => process.exit()).pipe(process.stdout
 `;
 async function openToolSocket(offer2) {
   const isWindows = process.platform === "win32";
-  const folder = await mkdtemp(join38(isWindows ? tmpdir4() : "/tmp", "dsh-sisyphus-run-"));
+  const folder = await mkdtemp(join39(isWindows ? tmpdir4() : "/tmp", "dsh-sisyphus-run-"));
   const [program, path] = [
-    join38(folder, "tools.cjs"),
-    isWindows ? `\\\\.\\pipe\\${basename10(folder)}` : join38(folder, "tools")
+    join39(folder, "tools.cjs"),
+    isWindows ? `\\\\.\\pipe\\${basename10(folder)}` : join39(folder, "tools")
   ];
   const sockets2 = /* @__PURE__ */ new Set();
   const listener = createServer2((socket) => {
@@ -6151,7 +6200,7 @@ var Turn = class {
 
 // lib/adapters/acp/run.ts
 var START_SECONDS = 90;
-var SHOW_MS = 1e3;
+var TICK_MS = 1e3;
 var MOST_OBJECTIONS = 3;
 var CONCLUDING = /need_help|submit_review/;
 var GO_ON = "Go on, and end with your whole report.";
@@ -6268,7 +6317,7 @@ ${brief}`, task.images && UNSEEN, restated].filter(Boolean).join("\n\n")
       words = lines("A call of yours was refused:", ...objections, GO_ON);
     }
   }
-  async #open(agent, { server }) {
+  async #open(agent, server) {
     const { model, reasoningEffort: effort, runner } = this.#observer.model();
     const late = new AbortController();
     const timer = setTimeout(
@@ -6286,6 +6335,14 @@ ${brief}`, task.images && UNSEEN, restated].filter(Boolean).join("\n\n")
       () => clearTimeout(timer)
     );
   }
+  async #start(means, launch2, server) {
+    this.#agent = await Agent.start(means, launch2, {
+      update: ({ update: update2, sessionId }) => sessionId === this.#session?.id ? this.#update(update2) : this.#observer.active(0),
+      permit: (request2) => this.#turn.permit(request2, this.#stop.signal.aborted)
+    });
+    this.#session = await this.#open(this.#agent, server);
+    return [this.#agent, this.#session];
+  }
   #failure(error) {
     const [agent, ending] = [this.#agent, this.#ending];
     if (ending?.kind === "stalled" && agent)
@@ -6298,9 +6355,13 @@ ${brief}`, task.images && UNSEEN, restated].filter(Boolean).join("\n\n")
   async #run(means, rolePrompt) {
     const { task, settings, sandbox, clock, warnings } = this.#job;
     const { site } = this.#observer;
-    const stopShowing = every(clock, SHOW_MS, () => this.#show(), { inBackground: true });
     let socket;
-    let unprotected;
+    let watch2;
+    const tick = () => {
+      this.#show();
+      void watch2?.look();
+    };
+    const stopTicking = every(clock, TICK_MS, tick, { inBackground: true });
     let ending;
     try {
       const runner = runnerNamed(settings.config, this.#observer.model().runner ?? "");
@@ -6315,27 +6376,19 @@ ${brief}`, task.images && UNSEEN, restated].filter(Boolean).join("\n\n")
         socket.folder,
         ...task.reviewer?.root ? [site.inward(task.reviewer.root)] : []
       ];
-      unprotected = new Unprotected(runner);
-      this.#agent = await Agent.start(
-        means,
-        { runner, directory: site.directory, mayWrite: mayWrite2, needs },
-        {
-          update: ({ update: update2, sessionId }) => sessionId === this.#session?.id ? this.#update(update2) : this.#observer.active(0),
-          permit: (request2) => this.#turn.permit(request2, this.#stop.signal.aborted)
-        }
-      );
-      this.#session = await this.#open(this.#agent, socket);
-      await unprotected.watch();
-      ending = await untilAborted(
-        this.#converse(this.#agent, this.#session, rolePrompt),
-        this.#stop.signal
-      );
+      await means.planted.switchOffOrphans();
+      const unprotected = unprotectedOf(runner);
+      const launch2 = { runner, directory: site.directory, mayWrite: mayWrite2, needs };
+      const { server } = socket;
+      const [agent, session] = await withFreshGrants(() => this.#start(means, launch2, server));
+      watch2 = await means.planted.watch(task.id, unprotected);
+      ending = await untilAborted(this.#converse(agent, session, rolePrompt), this.#stop.signal);
     } catch (error) {
       ending = this.#failure(error);
     }
     this.#stop.abort();
     this.#onAnswer = void 0;
-    stopShowing();
+    stopTicking();
     await warnings.unlessDone("An agent may have left a process running", async () => {
       if (this.#ending && this.#session)
         void this.#agent?.peer.notify("session/cancel", { sessionId: this.#session.id }).catch(() => {
@@ -6343,11 +6396,7 @@ ${brief}`, task.images && UNSEEN, restated].filter(Boolean).join("\n\n")
       await this.#agent?.end();
       await socket?.close();
     });
-    await warnings.unlessDone("An agent may have left settings of its own", async () => {
-      const files = await unprotected?.switchOff() ?? [];
-      const message = say("warn.planted", { id: task.id, files: listed(files) });
-      if (files.length > 0) warnings.raise(inEnglish(message), message);
-    });
+    await watch2?.end();
     this.#show();
     await this.#charge();
     return ending.kind === "completed" ? ending : { ...ending, text: this.#turn.said };
@@ -6590,7 +6639,7 @@ function writeRunReport(path, report) {
 }
 
 // lib/plans/users-run.ts
-import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync9, statSync as statSync8 } from "node:fs";
+import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync9, statSync as statSync9 } from "node:fs";
 import { dirname as dirname14, resolve as resolve7 } from "node:path";
 
 // lib/core/text/commit.ts
@@ -6675,14 +6724,14 @@ function commitMessage(task, recent, hooked) {
 
 // lib/verify/hooks.ts
 import { accessSync as accessSync2, constants as constants3, readFileSync as readFileSync6, writeFileSync as writeFileSync8 } from "node:fs";
-import { join as join40 } from "node:path";
+import { join as join41 } from "node:path";
 
 // lib/checkout/commit-hooks.ts
-import { existsSync as existsSync17, statSync as statSync7 } from "node:fs";
-import { dirname as dirname13, join as join39, parse, relative as relative6 } from "node:path";
+import { existsSync as existsSync17, statSync as statSync8 } from "node:fs";
+import { dirname as dirname13, join as join40, parse, relative as relative6 } from "node:path";
 var COMMENT2 = /(^|\s)#.*/g;
 var WORD = /(?<=\/)[\w.*-]+|[\w.-]+/g;
-var isFile = (path) => existsSync17(path) && statSync7(path).isFile();
+var isFile = (path) => existsSync17(path) && statSync8(path).isFile();
 var wordsIn2 = (file) => textOfFile(file).replace(COMMENT2, "").match(WORD) ?? [];
 var isNamedBy = (word3, name2) => word3 === parse(name2).name || new RegExp(`^${word3.split("*").map(literally).join(".*")}$`).test(name2);
 async function partsOf3(folder, event, program) {
@@ -6693,7 +6742,7 @@ async function partsOf3(folder, event, program) {
       if (!isNamedBy(word3, name2)) continue;
       others.delete(name2);
       for (const part of (await listWithin(folder, [toRaw(name2)])).keys()) {
-        const file = join39(folder, readable(part));
+        const file = join40(folder, readable(part));
         parts.push(readable(part));
         const [target = ""] = relative6(folder, physical(file)).split(/[\\/]/);
         for (const each of [target, ...wordsIn2(file)]) words.add(each);
@@ -6702,25 +6751,25 @@ async function partsOf3(folder, event, program) {
   return parts;
 }
 function placeOf2({ root, repository: repository2, loans }, folder, target) {
-  if (isWithin(folder, target)) return join39(root, ".git/hooks", relative6(folder, target));
+  if (isWithin(folder, target)) return join40(root, ".git/hooks", relative6(folder, target));
   if (!isWithin(repository2.root, target)) return target;
-  const place2 = join39(root, relative6(repository2.root, target));
-  const isLent = loans.paths.some((path) => isWithin(join39(root, path), place2));
+  const place2 = join40(root, relative6(repository2.root, target));
+  const isLent = loans.paths.some((path) => isWithin(join40(root, path), place2));
   return isLent || existsSync17(place2) ? place2 : void 0;
 }
 async function addCommitHook(checkout, folder, event, program) {
   const hooks = (await partsOf3(folder, event, program)).flatMap((part) => {
-    const [file, path] = [join39(folder, part), toRaw(`hooks/${part}`)];
+    const [file, path] = [join40(folder, part), toRaw(`hooks/${part}`)];
     const target = physical(file);
     const place2 = target === file ? void 0 : placeOf2(checkout, folder, target);
-    const here = dirname13(join39(checkout.root, ".git/hooks", part));
+    const here = dirname13(join40(checkout.root, ".git/hooks", part));
     if (place2)
       return [
         { path, target: toRaw(isWithin(checkout.root, place2) ? relative6(here, place2) : place2) }
       ];
-    return isFile(file) ? [{ path, mode: statSync7(file).mode & 511, text: contentsOf(file) }] : [];
+    return isFile(file) ? [{ path, mode: statSync8(file).mode & 511, text: contentsOf(file) }] : [];
   });
-  addHooks(checkout.repository, join39(checkout.root, ".git"), hooks);
+  addHooks(checkout.repository, join40(checkout.root, ".git"), hooks);
 }
 
 // lib/verify/hooks.ts
@@ -6744,8 +6793,8 @@ async function hooksOf({ root, raw, shadow }, tree) {
   const values = splitZ(
     await git(["config", "-z", "--type=path", "--get-all", "core.hooksPath"], { cwd: root })
   );
-  const folder = physicalPath(root, values.at(-2) ?? join40(shadow.commonDirectory, "hooks"));
-  const isOwn2 = isWithin(root, folder) && !isWithin(join40(root, ".git"), folder);
+  const folder = physicalPath(root, values.at(-2) ?? join41(shadow.commonDirectory, "hooks"));
+  const isOwn2 = isWithin(root, folder) && !isWithin(join41(root, ".git"), folder);
   const inTree = isOwn2 ? splitZ(
     await git(["ls-tree", "-z", "--name-only", `${tree}:${slashedPath(root, folder)}`], {
       ...raw,
@@ -6753,7 +6802,7 @@ async function hooksOf({ root, raw, shadow }, tree) {
     })
   ) : [];
   const settings = await hookSettings(root);
-  const has = (name2) => inTree.includes(name2) || isExecutable(join40(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
+  const has = (name2) => inTree.includes(name2) || isExecutable(join41(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
   return {
     folder,
     isOwn: isOwn2,
@@ -6781,7 +6830,7 @@ function placesOf2({ root, shadow }, { folder, isOwn: isOwn2 }) {
 async function runHook(context, hooks, hook, commit) {
   const { repository: repository2, terms, branch: branch2, onto, tree, message } = commit;
   const { folder, isOwn: isOwn2, settings } = hooks;
-  const [{ path, copied }, program] = [placesOf2(repository2, hooks), join40(folder, hook)];
+  const [{ path, copied }, program] = [placesOf2(repository2, hooks), join41(folder, hook)];
   const mayLack = isOwn2 || !isExecutable(program) ? " --ignore-missing" : "";
   const word3 = context.sandbox.shell === "posix" ? posixWord : (text4) => `'${text4.replace(/['‘’‚‛]/g, "$&$&")}'`;
   const ref = word3(refOfBranch(branch2));
@@ -6792,7 +6841,7 @@ async function runHook(context, hooks, hook, commit) {
   ];
   const before = async (checkout) => {
     makeFolder(checkout.root, ".git");
-    writeFileSync8(join40(checkout.root, MESSAGE), `${message}
+    writeFileSync8(join41(checkout.root, MESSAGE), `${message}
 `, { flag: "wx" });
     await addCommitHook(checkout, copied, hook, program);
   };
@@ -6801,7 +6850,7 @@ async function runHook(context, hooks, hook, commit) {
     const isReadable = (fileAt(checkout.root, MESSAGE)?.size ?? Infinity) <= MOST_MESSAGE_BYTES && fileAt(checkout.root, MESSAGE)?.isFile();
     left = hook === "pre-commit" ? { tree: await mended(context, commit, await checkout.snapshot()) } : {
       tree,
-      message: isReadable ? readFileSync6(join40(checkout.root, MESSAGE), "utf8") : message
+      message: isReadable ? readFileSync6(join41(checkout.root, MESSAGE), "utf8") : message
     };
   };
   const result = await evaluate(context, {
@@ -7034,7 +7083,7 @@ async function requireOutputs(call, request2) {
   try {
     if (path) mkdirSync9(dirname14(path), { recursive: true });
     if (path) accessSync3(dirname14(path), constants4.W_OK);
-    if (path && statSync8(path, { throwIfNoEntry: false })?.isDirectory())
+    if (path && statSync9(path, { throwIfNoEntry: false })?.isDirectory())
       throw new Error("it is a folder");
   } catch (error) {
     throw new Refusal(
@@ -7095,7 +7144,7 @@ async function finishRun(app2, parentId, plan, request2) {
 import { hash as hash11 } from "node:crypto";
 import { existsSync as existsSync18 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
-import { dirname as dirname15, join as join41 } from "node:path";
+import { dirname as dirname15, join as join42 } from "node:path";
 import { z as z9 } from "zod";
 
 // lib/core/evolve-attempt.ts
@@ -8373,7 +8422,7 @@ async function zstd() {
     );
   }
 }
-var directoryOf = (db) => join41(dirname15(db.path), "archive");
+var directoryOf = (db) => join42(dirname15(db.path), "archive");
 async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
@@ -8410,7 +8459,7 @@ async function writeRows(db, parentId, path) {
 async function archive(db, parentId, revision, idleSince) {
   const stem = hash11("sha256", parentId).slice(0, 24);
   const name2 = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
-  const path = join41(privateDirectory(directoryOf(db)), name2);
+  const path = join42(privateDirectory(directoryOf(db)), name2);
   let moved = false;
   try {
     await writeRows(db, parentId, path);
@@ -8473,7 +8522,7 @@ async function read4(path) {
 async function restore(db, parentId) {
   const name2 = archiveOf(db, parentId);
   if (!name2) return;
-  const path = join41(directoryOf(db), name2);
+  const path = join42(directoryOf(db), name2);
   const contents = await read4(path).catch((error) => {
     if (archiveOf(db, parentId) === name2) throw error;
     return void 0;
@@ -8507,7 +8556,7 @@ async function adoptArchives(db) {
   );
   for (const name2 of await readdir2(directory)) {
     if (listed2.has(name2) || !name2.endsWith(EXTENSION)) continue;
-    const contents = await read4(join41(directory, name2)).catch(() => void 0);
+    const contents = await read4(join42(directory, name2)).catch(() => void 0);
     if (!contents) continue;
     db.run(
       `INSERT OR IGNORE INTO archives
@@ -9571,13 +9620,13 @@ function stopEverything(draft, reason) {
 }
 
 // lib/forge/intake/event-file.ts
-import { readFileSync as readFileSync7, statSync as statSync9 } from "node:fs";
+import { readFileSync as readFileSync7, statSync as statSync10 } from "node:fs";
 import { resolve as resolve8 } from "node:path";
 
 // lib/forge/desk.ts
 import { readdirSync as readdirSync3 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { join as join44 } from "node:path";
+import { join as join45 } from "node:path";
 
 // lib/forge/client.ts
 import { request } from "@octokit/request";
@@ -10059,7 +10108,7 @@ async function send(step, entry) {
 
 // lib/forge/steps/prepare.ts
 import { realpathSync } from "node:fs";
-import { basename as basename11, join as join42 } from "node:path";
+import { basename as basename11, join as join43 } from "node:path";
 
 // lib/forge/text/visible.ts
 import { Marked } from "marked";
@@ -10319,7 +10368,7 @@ async function siteFor(step, kind, thread, session) {
   const { pull } = thread;
   const remote = await client.remote();
   if (pull && (kind === "changes" || kind === "ci")) requirePushable(remote, pull.head.ref);
-  const clone = join42(folder, session, basename11(repository2));
+  const clone = join43(folder, session, basename11(repository2));
   const usersClone = settings.repositories.get(repository2) ?? clone;
   learnFolder(usersClone);
   await cloneInto(clone, remote, usersClone);
@@ -10365,7 +10414,7 @@ async function prepare2(step) {
 }
 
 // lib/forge/steps/run.ts
-import { join as join43 } from "node:path";
+import { join as join44 } from "node:path";
 
 // lib/forge/steps/outcome.ts
 var TITLE_CHARACTERS2 = 200;
@@ -10457,7 +10506,7 @@ var PLACEHOLDER = "{event}";
 function templateOf({ promptsDirectory, settings }, { kind, workspace, brief, branch: branch2 }) {
   const name2 = `forge-${kind}`;
   const plan = readPlanFile(
-    savedPlanFile(workspace, name2) ?? join43(promptsDirectory, "plans", `${name2}.yml`)
+    savedPlanFile(workspace, name2) ?? join44(promptsDirectory, "plans", `${name2}.yml`)
   );
   const isPlaced = plan.tasks.some(({ prompt }) => prompt.includes(PLACEHOLDER));
   const tasks = plan.tasks.map((task) => ({
@@ -10558,14 +10607,14 @@ var ForgeDesk = class {
   #isClosed = false;
   constructor(app2, options) {
     const { clock, warnings, boards } = app2;
-    const home = privateDirectory(join44(app2.dataDirectory, "forge"));
-    const folder = privateDirectory(join44(home, options.isHeadless ? "headless" : "web"));
-    const lock = tryLockFile(join44(folder, "lock"));
+    const home = privateDirectory(join45(app2.dataDirectory, "forge"));
+    const folder = privateDirectory(join45(home, options.isHeadless ? "headless" : "web"));
+    const lock = tryLockFile(join45(folder, "lock"));
     if (!lock) throw new DeskTaken("Another host of this home handles the forge's events.");
     const now = () => clock.now();
     try {
       const warn = (message) => warnings.raise(message, message);
-      this.store = new ForgeStore(join44(folder, "events.db"), now, warn);
+      this.store = new ForgeStore(join45(folder, "events.db"), now, warn);
     } catch (error) {
       lock.close();
       throw error;
@@ -10573,7 +10622,7 @@ var ForgeDesk = class {
     this.#app = app2;
     this.#options = options;
     this.#connection = { settings: options.settings, now, limit: { until: 0 } };
-    this.#clones = privateDirectory(join44(folder, "clones"));
+    this.#clones = privateDirectory(join45(folder, "clones"));
     this.#undo = [
       boards.onCommit((id2) => this.#waiting.has(id2) && this.#resume(id2)),
       every(clock, HOUR_MS, () => this.#sweep(), { inBackground: true }),
@@ -10757,7 +10806,7 @@ var ForgeDesk = class {
       const recent = this.store.since(clock.now() - FORGE_LIMITS.cloneHours * HOUR_MS);
       const kept2 = new Set(recent.map(({ work }) => work?.session));
       for (const name2 of readdirSync3(this.#clones).filter((each) => !kept2.has(each)))
-        await rm5(join44(this.#clones, name2), { recursive: true, force: true });
+        await rm5(join45(this.#clones, name2), { recursive: true, force: true });
     });
   }
   /** Steps that are cut off are taken again at the next start. */
@@ -10996,7 +11045,7 @@ var EVENT_USAGE = "event NAME FILE";
 var NOTHING2 = { outcome: "done", problems: [], tasks: [], usage: NO_USAGE };
 function readPayload(path) {
   try {
-    if (statSync9(path).size > FORGE_LIMITS.bodyBytes)
+    if (statSync10(path).size > FORGE_LIMITS.bodyBytes)
       throw new Error(`it is over ${FORGE_LIMITS.bodyBytes} bytes`);
     return readFileSync7(path, "utf8");
   } catch (error) {
@@ -11536,7 +11585,7 @@ async function main(argv, program) {
 
 // lib/app/settings-store.ts
 import { existsSync as existsSync20, readdirSync as readdirSync4 } from "node:fs";
-import { join as join45 } from "node:path";
+import { join as join46 } from "node:path";
 
 // lib/config/settings-file.ts
 import { existsSync as existsSync19, readFileSync as readFileSync8, realpathSync as realpathSync2 } from "node:fs";
@@ -11636,15 +11685,15 @@ function writeSettingsFile(path, layer, mode) {
 
 // lib/app/settings-store.ts
 var NAMESPACE = "sisyphus";
-var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join45(home, name2)).find(existsSync20);
+var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join46(home, name2)).find(existsSync20);
 async function fileStore(home) {
   const directory = dataDirectoryIn(home);
-  const path = join45(directory, "settings.yaml");
+  const path = join46(directory, "settings.yaml");
   function read7() {
     if (existsSync20(path)) return readSettingsFile(path);
     const misnamed = existsSync20(directory) && misnamedSettings(readdirSync4(directory));
     if (misnamed)
-      throw new Error(`${join45(directory, misnamed)} is not read. Rename it to settings.yaml.`);
+      throw new Error(`${join46(directory, misnamed)} is not read. Rename it to settings.yaml.`);
     const legacy = legacySettingsIn(home);
     return legacy ? readSettingsFile(legacy, NAMESPACE) : {};
   }
@@ -11705,7 +11754,7 @@ function runningJobs(jobs, agent) {
 
 // lib/adapters/dsh/abilities/roster.ts
 import { existsSync as existsSync21, readFileSync as readFileSync9 } from "node:fs";
-import { join as join46 } from "node:path";
+import { join as join47 } from "node:path";
 import { parse as parse3 } from "yaml";
 
 // lib/adapters/dsh/patches/preset-root.ts
@@ -11730,14 +11779,14 @@ function rootsOf({ agentPresets: { roots } }) {
 async function readPreset(ctx, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) return (await roster.readDocument(id2)).content;
-  const file = rootsOf(ctx).map(({ path }) => join46(path, id2, COMPOSITION)).find(existsSync21);
+  const file = rootsOf(ctx).map(({ path }) => join47(path, id2, COMPOSITION)).find(existsSync21);
   return file && readFileSync9(file, "utf8");
 }
 async function installPreset(ctx, root, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) {
     const customTags = [{ tag: JS_TAG, resolve: (source) => ({ __jsExpr: source }) }];
-    const read7 = (file) => parse3(readFileSync9(join46(root, id2, file), "utf8"), { customTags });
+    const read7 = (file) => parse3(readFileSync9(join47(root, id2, file), "utf8"), { customTags });
     await ctx.effect(
       () => roster.register({ id: id2, ...read7(DESCRIPTION), plugins: read7(COMPOSITION) })
     );
@@ -11841,12 +11890,12 @@ async function requireAbilities(ctx) {
 
 // lib/compose.ts
 import { readFileSync as readFileSync21 } from "node:fs";
-import { join as join84 } from "node:path";
+import { join as join85 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // lib/app/holds.ts
 import { existsSync as existsSync22 } from "node:fs";
-import { join as join47 } from "node:path";
+import { join as join48 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // lib/core/commands/holds.ts
@@ -11914,7 +11963,7 @@ async function holdsNow({ repositories, checkouts }, workspace, held) {
   for (const task of held) {
     const { hold } = task;
     if (hold.kind === "git" && hold.within)
-      holds.push(operationWithin(join47(repository2.root, hold.within)) ? hold : void 0);
+      holds.push(operationWithin(join48(repository2.root, hold.within)) ? hold : void 0);
     else if (hold.kind !== "room") holds.push(await holdAt(repository2, task, head2));
     else if (stageOf(task).kind !== "land")
       holds.push(checkouts.hasRoomFor(hold.bytes) ? void 0 : hold);
@@ -12748,13 +12797,13 @@ function reachOf(script, shell2, scriptOf = () => void 0, depth = 0) {
 
 // lib/adapters/sandbox/login-sockets.ts
 import { once as once4 } from "node:events";
-import { statSync as statSync10 } from "node:fs";
+import { statSync as statSync11 } from "node:fs";
 import { connect as connect2 } from "node:net";
-import { join as join48 } from "node:path";
+import { join as join49 } from "node:path";
 var DEPTH = 2;
 function socketsAt(path, depth = DEPTH) {
-  if (unlessUnreadable(() => statSync10(path))?.isSocket()) return [path];
-  return (depth > 0 ? entriesIn(path) : []).filter((entry) => !entry.isFile()).flatMap(({ name: name2 }) => socketsAt(join48(path, name2), depth - 1));
+  if (unlessUnreadable(() => statSync11(path))?.isSocket()) return [path];
+  return (depth > 0 ? entriesIn(path) : []).filter((entry) => !entry.isFile()).flatMap(({ name: name2 }) => socketsAt(join49(path, name2), depth - 1));
 }
 async function answers(path) {
   const socket = connect2(path);
@@ -13494,12 +13543,12 @@ function registerCommand(ctx, bridge, command, members) {
 
 // lib/adapters/dsh/setup/my-go.ts
 import { existsSync as existsSync25, readFileSync as readFileSync11, writeFileSync as writeFileSync9 } from "node:fs";
-import { join as join50 } from "node:path";
+import { join as join51 } from "node:path";
 import { stringify } from "yaml";
 
 // lib/import/my-go/sources.ts
 import { existsSync as existsSync24, readdirSync as readdirSync5, readFileSync as readFileSync10 } from "node:fs";
-import { join as join49 } from "node:path";
+import { join as join50 } from "node:path";
 import { parse as parse4 } from "yaml";
 var MY_GO = "dsh-my-go";
 var PATCH = "cordis.patch.yml";
@@ -13520,12 +13569,12 @@ function sectionIn(path) {
 var recordsIn = (list) => Array.isArray(list) ? list.filter(isRecord) : [];
 var rowIn = (path) => recordsIn(contentsOf2(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
 function patchesIn(home) {
-  const folder = join49(home, "profiles");
+  const folder = join50(home, "profiles");
   const profiles = /* @__PURE__ */ new Set(["web", ...existsSync24(folder) ? readdirSync5(folder).sort() : []]);
-  return [join49(home, PATCH), ...[...profiles].map((profile) => join49(folder, profile, PATCH))];
+  return [join50(home, PATCH), ...[...profiles].map((profile) => join50(folder, profile, PATCH))];
 }
 function myGoSettingsIn(home) {
-  return sectionIn(join49(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join49(home, "settings.yaml.imported"));
+  return sectionIn(join50(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join50(home, "settings.yaml.imported"));
 }
 
 // lib/adapters/dsh/setup/my-go.ts
@@ -13535,7 +13584,7 @@ var STAND_IN2 = {
   order: 1e3
 };
 var predecessorIn = (ctx, home) => ({
-  ledgerPath: join50(home, MY_GO, "orchestration-ledger.json"),
+  ledgerPath: join51(home, MY_GO, "orchestration-ledger.json"),
   settings: () => myGoSettingsIn(home),
   async parentsOfChildren() {
     const headers = (await ctx.sessionQuery.listSessions()).map(({ header }) => header);
@@ -13547,15 +13596,15 @@ var predecessorIn = (ctx, home) => ({
   }
 });
 function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
-  if (!existsSync25(join50(home, MY_GO))) return;
+  if (!existsSync25(join51(home, MY_GO))) return;
   const install2 = async () => {
     await ctx.get("loader")?.await();
     if (ctx.fiber.uid === null) return;
     if ((await ctx.agentPresets.list()).some(({ id: id2 }) => id2 === MY_GO)) return;
-    const root = join50(app2.dataDirectory, "presets");
-    const write = (name2, text4) => writeFileSync9(join50(privateDirectory(join50(root, MY_GO)), name2), text4, { mode: 384 });
+    const root = join51(app2.dataDirectory, "presets");
+    const write = (name2, text4) => writeFileSync9(join51(privateDirectory(join51(root, MY_GO)), name2), text4, { mode: 384 });
     write(DESCRIPTION, stringify(STAND_IN2));
-    write(COMPOSITION, readFileSync11(join50(ownRoot, "sisyphus", COMPOSITION), "utf8"));
+    write(COMPOSITION, readFileSync11(join51(ownRoot, "sisyphus", COMPOSITION), "utf8"));
     await abilities.installPreset(ctx, root, MY_GO);
   };
   void app2.warnings.unlessDone("Sessions that began in dsh-my-go will not open", install2);
@@ -13564,7 +13613,7 @@ function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
 // lib/adapters/dsh/setup/presets.ts
 import { hash as hash16 } from "node:crypto";
 import { readFileSync as readFileSync12 } from "node:fs";
-import { join as join51 } from "node:path";
+import { join as join52 } from "node:path";
 
 // lib/adapters/dsh/setup/composition.ts
 import { isMap as isMap2, isSeq as isSeq2, parseDocument as parseDocument3 } from "yaml";
@@ -13596,9 +13645,9 @@ var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store(directory, files) {
   const name2 = hash16("sha256", JSON.stringify(files)).slice(0, 12);
-  const root = join51(directory, "compositions", name2);
+  const root = join52(directory, "compositions", name2);
   for (const [file, text4] of Object.entries(files)) {
-    writeIfChanged(join51(privateDirectory(join51(root, ID2)), file), toRaw(text4));
+    writeIfChanged(join52(privateDirectory(join52(root, ID2)), file), toRaw(text4));
   }
   return root;
 }
@@ -13607,8 +13656,8 @@ async function forThisHost(shipped) {
   return hasPresent ? shipped : withoutRows(shipped, (name2) => name2 === PRESENT);
 }
 async function prepare3({ ctx, app: app2 }, packageRoot2) {
-  const shippedRoot = join51(packageRoot2, "dist", "presets");
-  const shipped = (file) => readFileSync12(join51(shippedRoot, ID2, file), "utf8");
+  const shippedRoot = join52(packageRoot2, "dist", "presets");
+  const shipped = (file) => readFileSync12(join52(shippedRoot, ID2, file), "utf8");
   const derive = async () => {
     const standard = await readPreset(ctx, STANDARD);
     return standard && derivedFrom(standard);
@@ -13712,7 +13761,7 @@ import { cp, mkdir as mkdir2, mkdtemp as mkdtemp2, readFile as readFile4, realpa
 import { createServer as createServer3 } from "node:http";
 import { createRequire } from "node:module";
 import { homedir as homedir10 } from "node:os";
-import { dirname as dirname17, join as join52 } from "node:path";
+import { dirname as dirname17, join as join53 } from "node:path";
 import { json as json2 } from "node:stream/consumers";
 import { promisify as promisify4 } from "node:util";
 
@@ -13862,7 +13911,7 @@ function environmentFor(home, model) {
   return {
     ...Object.fromEntries(kept2),
     DSH_HOME: home,
-    DSH_AGENTS_HOME: join52(home, "agents"),
+    DSH_AGENTS_HOME: join53(home, "agents"),
     DSH_TELEMETRY_DISABLED: "1",
     DSH_TELEMETRY_OTLP_URL: url,
     DEEPSEEK_API_KEY: "scripted-model-needs-no-key",
@@ -13871,28 +13920,28 @@ function environmentFor(home, model) {
   };
 }
 async function placePlugin(packageRoot2, home) {
-  const [manifest, copy] = [join52(packageRoot2, "package.json"), join52(home, "profiles", "trial")];
+  const [manifest, copy] = [join53(packageRoot2, "package.json"), join53(home, "profiles", "trial")];
   const { files, dependencies } = JSON.parse(
     await readFile4(manifest, "utf8")
   );
   for (const name2 of ["package.json", ...files])
-    await cp(join52(packageRoot2, name2), join52(copy, name2), { recursive: true, dereference: true });
+    await cp(join53(packageRoot2, name2), join53(copy, name2), { recursive: true, dereference: true });
   for (const name2 of Object.keys(dependencies)) {
-    const link = join52(copy, "node_modules", name2);
+    const link = join53(copy, "node_modules", name2);
     await mkdir2(dirname17(link), { recursive: true });
     const places = createRequire(await realpath(manifest)).resolve.paths(name2) ?? [];
-    const found = places.map((each) => join52(each, name2)).find((each) => existsSync26(each));
+    const found = places.map((each) => join53(each, name2)).find((each) => existsSync26(each));
     if (found) await symlink(found, link, "junction");
   }
-  return join52(copy, "dist", "index.js");
+  return join53(copy, "dist", "index.js");
 }
 async function tryHost(program, packageRoot2, signal) {
-  const scratch = await mkdtemp2(join52(homedir10(), "dsh-sisyphus-doctor-"));
-  const [home, cwd, model] = [join52(scratch, "home"), join52(scratch, "project"), await startModel()];
+  const scratch = await mkdtemp2(join53(homedir10(), "dsh-sisyphus-doctor-"));
+  const [home, cwd, model] = [join53(scratch, "home"), join53(scratch, "project"), await startModel()];
   const [patch, plan, report] = [
-    join52(scratch, "patch.yml"),
-    join52(scratch, "plan.json"),
-    join52(scratch, "report.json")
+    join53(scratch, "patch.yml"),
+    join53(scratch, "plan.json"),
+    join53(scratch, "report.json")
   ];
   const options = {
     cwd,
@@ -13904,7 +13953,7 @@ async function tryHost(program, packageRoot2, signal) {
   try {
     await mkdir2(cwd);
     await git(["init", "--quiet"], { cwd });
-    await writeFile3(join52(cwd, "README"), "A trial.\n");
+    await writeFile3(join53(cwd, "README"), "A trial.\n");
     await writeFile3(plan, JSON.stringify(PLAN));
     const rows = [
       // That plugin would upload the session to an address that cannot be changed.
@@ -13925,7 +13974,7 @@ async function tryHost(program, packageRoot2, signal) {
     const outcome = JSON.parse(
       await readFile4(report, "utf8").catch(() => "{}")
     );
-    if (outcome.tasks?.[0]?.proof === "proven" && existsSync26(join52(cwd, FILE)))
+    if (outcome.tasks?.[0]?.proof === "proven" && existsSync26(join53(cwd, FILE)))
       return `a scripted job was checked, proven and landed on dsh ${version}`;
     throw new Error(
       lines(
@@ -14592,7 +14641,7 @@ var Questions = class {
 };
 
 // lib/adapters/dsh/orchestrator/waker.ts
-import { setTimeout as delay3 } from "node:timers/promises";
+import { setTimeout as delay4 } from "node:timers/promises";
 var FIRST_RETRY_MS = 250;
 var LAST_RETRY_MS = 3e4;
 var ONE_SHOT_RETRIES = 5;
@@ -14724,7 +14773,7 @@ var Waker = class {
   }
   /** Before a step that only a nudge has asked for. */
   async beforeNudgedStep(signal) {
-    if (this.#isOneShot && this.#failures > 0) await delay3(this.#retryMs());
+    if (this.#isOneShot && this.#failures > 0) await delay4(this.#retryMs());
     await this.#hold(signal);
   }
   async beforeIdle(signal) {
@@ -15177,7 +15226,7 @@ function catalogueOf(ctx) {
 }
 
 // lib/adapters/dsh/runner/child-run.ts
-import { setTimeout as delay4 } from "node:timers/promises";
+import { setTimeout as delay5 } from "node:timers/promises";
 
 // lib/adapters/dsh/runner/endings.ts
 var DISPOSED = {
@@ -15433,7 +15482,7 @@ var AgentRun = class {
     this.#ending ??= ending;
     const agent = this.#child?.agent;
     agent?.cancel(STOP_CAUSE);
-    const patience = delay4(STOP_MS, void 0, { ref: false });
+    const patience = delay5(STOP_MS, void 0, { ref: false });
     void Promise.race([agent?.whenIdle(), patience]).then(() => this.#settle(() => ending));
   }
   #settle(otherwise) {
@@ -16039,15 +16088,15 @@ async function forgetLesson(app2, parentId, id2) {
 
 // lib/app/project-settings.ts
 import { mkdirSync as mkdirSync11 } from "node:fs";
-import { dirname as dirname18, isAbsolute as isAbsolute8, join as join53 } from "node:path";
+import { dirname as dirname18, isAbsolute as isAbsolute8, join as join54 } from "node:path";
 function loadProject(given) {
   if (!isAbsolute8(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
   const workspace = physicalPath(given, ".");
   const root = repositoryRoot(workspace);
-  const folder = projectFolderOf(workspace, root) ?? join53(workspace, PROJECT_FOLDER);
+  const folder = projectFolderOf(workspace, root) ?? join54(workspace, PROJECT_FOLDER);
   return {
-    path: join53(folder, "settings.yaml"),
+    path: join54(folder, "settings.yaml"),
     settings: readProject(workspace, root),
     found: root ? findTests(workspace, root, process.platform === "win32" ? "powershell" : "posix") : []
   };
@@ -16466,7 +16515,7 @@ function createEndpoints(app2) {
 
 // lib/adapters/sandbox/own.ts
 import { once as once7 } from "node:events";
-import { setTimeout as delay5 } from "node:timers/promises";
+import { setTimeout as delay6 } from "node:timers/promises";
 var shell = process.platform === "win32" ? "powershell" : "posix";
 var argvOf = (command) => shell === "posix" ? [programPath("bash"), "-c", command] : [programPath("pwsh"), "-NoProfile", "-NonInteractive", "-Command", command];
 function endOf2(stream) {
@@ -16498,7 +16547,7 @@ async function run4(confiner, { command, directory, seconds }, env, signal) {
     signal.removeEventListener("abort", end);
   });
   end();
-  await Promise.race([closed, delay5(DRAIN_MS2, void 0, { ref: false })]);
+  await Promise.race([closed, delay6(DRAIN_MS2, void 0, { ref: false })]);
   const [stdout, stderr, { exitCode }] = [out(), err(), child];
   if (exitCode === 1 && stdout === "" && stderr.startsWith("bwrap: "))
     throw new Error(`the sandbox did not start: ${stderr}`);
@@ -16544,12 +16593,11 @@ var ownSandbox = (surroundings, confiner, settings) => ({
 // lib/adapters/sandbox/sealing/sealer.ts
 import { existsSync as existsSync30 } from "node:fs";
 import { readFile as readFile6 } from "node:fs/promises";
-import { dirname as dirname21, join as join57 } from "node:path";
-import { setTimeout as delay7 } from "node:timers/promises";
+import { dirname as dirname21, join as join58 } from "node:path";
 
 // lib/adapters/sandbox/sealing/confinement.ts
 import { existsSync as existsSync28 } from "node:fs";
-import { basename as basename12, dirname as dirname19, join as join54, relative as relative7 } from "node:path";
+import { basename as basename12, dirname as dirname19, join as join55, relative as relative7 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -16561,12 +16609,12 @@ var ADDRESS_BYTES = 64;
 var runnerOf = ([program = ""]) => basename12(program);
 function mountsFor({ checkout, tree, objects, isWritable: isWritable2, view }) {
   if (view) {
-    const probes2 = SHOWN_IN_GIT.map((name2) => join54(".git", name2));
+    const probes2 = SHOWN_IN_GIT.map((name2) => join55(".git", name2));
     return ["--bind", view, tree].concat(
-      ...probes2.map((path) => ["--bind", join54(checkout, path), join54(tree, path)])
+      ...probes2.map((path) => ["--bind", join55(checkout, path), join55(tree, path)])
     );
   }
-  const isKept2 = isWithin(tree, objects) && existsSync28(join54(checkout, relative7(tree, objects)));
+  const isKept2 = isWithin(tree, objects) && existsSync28(join55(checkout, relative7(tree, objects)));
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
   return [isWritable2 ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
 }
@@ -16591,27 +16639,24 @@ function variablesAtTree({ checkout, tree, view }, env, keepsStores) {
   ]);
   if (view) {
     const ours = Object.keys(env).filter((name2) => env[name2]?.includes(checkout));
-    const there = (name2) => keepsStores && env[name2]?.includes(join54(checkout, ".git")) ? env[name2] : process.env[name2];
+    const there = (name2) => keepsStores && env[name2]?.includes(join55(checkout, ".git")) ? env[name2] : process.env[name2];
     return Object.fromEntries([...ours.map((name2) => [name2, there(name2)]), ...moved]);
   }
   return {
     ...Object.fromEntries(moved),
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: join54(checkout, ".git", "objects")
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: join55(checkout, ".git", "objects")
   };
 }
 var throughRelay = ({ folder, node }, nodeOptions = "") => [
   ...["--unshare-net", "--ro-bind", folder, folder, "--unsetenv", "NODE_OPTIONS"],
-  ...["--", node, join54(folder, RELAY_FILE), folder, nodeOptions]
+  ...["--", node, join55(folder, RELAY_FILE), folder, nodeOptions]
 ];
-var grantableIn = (folder) => entriesIn(folder).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join54(folder, name2)).filter((path) => existsSync28(path));
+var grantableIn = (folder) => entriesIn(folder).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join55(folder, name2)).filter((path) => existsSync28(path));
 var wayTo3 = (path) => dirname19(path) === path ? [] : [...wayTo3(dirname19(path)), dirname19(path)];
 function allBut(paths) {
   const ways = new Set(paths.flatMap(wayTo3));
   return [...ways].flatMap(grantableIn).filter((each) => !ways.has(each) && !paths.some((path) => isWithin(path, each)));
 }
-var isStaleGrant = (error) => /landlock-run: cannot open rule path|bwrap: Can't (create file|mkdir|mount|bind)/.test(
-  messageOf(error)
-);
 function underLandlock(options, { cover, hidden = [], copies = [] }) {
   const at = options.findIndex((option, index) => option === "--ro" && options[index + 1] === "/");
   if (at < 0) return [...options];
@@ -16670,7 +16715,7 @@ function confined(argv, confinement, env = {}) {
       ...mountsOver(copies, options, cover),
       ...hidden.flatMap((path) => mountToHide(path, confinement.standIns?.get(path))),
       ...mounts,
-      ...cover && movesFrom ? ["--chdir", join54(cover.tree, relative7(cover.checkout, movesFrom))] : [],
+      ...cover && movesFrom ? ["--chdir", join55(cover.tree, relative7(cover.checkout, movesFrom))] : [],
       ...Object.entries(moved).flatMap(
         ([name2, value]) => value === void 0 ? ["--unsetenv", name2] : ["--setenv", name2, value]
       ),
@@ -16765,9 +16810,9 @@ var Listeners = class {
 import { once as once8 } from "node:events";
 import { mkdtemp as mkdtemp3, rm as rm7, writeFile as writeFile4 } from "node:fs/promises";
 import { connect as connect3, createServer as createServer5 } from "node:net";
-import { join as join55 } from "node:path";
+import { join as join56 } from "node:path";
 import { createInterface } from "node:readline";
-import { setTimeout as delay6 } from "node:timers/promises";
+import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/splice.ts
 function splice(one, other) {
@@ -16809,9 +16854,9 @@ var Loopback = class _Loopback {
   static async open(relay, services, terms) {
     const loopback = new _Loopback(await mkdtemp3("/tmp/dsh-sisyphus-run-"), services, terms);
     try {
-      await writeFile4(join55(loopback.folder, RELAY_FILE), relay);
+      await writeFile4(join56(loopback.folder, RELAY_FILE), relay);
       for (const [name2, server] of Object.entries(loopback.#servers))
-        await once8(server.listen(join55(loopback.folder, name2)), "listening");
+        await once8(server.listen(join56(loopback.folder, name2)), "listening");
       return loopback;
     } catch (error) {
       await loopback.close();
@@ -16839,7 +16884,7 @@ var Loopback = class _Loopback {
       this.#offered = await this.#services(this.#openedAt);
       if (control.writable) control.write(`${JSON.stringify(this.#offered)}
 `);
-      await delay6(OFFER_MS, void 0, { ref: false });
+      await delay7(OFFER_MS, void 0, { ref: false });
     }
   }
   #forward(tunnel) {
@@ -16871,15 +16916,15 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename13, dirname as dirname20, join as join56, resolve as resolve11 } from "node:path";
+import { basename as basename13, dirname as dirname20, join as join57, resolve as resolve11 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
 var isMark = (entry) => MARKS.some((name2) => entry.startsWith(`${name2}=`) && entry !== `${name2}=${process.env[name2]}`);
 function workTreesOf({ root, commonDirectory }) {
-  const linked = join56(commonDirectory, "worktrees");
+  const linked = join57(commonDirectory, "worktrees");
   const gitFiles = namesAt(linked).map(
-    (name2) => resolve11(linked, name2, readable(contentsOf(join56(linked, name2, "gitdir"))).trim())
+    (name2) => resolve11(linked, name2, readable(contentsOf(join57(linked, name2, "gitdir"))).trim())
   );
   const others = [commonDirectory, ...gitFiles].filter((path) => basename13(path) === ".git");
   return [root, ...others.map((path) => dirname20(path))];
@@ -16925,18 +16970,6 @@ var VOID = {
 var noteOn2 = (ports) => `
 The check had a loopback of its own, without this machine's server on port ${ports.join(", ")}: servers that run the project's own code, or on a privileged port, are kept from checks. Have the check start its own. If it must use that one, the user can set \`parallelChecks: false\`.
 `;
-var MOST_STARTS = 8;
-var PAUSE_MS = 150;
-async function withFreshGrants(start3) {
-  for (let starts = 1; ; starts += 1) {
-    try {
-      return await start3();
-    } catch (error) {
-      if (starts === MOST_STARTS || !isStaleGrant(error)) throw error;
-      await delay7(starts * PAUSE_MS);
-    }
-  }
-}
 var privateToGit = ({ tree, objects }) => ["config", "hooks"].map((name2) => physicalPath(dirname21(objects), name2)).filter(
   (path) => isWithin(dirname21(objects), path) && !isWithin(tree, path) && existsSync30(path)
 );
@@ -16956,7 +16989,7 @@ var Sealer = class {
     this.#dataDirectory = dataDirectory;
     this.#checkouts = checkouts;
     this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== void 0);
-    this.#relayPath = join57(packageRoot2, "dist", "relay.js");
+    this.#relayPath = join58(packageRoot2, "dist", "relay.js");
   }
   /** Known once a command has run: a host's shell may start them in a way that we cannot confine. */
   get canCutOff() {
@@ -16967,10 +17000,10 @@ var Sealer = class {
     if (!checkout) return void 0;
     const { root: tree, shadow } = checkout.repository;
     if (isWithin(tree, checkout.root)) return void 0;
-    const objects = join57(shadow.commonDirectory, "objects");
+    const objects = join58(shadow.commonDirectory, "objects");
     const { loans } = checkout;
     const view = isOnUsersFiles && loans.has(tree) ? loans.folderOf({ source: tree }, "view") : void 0;
-    const snapshots = physical(join57(shadow.directory, "objects"));
+    const snapshots = physical(join58(shadow.directory, "objects"));
     return { checkout: checkout.root, tree, objects, snapshots, isWritable: isWritable2, view };
   }
   /** What the host is to start in place of `argv`. Any command but ours and our children's keeps its access to files. */
@@ -17184,11 +17217,11 @@ var Notifier = class {
 // lib/import/my-go/importer.ts
 import { existsSync as existsSync33 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname23, join as join62 } from "node:path";
+import { dirname as dirname23, join as join63 } from "node:path";
 
 // lib/import/my-go/bindings.ts
 import { mkdirSync as mkdirSync12, writeFileSync as writeFileSync10 } from "node:fs";
-import { join as join58 } from "node:path";
+import { join as join59 } from "node:path";
 import { stringify as stringify2 } from "yaml";
 var FIELDS = Object.keys(bindingSchema.shape);
 var ROLE_NAME = /^[a-z][a-z-]{0,39}$/;
@@ -17210,7 +17243,7 @@ function entriesOf(section) {
   return new Map(all2.flatMap(([name2, value]) => isRecord(value) ? [[keyOf(name2), value]] : []));
 }
 function importPersona({ roles }, name2, persona) {
-  const path = join58(roles.directory, `${name2}.md`);
+  const path = join59(roles.directory, `${name2}.md`);
   const title = `The persona of ${quote(name2)} was skipped`;
   if (!ROLE_NAME.test(name2) || name2 === "sisyphus")
     throw new Error(`${title}: no role here can have that name.`);
@@ -17268,12 +17301,12 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname22, join as join61 } from "node:path";
+import { dirname as dirname22, join as join62 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
 import { existsSync as existsSync31, writeFileSync as writeFileSync11 } from "node:fs";
-import { join as join59 } from "node:path";
+import { join as join60 } from "node:path";
 import { Document } from "yaml";
 var ENDED = ["done", "failed", "aborted"];
 function planOf2({ hops, cursor }, input) {
@@ -17299,7 +17332,7 @@ function planOf2({ hops, cursor }, input) {
 function importChain(folder, parent, chain, isDone) {
   const { id: id2, state, hops, cursor, prevHopChildId: previous } = chain;
   if (ENDED.includes(state) || cursor >= hops.length) return void 0;
-  const path = join59(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
+  const path = join60(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
   if (!existsSync31(path)) {
     const input = previous && isDone(previous) ? previous : void 0;
     writeFileSync11(path, planOf2(chain, input), { mode: 384 });
@@ -17310,12 +17343,12 @@ function importChain(folder, parent, chain, isDone) {
 // lib/import/my-go/reports.ts
 import { existsSync as existsSync32 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
-import { basename as basename14, join as join60 } from "node:path";
+import { basename as basename14, join as join61 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
   const files = existsSync32(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
-    files.filter((file) => isMarkdown(basename14(file))).map((file) => [keyOf(basename14(file).slice(0, -".md".length)), join60(board, file)])
+    files.filter((file) => isMarkdown(basename14(file))).map((file) => [keyOf(basename14(file).slice(0, -".md".length)), join61(board, file)])
   );
 }
 async function readReport(path, problems) {
@@ -17511,7 +17544,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text4, problems);
-  const board = join61(dirname22(path), "board");
+  const board = join62(dirname22(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -17535,7 +17568,7 @@ async function importTasks(importer, path) {
   }
   for (const { parent, chain } of chains) {
     const isDone = (childId) => parents.get(parent)?.get(keyOf(childId))?.at(-1)?.status === "done";
-    const remark2 = importChain(join61(importer.dataDirectory, "imports"), parent, chain, isDone);
+    const remark2 = importChain(join62(importer.dataDirectory, "imports"), parent, chain, isDone);
     if (remark2) problems.add(remark2);
   }
   for (const children of parents.values()) for (const key of children.keys()) reports.delete(key);
@@ -17553,7 +17586,7 @@ async function importTasks(importer, path) {
 
 // lib/import/my-go/importer.ts
 async function once9({ dataDirectory, warnings }, name2, run5) {
-  const path = join62(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
+  const path = join63(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
   const report = !existsSync33(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
@@ -17646,26 +17679,26 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 import { hash as hash18 } from "node:crypto";
 import { existsSync as existsSync35 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
-import { join as join63 } from "node:path";
+import { join as join64 } from "node:path";
 var COPIES_REMAIN = "Could not remove the reviewed files";
 var OWNER_FILE = "owner";
-var homeOf = (dataDirectory) => join63(dataDirectory, "reviews");
+var homeOf = (dataDirectory) => join64(dataDirectory, "reviews");
 function folderOf(dataDirectory, parentId, id2) {
   const name2 = hash18("sha256", `${parentId}
 ${id2}`).slice(0, 12);
-  return join63(homeOf(dataDirectory), name2);
+  return join64(homeOf(dataDirectory), name2);
 }
 var removeCopy = (folder) => rm8(folder, { recursive: true, force: true, maxRetries: 2 });
 async function makeCopy(dataDirectory, [parentId, id2], { shadow, tree, diff: diff3 }) {
   const folder = folderOf(dataDirectory, parentId, id2);
   await mkdir3(folder, { recursive: true, mode: 448 });
   const root = await realpath2(folder);
-  const copy = { root, files: join63(root, "files"), diff: join63(root, "changes.diff") };
+  const copy = { root, files: join64(root, "files"), diff: join64(root, "changes.diff") };
   if (existsSync35(copy.files)) return copy;
-  await writeFile6(join63(root, OWNER_FILE), `${parentId}
+  await writeFile6(join64(root, OWNER_FILE), `${parentId}
 ${id2}`, { mode: 384 });
   await writeFile6(copy.diff, diff3, { mode: 384 });
-  const draft = join63(root, "draft");
+  const draft = join64(root, "draft");
   await mkdir3(draft, { recursive: true, mode: 448 });
   await exportTree(shadow, tree, draft);
   await rename(draft, copy.files);
@@ -17677,11 +17710,11 @@ async function sweepCopies({
 }) {
   const home = homeOf(dataDirectory);
   for (const name2 of existsSync35(home) ? await readdir5(home) : []) {
-    const owner = await readFile9(join63(home, name2, OWNER_FILE), "utf8").catch(() => "");
+    const owner = await readFile9(join64(home, name2, OWNER_FILE), "utf8").catch(() => "");
     const [parentId, id2] = owner.split("\n");
     if (!parentId || !id2) continue;
     const task = ledger.recall(asParentId(parentId), keyOf(id2));
-    if (!task || !isOpen(task)) await removeCopy(join63(home, name2));
+    if (!task || !isOpen(task)) await removeCopy(join64(home, name2));
   }
 }
 
@@ -18045,17 +18078,17 @@ async function careForCheckouts(services) {
 // lib/app/upkeep/replaced-files.ts
 import { existsSync as existsSync39, writeFileSync as writeFileSync14 } from "node:fs";
 import { writeFile as writeFile8 } from "node:fs/promises";
-import { join as join69 } from "node:path";
+import { join as join70 } from "node:path";
 
 // lib/landing/journal/settle.ts
 import { existsSync as existsSync38, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
 import { mkdir as mkdir6 } from "node:fs/promises";
-import { join as join68 } from "node:path";
+import { join as join69 } from "node:path";
 
 // lib/landing/journal/journal.ts
-import { randomUUID as randomUUID3 } from "node:crypto";
+import { randomUUID as randomUUID4 } from "node:crypto";
 import { appendFileSync as appendFileSync2, existsSync as existsSync37, readFileSync as readFileSync14, truncateSync } from "node:fs";
-import { basename as basename15, dirname as dirname24, join as join64 } from "node:path";
+import { basename as basename15, dirname as dirname24, join as join65 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -18095,7 +18128,7 @@ var FILES2 = {
   replaced: "old"
 };
 var BOOT_FILE = "/proc/sys/kernel/random/boot_id";
-var THIS_BOOT = existsSync37(BOOT_FILE) ? readFileSync14(BOOT_FILE, "utf8").trim() : randomUUID3();
+var THIS_BOOT = existsSync37(BOOT_FILE) ? readFileSync14(BOOT_FILE, "utf8").trim() : randomUUID4();
 var stepSchema = z19.object({
   path: z19.string(),
   removes: z19.boolean(),
@@ -18127,29 +18160,29 @@ function draftOf({ receipt }, { path, within: within3 }, index) {
 }
 async function writeJournal(journal) {
   const { folder, steps } = journal;
-  await writeLines(join64(folder, FILES2.steps), steps);
+  await writeLines(join65(folder, FILES2.steps), steps);
   const intent = intentSchema.parse({ ...journal, boot: THIS_BOOT });
   const copies = steps.flatMap((step, index) => [
     stagedOf(journal, step),
     backupOf(journal, index)
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
-  writeWhole(join64(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
+  writeWhole(join65(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
   const landings = dirname24(folder);
   await flush(dirname24(landings), [`${basename15(landings)}/${basename15(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
-  return intentSchema.parse(JSON.parse(readFileSync14(join64(folder, FILES2.intent), "utf8")));
+  return intentSchema.parse(JSON.parse(readFileSync14(join65(folder, FILES2.intent), "utf8")));
 }
 async function readSteps(folder) {
-  const file = join64(folder, FILES2.steps);
+  const file = join65(folder, FILES2.steps);
   if (!fileAt(folder, FILES2.steps)?.isFile()) throw new Error(`${file} is missing`);
   return readLines(file, stepSchema);
 }
 var stepsBegun = ({ folder, steps, boot = THIS_BOOT }) => boot === THIS_BOOT ? entryAt(folder, FILES2.begun)?.size ?? 0 : steps.length;
-var beginStep = ({ folder }) => appendFileSync2(join64(folder, FILES2.begun), ".");
-var forgetStepsFrom = ({ folder }, index) => truncateSync(join64(folder, FILES2.begun), index);
+var beginStep = ({ folder }) => appendFileSync2(join65(folder, FILES2.begun), ".");
+var forgetStepsFrom = ({ folder }, index) => truncateSync(join65(folder, FILES2.begun), index);
 var flushFolders = ({ root, steps }) => flush(
   root,
   steps.map(({ path }) => parentOf(path))
@@ -18165,7 +18198,7 @@ import {
   renameSync as renameSync2,
   writeFileSync as writeFileSync12
 } from "node:fs";
-import { join as join65 } from "node:path";
+import { join as join66 } from "node:path";
 var OUR_FOLDER = "dsh-sisyphus";
 var LOCK = `${OUR_FOLDER}/lock`;
 var LATEST = `${OUR_FOLDER}/latest`;
@@ -18175,7 +18208,7 @@ var markerOf = (receipt, extent) => `${OUR_FOLDER}/${receipt}.${extent}`;
 var isReadOnly2 = (error) => hasCode(error, "EROFS", "EACCES", "EPERM");
 function isOurs(gitDirectory) {
   try {
-    accessSync4(join65(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
+    accessSync4(join66(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
     return isRealFolder(gitDirectory, OUR_FOLDER);
   } catch (error) {
     if (isReadOnly2(error) || hasCode(error, "ENOENT", "ENOTDIR", "ELOOP")) return false;
@@ -18186,13 +18219,13 @@ async function lockIn(gitDirectory) {
   try {
     const folder = entryAt(gitDirectory, OUR_FOLDER);
     if (folder && !folder.isDirectory()) await removeAll(gitDirectory, OUR_FOLDER);
-    if (!folder?.isDirectory()) mkdirSync13(join65(gitDirectory, OUR_FOLDER), { mode: 448 });
+    if (!folder?.isDirectory()) mkdirSync13(join66(gitDirectory, OUR_FOLDER), { mode: 448 });
     if (!isOurs(gitDirectory)) return void 0;
     const lock = entryAt(gitDirectory, LOCK);
-    if (lock?.isFile() && lock.size === 0) return join65(gitDirectory, LOCK);
+    if (lock?.isFile() && lock.size === 0) return join66(gitDirectory, LOCK);
     if (lock) await removeAll(gitDirectory, LOCK);
-    writeFileSync12(join65(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
-    return join65(gitDirectory, LOCK);
+    writeFileSync12(join66(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
+    return join66(gitDirectory, LOCK);
   } catch (error) {
     if (hasCode(error, "EEXIST")) return lockIn(gitDirectory);
     if (isReadOnly2(error) || hasCode(error, "ENOENT")) return void 0;
@@ -18202,7 +18235,7 @@ async function lockIn(gitDirectory) {
 function requireWritable(gitDirectory) {
   if (isOurs(gitDirectory)) return;
   throw new Error(
-    `${join65(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
+    `${join66(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
   );
 }
 async function addMarker({ gitDirectory, receipt, folder }) {
@@ -18218,7 +18251,7 @@ function renameMarker(landing, to) {
 }
 async function markExtent(landing, extent) {
   renameMarker(landing, markerOf(landing.receipt, extent));
-  await flush(join65(landing.gitDirectory, OUR_FOLDER));
+  await flush(join66(landing.gitDirectory, OUR_FOLDER));
 }
 async function retireMarker(landing, counts2) {
   const extent = extentOf(landing);
@@ -18232,7 +18265,7 @@ function receiptsOf(gitDirectory, extent) {
 }
 function halfWrittenIn(gitDirectory) {
   return receiptsOf(gitDirectory, "part").map((receipt) => {
-    const marker = join65(gitDirectory, markerOf(receipt, "part"));
+    const marker = join66(gitDirectory, markerOf(receipt, "part"));
     const entry = entryAt(marker, "");
     const isReadable = entry?.isFile() && entry.size <= MOST_PATH_BYTES;
     return { receipt, marker, folder: isReadable ? readFileSync15(marker, "utf8") : "" };
@@ -18252,12 +18285,12 @@ import {
   mkdirSync as mkdirSync14,
   openSync as openSync2,
   readFileSync as readFileSync16,
-  statSync as statSync11,
+  statSync as statSync12,
   writeFileSync as writeFileSync13
 } from "node:fs";
-import { join as join66 } from "node:path";
+import { join as join67 } from "node:path";
 var MOST_OPEN = process.platform === "win32" ? 0 : 128;
-var deviceOf2 = (folder) => statSync11(folder, { throwIfNoEntry: false })?.dev;
+var deviceOf2 = (folder) => statSync12(folder, { throwIfNoEntry: false })?.dev;
 function folderOf2({ root, gitDirectory, receipt }) {
   return deviceOf2(gitDirectory) === deviceOf2(root) ? { root: gitDirectory, path: `${OUR_FOLDER}/${receipt}` } : { root, path: `.dsh-sisyphus-${receipt}` };
 }
@@ -18282,7 +18315,7 @@ var Originals = class {
     this.#journal = journal;
     const { root, path } = folderOf2(journal);
     mkdirSync14(under(root, path), { mode: 448 });
-    if (root === journal.root) writeFileSync13(join66(root, path, ".gitignore"), "*\n", { flag: "wx" });
+    if (root === journal.root) writeFileSync13(join67(root, path, ".gitignore"), "*\n", { flag: "wx" });
   }
   hold(index, path, was) {
     if (!was.isFile() && process.platform !== "linux") return;
@@ -18315,7 +18348,7 @@ var Originals = class {
       for (const { index, descriptor, was } of written) {
         if (descriptor === void 0) continue;
         const late = lateCopyOf(this.#journal, index);
-        writeWhole(join66(late.root, late.path), readFileSync16(descriptor), { flush: true });
+        writeWhole(join67(late.root, late.path), readFileSync16(descriptor), { flush: true });
         chmodSync3(under(late.root, late.path), was.mode & 511);
       }
       return written[0]?.path;
@@ -18328,20 +18361,20 @@ var Originals = class {
 // lib/landing/journal/take-back.ts
 import { renameSync as renameSync3, rmdirSync, unlinkSync } from "node:fs";
 import { mkdir as mkdir5, rename as rename2, rm as rm9, writeFile as writeFile7 } from "node:fs/promises";
-import { join as join67 } from "node:path";
+import { join as join68 } from "node:path";
 async function merged(scratch, sides, ...options) {
   await mkdir5(scratch, { recursive: true, mode: 448 });
   for (const [name2, { root, path }] of Object.entries(sides)) {
     const entry = fileAt(root, path);
     if (!entry?.isFile()) return void 0;
-    await rm9(join67(scratch, name2), { force: true });
+    await rm9(join68(scratch, name2), { force: true });
     await copyEntry({ from: root, to: scratch }, path, entry, name2);
   }
   const args = ["merge-file", "--stdout", ...options, "ours", "base", "theirs"];
   const text4 = await git(args, { cwd: scratch }).catch(() => void 0);
   if (!text4) return void 0;
-  await writeFile7(join67(scratch, "ours"), text4);
-  await rename2(join67(scratch, "ours"), join67(scratch, "merged"));
+  await writeFile7(join68(scratch, "ours"), text4);
+  await rename2(join68(scratch, "ours"), join68(scratch, "merged"));
   return { root: scratch, path: "merged" };
 }
 var originalOf = (journal, index) => [linkOf(journal, index), lateCopyOf(journal, index)].find(
@@ -18431,12 +18464,12 @@ async function keep(journal, [index, step], [dataDirectory, name2]) {
   const entry = fileAt(original.root, original.path);
   if (!entry) return void 0;
   const path = `${name2}/${journal.receipt}/${step.path}`;
-  await mkdir6(join68(dataDirectory, name2), { recursive: true, mode: 448 });
+  await mkdir6(join69(dataDirectory, name2), { recursive: true, mode: 448 });
   if (!makeFolder(dataDirectory, parentOf(path))) return void 0;
   await removeAll(dataDirectory, path);
   await copyEntry({ from: original.root, to: dataDirectory }, original.path, entry, path);
   await flush(dataDirectory, [path]);
-  return join68(dataDirectory, readable(path));
+  return join69(dataDirectory, readable(path));
 }
 async function withdraw2(journal, { folder, dataDirectory, warn }) {
   await markExtent(journal, "part");
@@ -18445,7 +18478,7 @@ async function withdraw2(journal, { folder, dataDirectory, warn }) {
     async onLeft(step, index) {
       const kept2 = await keep(journal, [index, step], [dataDirectory, SET_ASIDE2]);
       warn?.(
-        `${join68(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
+        `${join69(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
       );
     }
   });
@@ -18473,7 +18506,7 @@ async function settle2(settling, gitDirectory) {
     if (counts2) await confirm2(journal, settling);
     else if (existsSync38(intent.root) && extentOf(journal) !== "none")
       await withdraw2(journal, settling);
-    unlinkSync2(join68(folder, FILES2.intent));
+    unlinkSync2(join69(folder, FILES2.intent));
     await flush(folder);
     await retireMarker(journal, counts2);
   }
@@ -18516,7 +18549,7 @@ async function* filesIn2(root, folder = "") {
 }
 async function tellOfReplacedFiles(services) {
   const { dataDirectory, treeLocks, warnings } = services;
-  const folder = join69(dataDirectory, REPLACED2);
+  const folder = join70(dataDirectory, REPLACED2);
   const [list, told] = [`${folder}.txt`, `${folder}.told`];
   if (existsSync39(told)) return;
   await treeLocks.settleAll().catch(() => {
@@ -18526,10 +18559,10 @@ async function tellOfReplacedFiles(services) {
   for (const receipt of await namesOrNone(folder)) {
     const landing = entryAt(folder, toRaw(receipt));
     if (!landing?.isDirectory()) continue;
-    for await (const path of filesIn2(join69(folder, receipt))) {
+    for await (const path of filesIn2(join70(folder, receipt))) {
       paths.add(readable(path));
       rows.push(
-        `${landing.mtime.toISOString()}	${readable(path)}	${join69(folder, receipt, readable(path))}
+        `${landing.mtime.toISOString()}	${readable(path)}	${join70(folder, receipt, readable(path))}
 `
       );
     }
@@ -18651,7 +18684,7 @@ var Replies = class {
 };
 
 // lib/checkout/pool.ts
-import { hash as hash20, randomUUID as randomUUID4 } from "node:crypto";
+import { hash as hash20, randomUUID as randomUUID5 } from "node:crypto";
 import {
   existsSync as existsSync45,
   mkdirSync as mkdirSync16,
@@ -18661,7 +18694,7 @@ import {
   writeFileSync as writeFileSync15
 } from "node:fs";
 import { rm as rm11 } from "node:fs/promises";
-import { basename as basename17, join as join74, sep as sep4 } from "node:path";
+import { basename as basename17, join as join75, sep as sep4 } from "node:path";
 import { z as z25 } from "zod";
 
 // lib/checkout/change/snapshot.ts
@@ -19011,7 +19044,7 @@ async function peekAt(repository2, home) {
 // lib/checkout/checkout.ts
 import { chmodSync as chmodSync5, existsSync as existsSync44, lutimesSync as lutimesSync2 } from "node:fs";
 import { mkdir as mkdir7, rm as rm10, writeFile as writeFile9 } from "node:fs/promises";
-import { join as join73 } from "node:path";
+import { join as join74 } from "node:path";
 
 // lib/checkout/fill/fitness.ts
 var MOST_CHECKOUT_GB = 10;
@@ -19121,8 +19154,8 @@ var NOTHING3 = { bytes: 0, isWanted: false };
 
 // lib/checkout/lend/loans.ts
 import { hash as hash19 } from "node:crypto";
-import { existsSync as existsSync43, mkdirSync as mkdirSync15, statSync as statSync12 } from "node:fs";
-import { dirname as dirname25, join as join70 } from "node:path";
+import { existsSync as existsSync43, mkdirSync as mkdirSync15, statSync as statSync13 } from "node:fs";
+import { dirname as dirname25, join as join71 } from "node:path";
 import { z as z24 } from "zod";
 var loanSchema = z24.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
@@ -19134,7 +19167,7 @@ var loanSchema = z24.union([
 ]);
 var probes = /* @__PURE__ */ new Map();
 function identityOf(folder) {
-  const entry = statSync12(folder, { throwIfNoEntry: false });
+  const entry = statSync13(folder, { throwIfNoEntry: false });
   return entry && `${entry.ino}:${entry.birthtimeMs}`;
 }
 var Loans = class {
@@ -19155,10 +19188,10 @@ var Loans = class {
     this.#loans = z24.array(loanSchema).parse(JSON.parse(stored || "[]"));
   }
   get #list() {
-    return join70(this.#folder, "list.json");
+    return join71(this.#folder, "list.json");
   }
   folderOf({ source }, part) {
-    return join70(this.#folder, hash19("sha1", source), part);
+    return join71(this.#folder, hash19("sha1", source), part);
   }
   has(source) {
     return this.#loans.some((loan) => loan.source === source);
@@ -19218,7 +19251,7 @@ var Loans = class {
   around(confine) {
     const loans = this.#usable;
     const targetOf3 = (loan) => {
-      if ("path" in loan) return join70(this.#root, loan.path);
+      if ("path" in loan) return join71(this.#root, loan.path);
       return "isAside" in loan ? this.folderOf(loan, "view") : loan.source;
     };
     const openings = loans.filter((loan) => !("path" in loan)).map((loan) => ({ from: targetOf3(loan), to: loan.source }));
@@ -19231,15 +19264,15 @@ var Loans = class {
         target: targetOf3(loan)
       })
     );
-    return overlays.length > 0 ? withOverlays(overlays, join70(this.#folder, "work"), argv) : argv;
+    return overlays.length > 0 ? withOverlays(overlays, join71(this.#folder, "work"), argv) : argv;
   }
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename16, dirname as dirname26, join as join71 } from "node:path";
+import { basename as basename16, dirname as dirname26, join as join72 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join71(real(dirname26(step)), basename16(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join72(real(dirname26(step)), basename16(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -19247,7 +19280,7 @@ function lentFilesAt(project, lent, path) {
 }
 
 // lib/checkout/lend/share.ts
-import { join as join72 } from "node:path";
+import { join as join73 } from "node:path";
 var LEAST_FILE_BYTES = 64 * 2 ** 10;
 var LEAST_FOLDER_BYTES = 64 * 2 ** 20;
 var PACKAGE_CACHES = [".cache", ".vite", ".vite-temp"];
@@ -19277,7 +19310,7 @@ async function shareOf(user, named2, loans, lending) {
     const path = readable(raw);
     const isNamed = inScope(named2, raw) || named2.some((each) => each.startsWith(folder));
     if (isNamed || toRaw(path) !== raw) return false;
-    return loans.add({ source: join72(user.root, path), path }, hidden);
+    return loans.add({ source: join73(user.root, path), path }, hidden);
   };
   const signatures = new Map(user.signatures);
   const packages = Map.groupBy(user.packages.keys(), (path) => dependencyFolderOf(path) ?? "");
@@ -19387,7 +19420,7 @@ var Checkout = class _Checkout {
     return this.#mirror.isUntouched(this.root, path);
   }
   async #requireDistinctNames(tree) {
-    const ignoresCase = existsSync44(join73(this.home, "TREE"));
+    const ignoresCase = existsSync44(join74(this.home, "TREE"));
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
   async #fillEmpty(tree, listing, options) {
@@ -19592,7 +19625,7 @@ var nameFor = ({ parentId, taskId }) => `task-${hash20("sha256", `${parentId}
 ${keyOf(taskId)}`).slice(0, 12)}`;
 var isForCheck = (name2) => name2.startsWith("temp_");
 var kindOf3 = ({ key }, name2) => `spare_${isForCheck(name2) ? "check" : "task"}-${key}_`;
-var newId = () => randomUUID4().slice(0, 8);
+var newId = () => randomUUID5().slice(0, 8);
 var idIn = (name2) => name2.slice(name2.lastIndexOf("_") + 1);
 var Checkouts = class {
   #room;
@@ -19638,7 +19671,7 @@ var Checkouts = class {
     return this.#held.entries().some(([name2, { users }]) => users > 0 && isForCheck(name2));
   }
   #path(name2) {
-    return join74(this.#options.directory, name2);
+    return join75(this.#options.directory, name2);
   }
   #names() {
     const { directory } = this.#options;
@@ -19686,7 +19719,7 @@ var Checkouts = class {
     return isComplete(home) ? seen : void 0;
   }
   #holderOf(name2) {
-    const file = join74(this.#path(name2), HOLDER_FILE);
+    const file = join75(this.#path(name2), HOLDER_FILE);
     if (!name2.startsWith("task") || !existsSync45(file)) return void 0;
     try {
       return holderSchema.parse(JSON.parse(readFileSync19(file, "utf8")));
@@ -19745,7 +19778,7 @@ var Checkouts = class {
   async #openAs(repository2, holder, name2, earlier) {
     const home = this.#path(name2);
     mkdirSync16(home, { recursive: true, mode: 448 });
-    if (!isComplete(home)) writeFileSync15(join74(home, HOLDER_FILE), JSON.stringify(holder));
+    if (!isComplete(home)) writeFileSync15(join75(home, HOLDER_FILE), JSON.stringify(holder));
     const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), earlier);
     this.#open.set(name2, checkout);
     return checkout;
@@ -19779,7 +19812,7 @@ var Checkouts = class {
         const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), used);
         await checkout.clean();
         const spare = kind + (isForCheck(name2) ? idIn(name2) : newId());
-        await rm11(join74(home, HOLDER_FILE));
+        await rm11(join75(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
         this.#rename(basename17(home), spare);
       } catch {
@@ -19849,12 +19882,12 @@ var Checkouts = class {
 // lib/checkout/pool-folder.ts
 import { hash as hash21 } from "node:crypto";
 import { renameSync as renameSync5, symlinkSync as symlinkSync2, writeFileSync as writeFileSync16 } from "node:fs";
-import { dirname as dirname27, join as join75, sep as sep5 } from "node:path";
+import { dirname as dirname27, join as join76, sep as sep5 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
-  const shared = privateDirectory(join75(above, VISIBLE_FOLDER));
-  writeFileSync16(join75(shared, ".gitignore"), "*\n");
-  const visible = join75(shared, hash21("sha256", own).slice(0, 8));
+  const shared = privateDirectory(join76(above, VISIBLE_FOLDER));
+  writeFileSync16(join76(shared, ".gitignore"), "*\n");
+  const visible = join76(shared, hash21("sha256", own).slice(0, 8));
   privateDirectory(dirname27(own));
   if (entryAt(own, "")?.isDirectory()) renameSync5(own, visible);
   try {
@@ -19880,14 +19913,14 @@ function makeCheckoutsFolder(folder, warn) {
 
 // lib/config/prompts.ts
 import { readFileSync as readFileSync20 } from "node:fs";
-import { join as join76 } from "node:path";
+import { join as join77 } from "node:path";
 var Prompts = class {
   #roles;
   #settings;
   #texts;
   constructor(directory, roles, settings) {
     this.#settings = settings;
-    const read7 = (name2) => readFileSync20(join76(directory, `${name2}.md`), "utf8").trim();
+    const read7 = (name2) => readFileSync20(join77(directory, `${name2}.md`), "utf8").trim();
     this.#texts = {
       sisyphus: read7("sisyphus"),
       mcp: read7("mcp"),
@@ -19921,7 +19954,7 @@ ${roles.join("\n")}${choice}`;
 
 // lib/config/roles.ts
 import { existsSync as existsSync46, readdirSync as readdirSync7 } from "node:fs";
-import { join as join77 } from "node:path";
+import { join as join78 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
 var EVERY_ROLE = "";
 var Roles = class {
@@ -19932,7 +19965,7 @@ var Roles = class {
   /** Each file that could not be read, by name. */
   #problems = /* @__PURE__ */ new Map();
   constructor(builtInDirectory, directory, warn) {
-    const roles = readdirSync7(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join77(builtInDirectory, file), false));
+    const roles = readdirSync7(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join78(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
     this.directory = directory;
@@ -19966,7 +19999,7 @@ var Roles = class {
     skipOnError(EVERY_ROLE, this.directory, () => {
       const files = existsSync46(this.directory) ? readdirSync7(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
-        const [name2, path] = [roleName(file), join77(this.directory, file)];
+        const [name2, path] = [roleName(file), join78(this.directory, file)];
         skipOnError(name2, path, () => {
           if (roles.get(name2)?.custom)
             throw new Error("another file has the same name but for case");
@@ -19974,7 +20007,7 @@ var Roles = class {
         });
       }
       for (const { file, meant } of misnamedMarkdown(files))
-        skip(roleName(meant), join77(this.directory, file), `rename it to ${meant}`);
+        skip(roleName(meant), join78(this.directory, file), `rename it to ${meant}`);
     });
     for (const [name2, role] of this.#roles)
       if (problems.has(name2) || problems.has(EVERY_ROLE)) roles.set(name2, role);
@@ -21521,7 +21554,7 @@ var Batches = class {
 };
 
 // lib/landing/job.ts
-import { join as join79 } from "node:path";
+import { join as join80 } from "node:path";
 
 // lib/core/stages/land.ts
 function endInConflict(draft, ref, conflicts, wasMerged = false) {
@@ -21676,9 +21709,9 @@ async function finishCutOffCommit(job, repository2) {
 }
 
 // lib/landing/journal/land.ts
-import { randomUUID as randomUUID5 } from "node:crypto";
+import { randomUUID as randomUUID6 } from "node:crypto";
 import { mkdir as mkdir8 } from "node:fs/promises";
-import { join as join78 } from "node:path";
+import { join as join79 } from "node:path";
 
 // lib/landing/journal/write.ts
 import { renameSync as renameSync6, unlinkSync as unlinkSync4 } from "node:fs";
@@ -21748,9 +21781,9 @@ async function writeChange(journal, signal) {
 var latestLanding = ({ shadow }) => latestIn(shadow.gitDirectory);
 async function stage(raw, trees, folder) {
   for (const name2 of [FILES2.staged, FILES2.replaced])
-    await mkdir8(join78(folder, name2), { recursive: true, mode: 448 });
+    await mkdir8(join79(folder, name2), { recursive: true, mode: 448 });
   try {
-    const { steps, found } = await stepsBetween(raw, trees, join78(folder, FILES2.staged));
+    const { steps, found } = await stepsBetween(raw, trees, join79(folder, FILES2.staged));
     const base = found.length > 0 ? await withEntries(raw, trees[0], found.map(asAfter)) : trees[0];
     return { steps, base };
   } catch (error) {
@@ -21768,7 +21801,7 @@ async function land2({ raw, root, shadow: { gitDirectory } }, settling, { trees,
       gitDirectory,
       folder,
       steps,
-      receipt: randomUUID5()
+      receipt: randomUUID6()
     };
     await writeChange(journal, signal);
     await record2(journal.receipt, base);
@@ -21914,7 +21947,7 @@ var landChange = async (job) => {
   entry.rechecks ??= { count: 0, landing: latestLanding(repository2) };
   for (const { path, after } of await differences(repository2.raw, entry.base, entry.tip))
     if (after.mode === LINK)
-      noteLandedLink(job.dataDirectory, join79(repository2.root, readable(path)));
+      noteLandedLink(job.dataDirectory, join80(repository2.root, readable(path)));
   const obstacles = [];
   for (; ; ) {
     const { position, isUnchecked } = await queued.verify();
@@ -22137,11 +22170,11 @@ var MergeQueues = class {
 // lib/landing/tree-locks.ts
 import { existsSync as existsSync47 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
-import { basename as basename18, join as join80 } from "node:path";
+import { basename as basename18, join as join81 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
-  const usual = join80(root, ".git");
+  const usual = join81(root, ".git");
   return existsSync47(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
 }
 var TreeLocks = class {
@@ -22152,10 +22185,10 @@ var TreeLocks = class {
     this.#options = options;
   }
   #folder(name2) {
-    return join80(this.#options.dataDirectory, name2);
+    return join81(this.#options.dataDirectory, name2);
   }
   #settling(key) {
-    return { ...this.#options, folder: join80(this.#folder("landings"), key) };
+    return { ...this.#options, folder: join81(this.#folder("landings"), key) };
   }
   /** Tells of each landing or undoing as it begins. Returns the function that ends that. */
   watch(watcher) {
@@ -22182,7 +22215,7 @@ var TreeLocks = class {
     this.#turns.set(key, turns);
     const prepare6 = async () => {
       await mkdir9(this.#folder("locks"), { recursive: true, mode: 448 });
-      return join80(this.#folder("locks"), key);
+      return join81(this.#folder("locks"), key);
     };
     return turns.take(() => this.#holding(prepare6, work));
   }
@@ -22642,6 +22675,7 @@ function coverageOf(material, allowsShell2) {
   const lists = {
     [`Binary or over ${MOST_TEXT_MB} MB, so not read`]: changes.filter(({ isBinary }) => isBinary).map(({ path }) => path),
     "Long lock files, offered but not shown": summarised,
+    "Submodules, so not read; review each from its own folder": material.submodules,
     "Tags that no reviewer has": material.tags.filter((tag) => !known.has(tag))
   };
   return [
@@ -22818,6 +22852,10 @@ async function logOf2(shadow, { base, head: head2 }) {
   const format = ["--no-show-signature", "--format=%h %B", `--max-count=${MOST_COMMITS2}`];
   return gitText(["log", ...format, `${base}..${head2}`, "--"], shadow.options);
 }
+async function submodulesOf(shadow, { range }) {
+  const folders = range ? await pathsFrom(["ls-tree", "-rdz", range[1]], shadow.options) : [];
+  return folders.filter((entry) => entry.startsWith(SUBMODULE)).map((entry) => readable(entry.slice(entry.indexOf("	") + 1)));
+}
 async function changesUnderReview(shadow, { target: { range }, author, workspace }) {
   if (!shadow || !range) return [];
   return author ? changesOf(shadow, workspace, unacceptedSpans(author, range[1])) : changesBetween(shadow.options, range);
@@ -22827,14 +22865,15 @@ async function gather(shadow, subject, builtIns) {
   const { base } = target;
   const changes = await tagChanges(await changesUnderReview(shadow, subject));
   const builtInNames = builtIns.reviewers.map(({ name: name2 }) => name2);
-  const [rules, log] = await Promise.all([
+  const [rules, log, submodules] = await Promise.all([
     shadow && base ? readProjectRules(shadow.options, base, changes, builtInNames) : NO_RULES,
-    shadow ? logOf2(shadow, target) : ""
+    shadow ? logOf2(shadow, target) : "",
+    shadow && !subject.author ? submodulesOf(shadow, target) : []
   ]);
   const division = divide(changes);
   const hidden = /* @__PURE__ */ new Set([...division.left, ...division.summarised, ...opaqueAmong(changes)]);
   const unseen = shadow && subject.author ? toWorkspace(shadow, subject.workspace, [...hidden]) : [];
-  return { ...subject, ...division, builtIns, changes, rules, log, unseen };
+  return { ...subject, ...division, builtIns, changes, rules, log, submodules, unseen };
 }
 
 // lib/review/deep/packet.ts
@@ -23062,12 +23101,12 @@ var conductReview = async (job) => {
 };
 
 // lib/store/open.ts
-import { existsSync as existsSync50, statSync as statSync14 } from "node:fs";
+import { existsSync as existsSync50, statSync as statSync15 } from "node:fs";
 import { dirname as dirname29 } from "node:path";
 
 // lib/store/damage/file.ts
-import { existsSync as existsSync48, readdirSync as readdirSync8, renameSync as renameSync7, rmSync as rmSync7, statSync as statSync13 } from "node:fs";
-import { basename as basename19, dirname as dirname28, join as join81 } from "node:path";
+import { existsSync as existsSync48, readdirSync as readdirSync8, renameSync as renameSync7, rmSync as rmSync8, statSync as statSync14 } from "node:fs";
+import { basename as basename19, dirname as dirname28, join as join82 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -23075,7 +23114,7 @@ var HEADER_BYTES = 100;
 var isDamage = (error) => sqliteCode(error) === SQLITE_CORRUPT || sqliteCode(error) === SQLITE_NOTADB;
 var flagOf = (path) => `${path}.needs-check`;
 var flagForCheck = (path) => void privateFile(flagOf(path));
-var sizeOf = (path) => statSync13(path, { throwIfNoEntry: false })?.size ?? 0;
+var sizeOf = (path) => statSync14(path, { throwIfNoEntry: false })?.size ?? 0;
 function damageIn(sqlite, path) {
   try {
     const format = Number(sqlite.prepare("PRAGMA user_version").get()?.user_version);
@@ -23090,7 +23129,7 @@ function damageIn(sqlite, path) {
   }
 }
 var connect4 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync48(join81(dirname28(path), "hosts"));
+var wasInUse = (path) => existsSync48(join82(dirname28(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
@@ -23125,7 +23164,7 @@ function keepAside(path, damage, warnings) {
 function recallDamage(path, warnings) {
   const kept2 = readdirSync8(dirname28(path)).filter((name2) => name2.startsWith(basename19(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join81(dirname28(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join82(dirname28(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -23137,7 +23176,7 @@ function openSound(path, warnings) {
   }
   const opened = tryToOpen(path);
   if (typeof opened === "string") keepAside(path, opened, warnings);
-  rmSync7(flagOf(path), { force: true });
+  rmSync8(flagOf(path), { force: true });
   return typeof opened === "string" ? connect4(path) : opened;
 }
 
@@ -23245,12 +23284,12 @@ var Database = class {
 };
 
 // lib/store/old-copy.ts
-import { closeSync as closeSync3, existsSync as existsSync49, fsyncSync, openSync as openSync3, renameSync as renameSync8, rmSync as rmSync8 } from "node:fs";
+import { closeSync as closeSync3, existsSync as existsSync49, fsyncSync, openSync as openSync3, renameSync as renameSync8, rmSync as rmSync9 } from "node:fs";
 import { DatabaseSync as DatabaseSync4 } from "node:sqlite";
 var nameOf4 = (path, format) => `${path}.format-${format}`;
 var draftOf2 = (path, format) => `${nameOf4(path, format)}.pending`;
 function discardOldCopy(path, format) {
-  for (const file of filesOf2(draftOf2(path, format))) rmSync8(file);
+  for (const file of filesOf2(draftOf2(path, format))) rmSync9(file);
 }
 function writeOldCopy(path, format) {
   discardOldCopy(path, format);
@@ -23298,7 +23337,7 @@ function openDatabase(path, warnings) {
   let sqlite;
   try {
     turn = lockFile(`${path}.lock`, OPEN_TIMEOUT_MS);
-    if (existsSync50(path) && statSync14(path).mode & 63) filesOf2(path).forEach(privateFile);
+    if (existsSync50(path) && statSync15(path).mode & 63) filesOf2(path).forEach(privateFile);
     sqlite = openSound(path, warnings);
     sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
     const db = new Database(path, warnings, sqlite);
@@ -23314,27 +23353,27 @@ function openDatabase(path, warnings) {
 }
 
 // lib/store/presence.ts
-import { randomUUID as randomUUID6 } from "node:crypto";
-import { existsSync as existsSync51, readdirSync as readdirSync9, rmSync as rmSync9, statSync as statSync15 } from "node:fs";
-import { join as join82 } from "node:path";
+import { randomUUID as randomUUID7 } from "node:crypto";
+import { existsSync as existsSync51, readdirSync as readdirSync9, rmSync as rmSync10, statSync as statSync16 } from "node:fs";
+import { join as join83 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
 var HOST_ID = /^[0-9a-f-]{36}$/;
 var Presence = class {
-  hostId = randomUUID6();
+  hostId = randomUUID7();
   #directory;
   #lock;
   constructor(directory) {
     this.#directory = privateDirectory(directory);
-    this.#lock = lockFile(join82(directory, this.hostId), 0);
+    this.#lock = lockFile(join83(directory, this.hostId), 0);
     for (const hostId of readdirSync9(directory).filter((name2) => HOST_ID.test(name2))) {
-      const path = join82(directory, hostId);
-      const age = Date.now() - (statSync15(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-      if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync9(path, { force: true });
+      const path = join83(directory, hostId);
+      const age = Date.now() - (statSync16(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+      if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync10(path, { force: true });
     }
   }
   isAlive(hostId) {
-    const path = join82(this.#directory, hostId);
+    const path = join83(this.#directory, hostId);
     let probe2;
     try {
       probe2 = new DatabaseSync5(path, { readOnly: true });
@@ -23350,7 +23389,7 @@ var Presence = class {
   }
   close() {
     this.#lock.close();
-    rmSync9(join82(this.#directory, this.hostId), { force: true });
+    rmSync10(join83(this.#directory, this.hostId), { force: true });
   }
 };
 
@@ -24830,7 +24869,7 @@ var proveChange = async (job) => {
 };
 
 // lib/verify/scheduler.ts
-import { join as join83 } from "node:path";
+import { join as join84 } from "node:path";
 import { setTimeout as delay10 } from "node:timers/promises";
 var MOST_KEPT3 = 200;
 var MOST_TESTS_KEPT = 3e5;
@@ -24850,7 +24889,7 @@ var RunScheduler = class {
   #filled = 0;
   constructor(clock, dataDirectory) {
     this.#clock = clock;
-    this.#lockPath = join83(dataDirectory, "network.lock");
+    this.#lockPath = join84(dataDirectory, "network.lock");
   }
   #usable(key) {
     const run5 = this.#runs.get(key);
@@ -25223,13 +25262,13 @@ function composeApp(options) {
   const dataDirectory = dataDirectoryIn(options.home);
   learnVariables(process.env);
   learnFolder(options.home);
-  const promptsDirectory = join84(options.packageRoot, "prompts");
+  const promptsDirectory = join85(options.packageRoot, "prompts");
   const warnings = new Warnings(print2);
   const warn = (message) => warnings.raise(message, message);
   void warnings.unlessDone("The forge's token may be readable in /proc", withdrawForgeVariables);
-  const ledger = new Ledger(openDatabase(join84(dataDirectory, "ledger.db"), warnings), warnings);
-  const presence = new Presence(join84(dataDirectory, "hosts"));
-  const roles = new Roles(join84(promptsDirectory, "roles"), join84(dataDirectory, "roles"), print2);
+  const ledger = new Ledger(openDatabase(join85(dataDirectory, "ledger.db"), warnings), warnings);
+  const presence = new Presence(join85(dataDirectory, "hosts"));
+  const roles = new Roles(join85(promptsDirectory, "roles"), join85(dataDirectory, "roles"), print2);
   const boards = new Boards({
     ledger,
     presence,
@@ -25245,7 +25284,7 @@ function composeApp(options) {
     isRecorded: ({ parentId, taskId, receipt }) => ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt
   });
   const checkouts = new Checkouts({
-    directory: makeCheckoutsFolder(join84(dataDirectory, "checkouts"), warn),
+    directory: makeCheckoutsFolder(join85(dataDirectory, "checkouts"), warn),
     hostId: presence.hostId,
     isAlive: (hostId) => presence.isAlive(hostId)
   });
@@ -25254,8 +25293,10 @@ function composeApp(options) {
   const means = {
     sealer,
     strays: new Strays(dataDirectory, presence),
-    confiner: new Confiner({ settings, checkouts, dataDirectory }, sealer)
+    confiner: new Confiner({ settings, checkouts, dataDirectory }, sealer),
+    planted: new Planted(dataDirectory, presence, warnings)
   };
+  const switchedOff = means.planted.switchOffOrphans();
   const writersInPlace = new WritersInPlace({ boards, ledger, clock });
   const services = {
     ledger,
@@ -25298,7 +25339,7 @@ function composeApp(options) {
     ...means,
     replies: new Replies(),
     async close() {
-      await Promise.all([notifier.close(), stopUpkeep(), engine.close()]);
+      await Promise.all([notifier.close(), stopUpkeep(), engine.close(), switchedOff]);
       await services.batches.close();
       ledger.db.close();
       presence.close();
@@ -25310,7 +25351,7 @@ function composeApp(options) {
 }
 async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print2 }) {
   requireFirstInstance(ctx);
-  const broker = await import(pathToFileURL(join84(packageRoot2, "dist", "broker.js")).href);
+  const broker = await import(pathToFileURL(join85(packageRoot2, "dist", "broker.js")).href);
   const abilities = await requireAbilities(ctx);
   const home = hostHome();
   const settings = new Settings(row, print2);
@@ -25352,7 +25393,7 @@ async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print
   serveForge(bridge, members);
 }
 var composeProgram = (packageRoot2) => ({
-  version: () => JSON.parse(readFileSync21(join84(packageRoot2, "package.json"), "utf8")).version,
+  version: () => JSON.parse(readFileSync21(join85(packageRoot2, "package.json"), "utf8")).version,
   tryHost: (program, signal) => tryHost(program, packageRoot2, signal),
   async open({ runner, print: print2, isQuiet }) {
     const home = hostHome();
@@ -25368,14 +25409,15 @@ var composeProgram = (packageRoot2) => ({
       catalogue: NO_CATALOGUE,
       childCap: () => Infinity
     });
-    const means = { app: app2, sealer: app2.sealer, strays: app2.strays, confiner: app2.confiner };
+    const { sealer, strays, confiner, planted } = app2;
+    const means = { app: app2, sealer, strays, confiner, planted };
     void app2.warnings.unlessDone(
       "Checks of a run that was killed may still run",
-      () => app2.strays.endOrphans()
+      () => strays.endOrphans()
     );
     return {
       ...means,
-      sandbox: ownSandbox(means, app2.confiner, settings),
+      sandbox: ownSandbox(means, confiner, settings),
       workspace: physicalPath(process.cwd(), "."),
       runner: runner ? keyOf(runner) : usualRunner(settings.config)
     };

@@ -11093,7 +11093,7 @@ async function pinRequest(shadow, request) {
   const isUncommitted = tree !== void 0 && tree !== committed;
   if (before === (tree ?? committed)) {
     refuse3(
-      `There is nothing to review: ${tree ? "the working tree" : head2} adds no change to ${base}. Give another base or head.`
+      `There is nothing to review: ${tree ? "the working tree" : head2} adds no change to ${base}. Give another base or head. A submodule's edits are reviewed from its own folder.`
     );
   }
   return { ...ends2, isUncommitted, range: [fork, isUncommitted ? tree : head2] };

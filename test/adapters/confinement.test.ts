@@ -88,3 +88,16 @@ test("under Seatbelt an agent's sockets are open in its own folder, within one t
     [`(deny network-outbound (subpath "${all}"))`, `(allow network-outbound (subpath "${own}"))`],
   );
 });
+
+test('a hidden file that has gone needs no stand-in', {
+  skip:
+    spawnSync('bwrap', ['--ro-bind', '/', '/', 'true']).status !== 0 &&
+    'this machine has no bubblewrap',
+}, () => {
+  const gone = '/usr/no-such-home/.profile';
+  const standIns = new Map([[gone, '/dev/null']]);
+  const [program, ...args] = within({ hidden: [gone], readOnly: [], writable: [], standIns }, [
+    'true',
+  ]);
+  assert.equal(spawnSync(program, args).status, 0);
+});

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -142,6 +143,25 @@ test('an agent that is missing, crashes, hangs or prints garbage fails its task 
     assert.deepEqual([code, processesOf(cli)], [3, []]);
   }
 });
+
+test(
+  "an agent starts though another project's secret goes while its sandbox is built",
+  needsAgents('claude'),
+  async (t) => {
+    const { cli, repo, child } = await outside(t);
+    const other = writeFiles(join(cli.home, 'api'), { '.env': 'API_KEY=Zq81hTr0pLmw73kd\n' });
+    const real = execFileSync('which', ['bwrap'], { encoding: 'utf8' }).trim();
+    script(
+      cli.bin,
+      'bwrap',
+      `case "$*" in *${other}*acp*) rm -r ${other};; esac; exec ${real} "$@"`,
+    );
+    child('Look.').always(() => 'Seen.');
+    const plan = planIn(cli, { agent: 'explore', prompt: 'Look.' });
+    const { code, stdout, stderr } = await cli.run(repo.root, 'run', plan, '--runner', 'claude');
+    assert.deepEqual([code, existsSync(other)], [0, false], stdout + stderr);
+  },
+);
 
 test('an agent keeps its state, and cannot plant a hook in the settings that I have', async (t) => {
   const { cli, repo } = await outside(t);

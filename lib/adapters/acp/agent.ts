@@ -32,7 +32,7 @@ interface Listener {
   permit(request: RequestPermissionRequest): RequestPermissionResponse;
 }
 
-interface Launch {
+export interface Launch {
   readonly runner: RunnerDefinition;
   readonly directory: string;
   readonly mayWrite: boolean;

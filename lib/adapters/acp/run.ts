@@ -1,6 +1,6 @@
 /** One run of an outside agent: a process, its session, and the turns that end in a report. */
 
-import type { SessionUpdate, StopReason } from '@agentclientprotocol/sdk';
+import type { McpServer, SessionUpdate, StopReason } from '@agentclientprotocol/sdk';
 import { runnerNamed } from '../../config/runners.ts';
 import { coded } from '../../contract/messages.ts';
 import { childOnRunner, sessionOfChild } from '../../contract/vocabulary.ts';
@@ -18,8 +18,9 @@ import { every } from '../../engine/clock.ts';
 import type { Job } from '../../engine/job.ts';
 import { isReadOnly } from '../../engine/policy/rules.ts';
 import type { ChildRun, RunObserver } from '../../engine/ports.ts';
+import { withFreshGrants } from '../sandbox/fresh-grants.ts';
 import { unprotectedOf, type Watch } from '../sandbox/planted.ts';
-import type { AgentMeans } from './agent.ts';
+import type { AgentMeans, Launch } from './agent.ts';
 import { Agent, AgentLost } from './agent.ts';
 import { toolsOfChild } from './child-tools.ts';
 import type { Session } from './session.ts';
@@ -179,7 +180,7 @@ export class AcpRun implements ChildRun {
     }
   }
 
-  async #open(agent: Agent, { server }: ToolSocket): Promise<Session> {
+  async #open(agent: Agent, server: McpServer): Promise<Session> {
     const { model, reasoningEffort: effort, runner } = this.#observer.model();
     const late = new AbortController();
     const timer = setTimeout(
@@ -197,6 +198,16 @@ export class AcpRun implements ChildRun {
     return untilAborted(opened, AbortSignal.any([late.signal, this.#stop.signal])).finally(() =>
       clearTimeout(timer),
     );
+  }
+
+  async #start(means: AgentMeans, launch: Launch, server: McpServer): Promise<[Agent, Session]> {
+    this.#agent = await Agent.start(means, launch, {
+      update: ({ update, sessionId }) =>
+        sessionId === this.#session?.id ? this.#update(update) : this.#observer.active(0),
+      permit: (request) => this.#turn.permit(request, this.#stop.signal.aborted),
+    });
+    this.#session = await this.#open(this.#agent, server);
+    return [this.#agent, this.#session];
   }
 
   #failure(error: unknown): Ending {
@@ -237,21 +248,11 @@ export class AcpRun implements ChildRun {
       ];
       await means.planted.switchOffOrphans();
       const unprotected = unprotectedOf(runner);
-      this.#agent = await Agent.start(
-        means,
-        { runner, directory: site.directory, mayWrite, needs },
-        {
-          update: ({ update, sessionId }) =>
-            sessionId === this.#session?.id ? this.#update(update) : this.#observer.active(0),
-          permit: (request) => this.#turn.permit(request, this.#stop.signal.aborted),
-        },
-      );
-      this.#session = await this.#open(this.#agent, socket);
+      const launch = { runner, directory: site.directory, mayWrite, needs };
+      const { server } = socket;
+      const [agent, session] = await withFreshGrants(() => this.#start(means, launch, server));
       watch = await means.planted.watch(task.id, unprotected);
-      ending = await untilAborted(
-        this.#converse(this.#agent, this.#session, rolePrompt),
-        this.#stop.signal,
-      );
+      ending = await untilAborted(this.#converse(agent, session, rolePrompt), this.#stop.signal);
     } catch (error) {
       ending = this.#failure(error);
     }

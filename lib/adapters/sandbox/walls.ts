@@ -47,7 +47,9 @@ export const ruleOnSockets = (path: string, isOpen: boolean): string =>
 /** With processes of its own, a command can read no other's environment, and leaves nothing running. */
 function underBubblewrap(walls: Walls): string[] {
   const rules = rulesOf(walls);
-  const standIns = [...(walls.standIns ?? [])].flatMap(([path, file]) => ['--ro-bind', file, path]);
+  const standIns = [...(walls.standIns ?? [])].flatMap(([path, file]) =>
+    existsSync(path) ? ['--ro-bind', file, path] : [],
+  );
   const mounts = rules.flatMap(({ path, access }) => {
     if (access === 'hidden') return walls.standIns?.has(path) ? [] : mountToHide(path);
     return path === '/' || path === '/tmp'

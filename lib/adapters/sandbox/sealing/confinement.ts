@@ -4,7 +4,6 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import type { Opening } from '../../../checkout/lend/loans.ts';
 import { SHOWN_IN_GIT } from '../../../checkout/lend/own-folder.ts';
-import { messageOf } from '../../../core/refusal.ts';
 import { entriesIn } from '../../../system/entries.ts';
 import { isWithin } from '../../../system/paths.ts';
 import { relocate } from '../../../system/relocate.ts';
@@ -135,12 +134,6 @@ function allBut(paths: readonly string[]): string[] {
     .flatMap(grantableIn)
     .filter((each) => !ways.has(each) && !paths.some((path) => isWithin(path, each)));
 }
-
-/** Whether a file went away between its rule and the start of the command, which then never ran. */
-export const isStaleGrant = (error: unknown): boolean =>
-  /landlock-run: cannot open rule path|bwrap: Can't (create file|mkdir|mount|bind)/.test(
-    messageOf(error),
-  );
 
 /** Landlock has no rule that denies, so the grant of `/` gives way to many smaller ones. */
 function underLandlock(

@@ -3,7 +3,6 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import { daemonSockets, hasDaemon } from '../../../checkout/lend/containers.ts';
 import type { Checkouts } from '../../../checkout/pool.ts';
 import { CannotSeal, type CommandRequest, type CommandResult } from '../../../engine/ports.ts';
@@ -11,12 +10,12 @@ import { hasForgeVariables } from '../../../system/forge-variables.ts';
 import { copiesIn } from '../../../system/other-projects.ts';
 import { isWithin, physical, physicalPath } from '../../../system/paths.ts';
 import { shownOf } from '../../../system/secret-files.ts';
+import { withFreshGrants } from '../fresh-grants.ts';
 import { MARK } from '../strays.ts';
 import {
   type Confinement,
   type Cover,
   confined,
-  isStaleGrant,
   type Network,
   runnerOf,
   withOwnProcesses,
@@ -69,21 +68,6 @@ const noteOn = (ports: readonly number[]): string =>
   `\nThe check had a loopback of its own, without this machine's server on port ${ports.join(', ')}: ` +
   "servers that run the project's own code, or on a privileged port, are kept from checks. " +
   'Have the check start its own. If it must use that one, the user can set `parallelChecks: false`.\n';
-
-const MOST_STARTS = 8;
-/** Files tend to go in bursts, so each pause is this much longer than the last. */
-const PAUSE_MS = 150;
-
-async function withFreshGrants(start: () => Promise<CommandResult>): Promise<CommandResult> {
-  for (let starts = 1; ; starts += 1) {
-    try {
-      return await start();
-    } catch (error) {
-      if (starts === MOST_STARTS || !isStaleGrant(error)) throw error;
-      await delay(starts * PAUSE_MS);
-    }
-  }
-}
 
 /** A linked worktree's settings and hooks lie outside it, where the cover does not hide them. */
 const privateToGit = ({ tree, objects }: Cover): string[] =>
