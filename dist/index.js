@@ -22676,6 +22676,7 @@ function coverageOf(material, allowsShell2) {
     [`Binary or over ${MOST_TEXT_MB} MB, so not read`]: changes.filter(({ isBinary }) => isBinary).map(({ path }) => path),
     "Long lock files, offered but not shown": summarised,
     "Submodules, so not read; review each from its own folder": material.submodules,
+    "Untracked repositories, so not read": material.target.nested ?? [],
     "Tags that no reviewer has": material.tags.filter((tag) => !known.has(tag))
   };
   return [

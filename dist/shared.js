@@ -4442,6 +4442,7 @@ function writeTree(shadow) {
     await borrowIndex(shadow, options.index);
     const list2 = ["ls-files", "-z", "--modified", "--others", "--exclude-standard"];
     const listed2 = new Set(await pathsFrom(list2, options));
+    const nested = [...listed2].filter((path) => path.endsWith("/")).map(readable);
     const paths2 = [...listed2].filter((path) => !path.endsWith("/")).sort();
     const isLink = (path) => listed2.has(path) && lstatSync3(under(shadow.root, path), { throwIfNoEntry: false })?.isSymbolicLink() === true;
     const isBelowLink = (path) => foldersAbove(path).some((folder) => isLink(folder.slice(0, -1)));
@@ -4449,7 +4450,7 @@ function writeTree(shadow) {
       paths2.filter((path) => !isBelowLink(path)),
       options
     );
-    return treeOfIndex(options);
+    return { tree: await treeOfIndex(options), nested };
   });
 }
 
@@ -10940,6 +10941,7 @@ var memoSchema = z19.object({
     head: text3,
     isUncommitted: z19.boolean(),
     range: z19.tuple([text3, text3]),
+    nested: texts,
     pullRequest: z19.object({ url: text3, account: text3, isFork: z19.boolean() })
   }).partial(),
   key: text3.optional(),
@@ -11077,7 +11079,7 @@ async function endsOf(shadow, { base, head: head2, pr }) {
   return {
     base: await (base ? resolve10(shadow, "base", base) : defaultBranch(shadow)),
     head: tip,
-    tree: head2 ? void 0 : await writeTree(shadow)
+    ...!head2 && await writeTree(shadow)
   };
 }
 async function pinRequest(shadow, request) {
@@ -11110,8 +11112,8 @@ async function pinTask(shadow, task, mark) {
   const isUncommitted = !head2 || now !== await treeOfCommit(shadow, head2);
   return { base: commit, head: head2, isUncommitted, range: [tree, now] };
 }
-function reportKey(root, { base, head: head2, range }, { requirements = "", tags = [] }) {
-  const question = [root, base, head2, range, requirements, [...new Set(tags)].sort()];
+function reportKey(root, { base, head: head2, range, nested = [] }, { requirements = "", tags = [] }) {
+  const question = [root, base, head2, range, requirements, [...new Set(tags)].sort(), ...nested];
   return hash7("sha256", JSON.stringify(question));
 }
 

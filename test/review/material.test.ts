@@ -109,6 +109,16 @@ test('a submodule is named as not read', async () => {
   assert.match(coverage.join(' '), /Submodules, so not read.*: vendor\/käse\./);
 });
 
+test('an untracked repository is named as not read, in a review of the work tree', async () => {
+  const repo = Repository.create({ 'a.js': '1\n' });
+  repo.branch('topic').commit({ 'a.js': '2\n' });
+  repo.git('init', '--quiet', 'tools/käse');
+  repo.write({ 'tools/käse/b.js': '1\n' });
+  const { coverage } = await convened(repo);
+  assert.match(coverage.join(' '), /Untracked repositories, so not read: tools\/käse\/\./);
+  assert.doesNotMatch((await convened(repo, { head: 'topic' })).coverage.join(' '), /käse/);
+});
+
 test('a long diff is shared out, and what finds no room is a gap', async () => {
   const long = (count: number) => 'a line of twenty one\n'.repeat(count);
   const repo = Repository.create({}).write({ 'a.js': long(6_000), 'yarn.lock': long(30_000) });

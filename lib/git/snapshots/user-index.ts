@@ -3,7 +3,7 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Raw, under } from '../../system/entries.ts';
+import { type Raw, readable, under } from '../../system/entries.ts';
 import { addToIndex, copyIndex, pathsFrom, treeOfIndex, withScratchIndex } from '../trees.ts';
 import { ALWAYS_IGNORED, foldersAbove, mirror, type Shadow } from './shadow.ts';
 
@@ -33,15 +33,16 @@ export function listIndex(
 
 /**
  * The work tree as a commit would hold it, untracked files included, for comparing with commits.
- * Marks and checkouts use trees.ts instead.
+ * `nested` are the untracked repositories, which it leaves out. Marks and checkouts use trees.ts instead.
  */
-export function writeTree(shadow: Shadow): Promise<string> {
+export function writeTree(shadow: Shadow): Promise<{ tree: string; nested: string[] }> {
   return withScratchIndex(shadow.options, async (options) => {
     await borrowIndex(shadow, options.index);
     // Unlike `git add`, these two never run git inside a submodule, where its config would apply.
     const list = ['ls-files', '-z', '--modified', '--others', '--exclude-standard'];
     const listed = new Set(await pathsFrom(list, options));
-    // A final slash marks a nested repository. Sorted, a file leaves before a folder of its name comes.
+    const nested = [...listed].filter((path) => path.endsWith('/')).map(readable);
+    // Sorted, a file leaves before a folder of its name comes.
     const paths = [...listed].filter((path) => !path.endsWith('/')).sort();
     const isLink = (path: string): boolean =>
       listed.has(path) &&
@@ -53,6 +54,6 @@ export function writeTree(shadow: Shadow): Promise<string> {
       paths.filter((path) => !isBelowLink(path)),
       options,
     );
-    return treeOfIndex(options);
+    return { tree: await treeOfIndex(options), nested };
   });
 }

@@ -44,6 +44,7 @@ function coverageOf(material: Material, allowsShell: boolean): string[] {
       .map(({ path }) => path),
     'Long lock files, offered but not shown': summarised,
     'Submodules, so not read; review each from its own folder': material.submodules,
+    'Untracked repositories, so not read': material.target.nested ?? [],
     'Tags that no reviewer has': material.tags.filter((tag) => !known.has(tag)),
   };
   return [

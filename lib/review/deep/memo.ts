@@ -39,6 +39,7 @@ const memoSchema: z.ZodType<Memo> = z.object({
       head: text,
       isUncommitted: z.boolean(),
       range: z.tuple([text, text]),
+      nested: texts,
       pullRequest: z.object({ url: text, account: text, isFork: z.boolean() }),
     })
     .partial(),

@@ -57,7 +57,7 @@ async function defaultBranch({ root }: Shadow): Promise<string> {
 const treeOfCommit = ({ options }: Shadow, commit: string): Promise<string> =>
   gitText(['rev-parse', `${commit}^{tree}`], options);
 
-type Ends = Pick<Target, 'pullRequest'> & { base: string; head: string; tree?: string };
+type Ends = Pick<Target, 'pullRequest' | 'nested'> & { base: string; head: string; tree?: string };
 
 async function endsOf(shadow: Shadow, { base, head, pr }: DeepReviewRequest): Promise<Ends> {
   if (pr !== undefined) {
@@ -71,7 +71,7 @@ async function endsOf(shadow: Shadow, { base, head, pr }: DeepReviewRequest): Pr
   return {
     base: await (base ? resolve(shadow, 'base', base) : defaultBranch(shadow)),
     head: tip,
-    tree: head ? undefined : await writeTree(shadow),
+    ...(!head && (await writeTree(shadow))),
   };
 }
 
@@ -122,9 +122,9 @@ export async function pinTask(
 /** The key of a stored report. The same request about the same change has the same key. */
 export function reportKey(
   root: string,
-  { base, head, range }: Target,
+  { base, head, range, nested = [] }: Target,
   { requirements = '', tags = [] }: DeepReviewRequest,
 ): string {
-  const question = [root, base, head, range, requirements, [...new Set(tags)].sort()];
+  const question = [root, base, head, range, requirements, [...new Set(tags)].sort(), ...nested];
   return hash('sha256', JSON.stringify(question));
 }

@@ -7,6 +7,8 @@ export interface Target {
   readonly isUncommitted?: boolean;
   /** The two sides of the diff. Absent for a task with no recorded change. */
   readonly range?: readonly [string, string];
+  /** The untracked repositories in the work tree, which `range` does not hold. */
+  readonly nested?: readonly string[];
   readonly pullRequest?: {
     readonly url: string;
     readonly account: string;
