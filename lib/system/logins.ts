@@ -39,13 +39,13 @@ const OTHER_LOGINS = {
     ...['.azure', '.kube', '.oci', '.gemini/oauth_creds.json', '.qwen/oauth_creds.json'],
   ],
   'XDG_CONFIG_HOME ~/.config': ['gcloud', 'doctl', 'rclone'],
-  'XDG_DATA_HOME ~/.local/share': ['keyrings', 'opencode/auth.json'],
+  'XDG_DATA_HOME ~/.local/share': ['keyrings', 'opencode/auth.json', 'uv/credentials'],
   'HF_HOME ~/.cache/huggingface': ['token', 'stored_tokens'],
   'CLAUDE_CONFIG_DIR ~/.claude': ['.credentials.json'],
   'CODEX_HOME ~/.codex': ['auth.json'],
   'DSH_HOME ~/.dsh': ['.credentials.yaml', '.env'],
   'AWS_SHARED_CREDENTIALS_FILE KUBECONFIG AZURE_CONFIG_DIR CLOUDSDK_CONFIG': [''],
-  'GNUPGHOME PASSWORD_STORE_DIR': [''],
+  'GNUPGHOME PASSWORD_STORE_DIR UV_CREDENTIALS_DIR': [''],
 };
 
 /** Whoever reaches one of these can ask it for any password, or have it start a program that reads them. */
@@ -63,7 +63,7 @@ const LOGINS = [...Object.values(TO_FETCH), OTHER_LOGINS, KEYRINGS];
 /** Tests need these for a region or a socket, so they count only if they hold a secret. */
 const SETTINGS = { '~': ['.aws/config'], 'DOCKER_CONFIG ~/.docker': ['config.json'] };
 
-/** Test commands fetch packages with these, so they are shown without the logins that publish. */
+/** Test commands fetch packages with these, so they are shown without the logins that publish or that the project has no use for. */
 const OF_TOOLS = {
   npm: {
     '~': ['.npmrc', '.yarnrc', '.yarnrc.yml', '.bunfig.toml'],

@@ -1,10 +1,11 @@
-/** Tools cannot work without their settings, which may also hold a login that publishes or pushes. Commands find them without that. */
+/** Tools cannot work without their settings, which may also hold a login that publishes, pushes or is for other projects. Commands find them without that. */
 
 import { isAbsolute } from 'node:path';
 import { textOfFile } from './entries.ts';
 import { andIncluded } from './git-includes.ts';
 import { loginsFor, openedBy, settingsOf, type Tool } from './logins.ts';
 import { isWithin, physical, withHome } from './paths.ts';
+import { type IsUsed, unlessBuiltWith, withoutUnusedLogins } from './unused-registries.ts';
 
 const OF_NPMJS =
   /"?\/\/registry\.(npmjs\.org|yarnpkg\.com)\/?:_(?!.*\$\{).*|\bnpm_[A-Za-z\d]{36}|^(?<!npmRegistryServer[\s\S]*)npmAuthToken:(?!.*\$\{|[\s\S]*npmRegistryServer).*/gm;
@@ -26,6 +27,10 @@ const OF_TOML =
 const NAMED_STORE = /\bstore +--file[= ]+\\?["']?([^\s"'\\]+)/g;
 const SERVER = /<server>[\s\S]*?<\/server>/g;
 const PASSPHRASE = /(?<=<gpg\.passphrase>)[^<]+/g;
+const ANY_OF_MAVEN =
+  /(?<=<(password|passphrase)>)[^<]+|(?<=<httpHeaders>[\s\S]{0,500}<value>)[^<]+/g;
+const ANY_OF_GRADLE =
+  /(?<=^[^\s=:]{0,200}(password|passphrase|key|secret|token)[ \t]{0,9}[=:]).+/gim;
 const SOURCE = /<(mirror|repository|pluginRepository)>[\s\S]*?<\/\1>/g;
 
 /** A server whose id a mirror or a repository of the user's own has too is one to fetch from. */
@@ -50,12 +55,22 @@ function withoutNpmjs(text: string): string {
   return HAS_OWN_REGISTRY.test(text) ? rest : rest.replace(UNSCOPED, '');
 }
 
-const CUTS: readonly (readonly [Tool, (text: string) => string])[] = [
-  ['npm', withoutNpmjs],
+type Cut = (text: string, isUsed: IsUsed, path: string) => string;
+
+const CUTS: readonly (readonly [Tool, ...Cut[]])[] = [
+  ['npm', withoutNpmjs, withoutUnusedLogins],
   ['git', withoutGitsLogins],
-  ['gradle', (text) => text.replace(OF_GRADLE, '$1withheld')],
-  ['toml', (text) => text.replace(OF_TOML, 'withheld')],
-  ['maven', (text) => withoutPublishingServers(text).replace(PASSPHRASE, 'withheld')],
+  [
+    'gradle',
+    (text) => text.replace(OF_GRADLE, '$1withheld'),
+    unlessBuiltWith('gradle', ANY_OF_GRADLE),
+  ],
+  ['toml', (text) => text.replace(OF_TOML, 'withheld'), withoutUnusedLogins],
+  [
+    'maven',
+    (text) => withoutPublishingServers(text).replace(PASSPHRASE, 'withheld'),
+    unlessBuiltWith('maven', ANY_OF_MAVEN),
+  ],
 ];
 
 /** With the files that git's include. */
@@ -72,17 +87,18 @@ const namedStores = (): string[] =>
 export const storesOfGit = (): string[] => [...loginsFor('git'), ...namedStores()];
 
 /** By physical path, what is shown of each that holds such a login. `given` is as for logins. */
-export function settingsBut(given: readonly string[]): Map<string, string> {
+export function settingsBut(given: readonly string[], isUsed: IsUsed): Map<string, string> {
   const [open, shown] = [openedBy(given).map(physical), new Map<string, string>()];
-  const show = (paths: readonly string[], cut: (text: string) => string): void => {
-    for (const path of paths.map(physical)) {
-      const text = open.some((each) => isWithin(each, path)) ? '' : textOfFile(path);
-      const rest = cut(text);
-      if (rest !== text) shown.set(path, rest);
+  const show = (paths: readonly string[], cuts: readonly Cut[]): void => {
+    for (const path of paths) {
+      const real = physical(path);
+      const text = open.some((each) => isWithin(each, real)) ? '' : textOfFile(real);
+      const rest = cuts.reduce((left, cut) => cut(left, isUsed, path), text);
+      if (rest !== text) shown.set(real, rest);
     }
   };
-  for (const [tool, cut] of CUTS) show(allSettingsOf(tool), cut);
-  show(namedStores(), () => '');
+  for (const [tool, ...cuts] of CUTS) show(allSettingsOf(tool), cuts);
+  show(namedStores(), [() => '']);
   return shown;
 }
 
@@ -93,6 +109,6 @@ const LACKS_SCOPED =
 export function noteOnPrivatePackage(printed: string, shown: ReadonlyMap<string, string>): string {
   const lacked = settingsOf('npm').filter((path) => shown.has(physical(path)));
   return lacked.length > 0 && LACKS_SCOPED.test(printed)
-    ? `\nThat package may be private. Checks lack the login in ${lacked.join(', ')}, which can also publish. The user can name that file in \`checkSecrets\`.\n`
+    ? `\nThat package may be private. Checks lack a login in ${lacked.join(', ')}, which can also publish or which this project has not used so far. The user can name that file in \`checkSecrets\`.\n`
     : '';
 }

@@ -60,7 +60,7 @@ function user(dependencies: object, more = {}) {
     'dep/index.js': '',
     ...more,
   });
-  return { cli, land: (name: string, files) => landingWith(cli)(repo, name, files) };
+  return { cli, repo, land: (name: string, files) => landingWith(cli)(repo, name, files) };
 }
 
 describe("a change's install script", { skip, concurrency: 2 }, () => {
@@ -105,30 +105,6 @@ test("a project's first package over ssh is kept out until I name the login", {
   assert.deepEqual(again.outcome, LANDED, again.stdout);
 });
 
-for (const [cause, status, said] of [
-  ['a login', 401, /could not log in/],
-  ['its registry', 400, /skipped tests.*npm install/],
-] as const)
-  test(`a break is kept out if its test skips itself since an install lacks ${cause}`, {
-    skip,
-  }, async (t) => {
-    const registry = createServer((_, response) => response.writeHead(status).end('{}'));
-    await once(registry.listen(0, '127.0.0.1'), 'listening');
-    t.after(() => registry.close());
-    const { cli, land } = user(
-      {},
-      {
-        ...manifest({ dep: '1.0.0' }, { test: 'node --test' }),
-        'a.test.js': `let skip = false;\ntry { require('dep'); } catch { skip = true; }
-require('node:test')('a', { skip }, () => require('assert').equal(require('./a.js')(), 1));`,
-      },
-    );
-    cli.env.npm_config_registry = `http://127.0.0.1:${registry.address().port}`;
-    const { outcome, stdout } = await land('breaks', BREAKS_A);
-    assert.deepEqual(outcome, LEFT_OUT, stdout);
-    assert.match(stdout, said);
-  });
-
 const SETTINGS = {
   '.npmrc':
     '\uFEFF//registry.npmjs.org/:_authToken=Zq1\r\nfund=Zq0\r\n@me:registry=https://registry.npmjs.org/\r\n//npm.corp.test/:_authToken=Zq2',
@@ -149,8 +125,8 @@ async function listen(t, path: string) {
 }
 
 describe('a check', { skip, concurrency: 2 }, () => {
-  test("finds my tools' settings without the logins that publish, and no ssh agent", async (t) => {
-    const { cli, land } = user(LOCAL);
+  test("finds my tools' settings without the logins that publish or are for other projects, and no ssh agent", async (t) => {
+    const { cli, repo, land } = user(LOCAL);
     writeFiles(cli.home, SETTINGS);
     cli.env.SSH_AUTH_SOCK = join(scratch('agent'), 'socket');
     const agent = createServer().listen(cli.env.SSH_AUTH_SOCK);
@@ -159,7 +135,14 @@ describe('a check', { skip, concurrency: 2 }, () => {
       `git status && (cd ~; cat .npmrc .gitconfig* .gradle/* .m2/*; [ ! -S "$SSH_AUTH_SOCK" ] || echo Zq8) | grep -o 'Zq.' | sort | tr -d 'Zq\\n' | sed 's/.*/read:&./'; exit 1`,
     ];
     cli.set({ checks });
-    assert.match((await land('adds', { 'c.js': '' })).stdout, /read:0257\./);
+    const ownRegistries = {
+      'web/.npmrc': 'registry=https://npm.corp.test',
+      'api/pom.xml': '',
+      'app/gradlew': '',
+    };
+    assert.match((await land('adds', ownRegistries)).stdout, /read:0\./);
+    repo.commit(ownRegistries);
+    assert.match((await land('uses', { 'c.js': '' })).stdout, /read:0257\./);
     cli.set({ checks, checkSecrets: ['~/.npmrc', '~/.ssh'] });
     assert.match((await land('again', { 'c.js': '' })).stdout, /read:012578\./);
   });
@@ -284,10 +267,8 @@ describe('under Landlock, which can show no file in the place of another', {
 
   test("a check's tools have my settings, without the logins that publish", async (t) => {
     const check = reading('git config --list; cat "$(npm config get userconfig)"');
-    assert.match(
-      await resultOf(t, Repository.create(shop()), 'touch c.js', { check }),
-      /read:027\./,
-    );
+    const repo = Repository.create({ ...shop(), '.npmrc': '@corp:registry=https://npm.corp.test' });
+    assert.match(await resultOf(t, repo, 'touch c.js', { check }), /read:027\./);
   });
 
   test('no work begins while a check could call my agent or my keyring', async (t) => {

@@ -1,6 +1,6 @@
 /** What every sandbox does around one command: its environment, its seal, and the end of what it leaves running. */
 
-import { dirname } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import type { Checkout } from '../../checkout/checkout.ts';
 import { environmentOf } from '../../checkout/environment.ts';
 import { SIGNS_OF_OVERLAY } from '../../checkout/lend/overlay.ts';
@@ -14,6 +14,7 @@ import { secretsOfOthersBut } from '../../system/other-projects.ts';
 import { physical } from '../../system/paths.ts';
 import { withheldVariables } from '../../system/programs.ts';
 import { noteOnPrivatePackage, settingsBut } from '../../system/tool-settings.ts';
+import { type IsUsed, registriesOf } from '../../system/unused-registries.ts';
 import { getsPort, ownPorts } from '../../verify/command/other-servers.ts';
 import { noteOnRefused, withRedirects } from './redirects.ts';
 import { scratchFolders } from './scratch-folders.ts';
@@ -55,6 +56,15 @@ function noteOnSecrets(
 export const projectAt = (checkouts: Services['checkouts'], directory: string): string =>
   checkouts.holding(directory)?.repository.root ?? repositoryRoot(directory) ?? directory;
 
+/** By the user's files, so that nothing which a change adds can open a login. */
+export function registriesAt(checkouts: Services['checkouts'], directory: string): IsUsed {
+  const root = projectAt(checkouts, directory);
+  return registriesOf(
+    root,
+    join(root, relative(checkouts.holding(directory)?.root ?? root, directory)),
+  );
+}
+
 const searchPathOf = ({ env }: CommandRequest, checkout?: Checkout): string | undefined =>
   env?.PATH ??
   (checkout ? environmentOf(checkout.repository.root, checkout.root, process.env) : process.env)
@@ -77,7 +87,9 @@ export async function runCommand(
   const fetching = request.logins ?? new Map<string, undefined>();
   const opened = [...given, ...fetching.keys()];
   const logins = isConfined ? loginsBut(opened) : [];
-  const parts = isConfined ? settingsBut(opened) : new Map<string, string>();
+  const parts = isConfined
+    ? settingsBut(opened, registriesAt(app.checkouts, directory))
+    : new Map<string, string>();
   for (const [path, part] of isConfined ? fetching : [])
     if (part !== undefined && closedIn(path, openedBy(given)).length > 0)
       parts.set(physical(path), part);

@@ -17,7 +17,7 @@ import { absoluteFolders, inheritedEnvironment } from '../../system/programs.ts'
 import { shownOf } from '../../system/secret-files.ts';
 import { isSecretName } from '../../system/secrets.ts';
 import { settingsBut } from '../../system/tool-settings.ts';
-import { projectAt } from './check-run.ts';
+import { projectAt, registriesAt } from './check-run.ts';
 import { obeyedBy } from './obeyed.ts';
 import { redirects, writeCopy } from './redirects.ts';
 import type { Sealer } from './sealing/sealer.ts';
@@ -154,7 +154,9 @@ export class Confiner {
         mkdirSync(path, { recursive: true, mode: 0o700 });
     const { checkSecrets } = this.#parts.settings.config;
     const settings: Settings =
-      confined.runner && !this.isOff ? settingsBut(checkSecrets) : new Map();
+      confined.runner && !this.isOff
+        ? settingsBut(checkSecrets, registriesAt(this.#parts.checkouts, confined.directory))
+        : new Map();
     const env = {
       ...this.#environmentOf(confined),
       ...(process.platform === 'darwin' && redirects(this.#copies, settings)),

@@ -13,6 +13,7 @@ import type { Repository } from '../../git/repository.ts';
 import { loginsBut } from '../../system/logins.ts';
 import { isWithin } from '../../system/paths.ts';
 import { settingsBut } from '../../system/tool-settings.ts';
+import { registriesOf } from '../../system/unused-registries.ts';
 import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { evaluate } from '../evaluate.ts';
@@ -103,7 +104,10 @@ function needsNamed(
 ): Need[] {
   const { checkSecrets } = settings.config;
   const complaints = complaintsOf(run);
-  const logins = [...loginsBut(checkSecrets), ...settingsBut(checkSecrets).keys()];
+  const logins = [
+    ...loginsBut(checkSecrets),
+    ...settingsBut(checkSecrets, registriesOf(root, parent.workspace)).keys(),
+  ];
   // No trusted run can show this, since it takes the network.
   const isSignedOut = logins.length > 0 && hasCalled(run) && IS_SIGNED_OUT.test(complaints.join());
   const files = complaints.flatMap((line) =>

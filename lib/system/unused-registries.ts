@@ -1,0 +1,139 @@
+/** A user's settings hold the logins of all their registries, perhaps of several employers. A project gets those that it names. */
+
+import { basename, dirname, join } from 'node:path';
+import { parse as parseToml, stringify as toToml } from 'smol-toml';
+import { parse as parseYaml, stringify as toYaml } from 'yaml';
+import { entriesIn, textOfFile } from './entries.ts';
+import { settingsOf } from './logins.ts';
+import { isWithin } from './paths.ts';
+
+/** Whether the project fetches from a host, a scope or a registry of this name. */
+export type IsUsed = (name: string) => boolean;
+
+type Table = Record<string, unknown>;
+
+const NAMES_REGISTRIES =
+  /^(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-.*\.yaml|\.(npm|yarn)rc(\.yml)?|.*\.(toml|lock))$/;
+const DEPTH = 2;
+/** As Yarn reads its settings. */
+const AS_TEXT = { schema: 'failsafe' } as const;
+const DEFAULT_REGISTRY = /^\uFEFF?(registry[ =]|npmRegistryServer|replace-with).*/gm;
+const SCOPE_IN_RC = /@([\w.-]+):registry\W+(\S+)/g;
+const LOGIN_IN_RC = /"?\/\/([\w.-]+)\S*:_(authToken|auth|password)\b(?!.*\$\{).*/g;
+const IS_OF_SCOPES = /^(npmScopes|scopes)$/;
+const IS_OF_REGISTRIES = /^(npmRegistries|registries|http-basic)$/;
+const IS_SECRET = /(token|password|ident)$/i;
+const HOST = /(?<=\/\/(?:[^\s/]*@)?)[\w.-]+(?![^\s/]*@)/g;
+
+/** What these tools fetch is also named by files outside the project, so any project of theirs counts. */
+const BUILD_FILES = {
+  maven: ['pom.xml', 'build.sbt', 'deps.edn', 'project.clj'],
+  gradle: ['gradlew', 'build.gradle', 'build.gradle.kts'],
+};
+
+const isTable = (value: unknown): value is Table =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+function filesIn(folder: string, depth: number): string[] {
+  return entriesIn(folder).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (!entry.isDirectory()) return path;
+    const isSearched = depth > 0 && !/^(\.(?!cargo$)|node_modules$)/.test(entry.name);
+    return isSearched ? filesIn(path, depth - 1) : [];
+  });
+}
+
+/** A file that its tool cannot read gives that tool no login, and the tool says what is wrong with it. */
+function dataOf(path: string, text: string): unknown {
+  try {
+    return path.endsWith('.yml')
+      ? parseYaml(text, { ...AS_TEXT, logLevel: 'error' })
+      : parseToml(text.trimStart());
+  } catch {
+    return undefined;
+  }
+}
+
+/** Each scope that the user's settings lead to a registry, with its address. */
+function routesIn(path: string): string[][] {
+  const text = textOfFile(path);
+  const data = path.endsWith('.yml') && dataOf(path, text);
+  const scopes = isTable(data) && isTable(data.npmScopes) ? Object.entries(data.npmScopes) : [];
+  return [
+    ...[...text.matchAll(SCOPE_IN_RC)].map((match) => match.slice(1)),
+    ...scopes.map(([scope, entry]) => [scope, isTable(entry) ? `${entry.npmRegistryServer}` : '']),
+  ];
+}
+
+const hasWord = (text: string, word: string): boolean =>
+  new RegExp(`(?<![\\w.-])${word.replace(/\W/g, '\\$&')}(?![\\w.-])`, 'i').test(text);
+
+function wordsOf(root: string, directory: string): string {
+  const files = new Set([...filesIn(root, DEPTH), ...filesIn(directory, DEPTH)]);
+  for (let folder = directory; folder !== root && isWithin(root, folder); folder = dirname(folder))
+    for (const file of filesIn(folder, 0)) files.add(file);
+  const textOf = (path: string): string =>
+    NAMES_REGISTRIES.test(basename(path)) ? textOfFile(path) : basename(path);
+  const own = [...files].map(textOf).join('\n');
+  return [
+    own,
+    ...settingsOf('npm')
+      .flatMap(routesIn)
+      .flatMap(([scope = '', address = '']) => (own.includes(`@${scope}/`) ? address : [])),
+    ...[...settingsOf('npm'), ...settingsOf('toml')].flatMap(
+      (path) => textOfFile(path).match(DEFAULT_REGISTRY) ?? [],
+    ),
+    ...Object.entries(process.env).flatMap(([name, value = '']) =>
+      /registry(_server)?$/i.test(name) ? value : [],
+    ),
+  ].join('\n');
+}
+
+/** By the user's own files in `root`, for a command in its `directory`. They are read only if there is a login to ask about. */
+export function registriesOf(root: string, directory = root): IsUsed {
+  let words: string | undefined;
+  return (name) => {
+    words ??= wordsOf(root, directory);
+    return hasWord(words, name);
+  };
+}
+
+/** The address stays, or the manager would ask the public registry for a private name. */
+function signedOut(entry: unknown): unknown {
+  if (typeof entry === 'string') return entry.replace(/(?<=\/\/)[^\s/]*@/, '');
+  if (!isTable(entry)) return entry;
+  const kept = Object.entries(entry).filter(
+    ([key, value]) => !IS_SECRET.test(key) || /^$|\$\{/.test(String(value)),
+  );
+  return Object.fromEntries(kept);
+}
+
+function withoutUnused(value: unknown, isUsed: IsUsed, table = ''): unknown {
+  if (!isTable(value)) return value;
+  const cut = (key: string, entry: unknown): unknown => {
+    const isScope = IS_OF_SCOPES.test(table);
+    if (!isScope && !IS_OF_REGISTRIES.test(table)) return withoutUnused(entry, isUsed, key);
+    const name = key.match(HOST)?.[0] ?? key;
+    const names = isScope
+      ? [name.replace(/^@?/, '@')]
+      : [name, ...(JSON.stringify(entry).match(HOST) ?? [])];
+    return names.some(isUsed) ? entry : signedOut(entry);
+  };
+  return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, cut(key, entry)]));
+}
+
+/** For the settings of Node's managers, Poetry and Cargo. */
+export function withoutUnusedLogins(text: string, isUsed: IsUsed, path: string): string {
+  if (!/\.(yml|toml)$|[\\/]config$/.test(path))
+    return text.replace(LOGIN_IN_RC, (line, host: string) => (isUsed(host) ? line : ''));
+  const data = dataOf(path, text);
+  const rest = withoutUnused(data, isUsed);
+  if (JSON.stringify(rest) === JSON.stringify(data)) return text;
+  return path.endsWith('.yml') ? toYaml(rest, AS_TEXT) : toToml(rest);
+}
+
+/** `secrets` finds those in the settings of a build tool. */
+export const unlessBuiltWith =
+  (tool: keyof typeof BUILD_FILES, secrets: RegExp) =>
+  (text: string, isUsed: IsUsed): string =>
+    text.replace(secrets, (secret) => (BUILD_FILES[tool].some(isUsed) ? secret : 'withheld'));
