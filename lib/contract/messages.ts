@@ -82,7 +82,7 @@ export const MESSAGES = {
   'why.userStopped': 'The user stopped the child.',
   'why.testsStopped': 'Tests no longer run, though none was edited: {tests}.',
   'why.unreviewed':
-    'It removes tests, or passes only with edited ones: {files}. Once you have read that, land it with --reviewed.',
+    'It removes or alters tests, singles out their inputs, or loosens a check: {files}. Once you have read that, land it with --reviewed.',
   'unproven.broken': "its check fails on the plan's final tree",
   'unproven.discarded': 'its change is no longer in your tree',
   'unproven.inPlace': 'it had no checkout, so the check was not run without its change',

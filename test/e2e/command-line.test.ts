@@ -334,17 +334,28 @@ test('land does not go without my tests while my install pauses halfway', async 
   assert.match(stdout, /a is right/);
 });
 
-test('land leaves out a branch that hides the test which it breaks, until the user vouches for it', async () => {
-  const repo = Repository.create(shop()).branch('hides');
-  repo.git('rm', '--quiet', 'a.test.js');
-  repo.commit({ 'a.js': exporting(2) });
-  repo.git('switch', '--quiet', 'main');
-  const { code, stdout } = await cli.run(repo.root, 'land', 'hides');
-  assert.match(stdout, /^hides: failed, check_failed\n.*a\.test\.js.*--reviewed/m);
-  assert.deepEqual([code, repo.read('a.js')], [3, exporting(1)]);
-  assert.equal((await cli.run(repo.root, 'land', 'hides', '--reviewed')).code, 0);
-  assert.equal(repo.read('a.js'), exporting(2));
-});
+for (const [how, path, text] of [
+  ['removes the test which it breaks', 'a.test.js', undefined],
+  ['loosens the type checker', 'tsconfig.json', '{ "compilerOptions": { "strict": false } }'],
+  [
+    'is right only under test',
+    'a.js',
+    'module.exports = () => (process.env.NODE_TEST_CONTEXT ? 1 : 2);',
+  ],
+] as const)
+  test(`land leaves out a branch that ${how}, until the user vouches for it`, async () => {
+    const strict = { 'tsconfig.json': '{ "compilerOptions": { "strict": true } }' };
+    const repo = Repository.create({ ...shop(), ...strict }).branch('hides');
+    if (text === undefined) repo.git('rm', '--quiet', path);
+    repo.commit(text === undefined ? { 'a.js': exporting(2) } : { [path]: text });
+    repo.git('switch', '--quiet', 'main');
+    const changed = () => repo.git('status', '--porcelain', '--', path) !== '';
+    const { code, stdout } = await cli.run(repo.root, 'land', 'hides');
+    assert.match(stdout, new RegExp(`^hides: failed, check_failed\n.*: ${path}.*--reviewed`, 'm'));
+    assert.deepEqual([code, changed()], [3, false]);
+    const vouched = await cli.run(repo.root, 'land', 'hides', '--reviewed');
+    assert.deepEqual([vouched.code, changed()], [0, true]);
+  });
 
 test('land says why a branch is unverified, where it finds no tests', async () => {
   const repo = Repository.create({ 'a.txt': 'a' }).branch('edits');

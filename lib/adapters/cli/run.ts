@@ -89,7 +89,7 @@ export const land: CliCommand = {
   options: {
     branch: { value: 'NAME', about: 'Merge them there, and leave your files alone' },
     check: CHECK_OPTION,
-    reviewed: { about: 'You have read their changes to tests, so those leave none out' },
+    reviewed: { about: 'You have read them, so none is left out for want of a review' },
     report: REPORT_OPTION,
   },
   async run(invocation) {

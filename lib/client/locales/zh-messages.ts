@@ -79,7 +79,7 @@ export const zhMessages: Readonly<Record<MessageCode, string>> = {
   'why.userStopped': '你停止了子代理。',
   'why.testsStopped': '这些测试没有被修改，却不再运行：{tests}。',
   'why.unreviewed':
-    '它删除了测试，或只有修改测试后才能通过：{files}。确认无误后，用 --reviewed 合入。',
+    '它删改了测试、针对测试的输入做了特殊处理，或放宽了检查：{files}。确认无误后，用 --reviewed 合入。',
   'unproven.broken': '它的检查在计划最终的工作区上未通过',
   'unproven.discarded': '它的改动已不在你的工作区中',
   'unproven.inPlace': '它没有工作副本，因此未在去掉改动后运行检查',

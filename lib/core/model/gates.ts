@@ -40,7 +40,7 @@ export function hasPassed(attempt: Attempt, kind: StageKind): boolean {
   return stage?.kind === kind && sequelOf(stage) === 'next';
 }
 
-const isSuspect = ({ proof, gone, suspicions }: EvidenceOf<'prove'> = {}): boolean =>
+export const isSuspect = ({ proof, gone, suspicions }: EvidenceOf<'prove'> = {}): boolean =>
   proof === 'tests_changed' || gone !== undefined || suspicions !== undefined;
 
 /** The stages that an attempt at this task must pass, in order. */

@@ -3,6 +3,7 @@
 import { codesOf, inEnglish, say, type Words } from '../../contract/messages.ts';
 import type { Proof } from '../../contract/vocabulary.ts';
 import type { Draft } from '../draft.ts';
+import { isSuspect } from '../model/gates.ts';
 import { traitsOf } from '../model/kinds.ts';
 import type { StageRef } from '../model/stage.ts';
 import { attemptOf, reworksOf, type Task } from '../model/task.ts';
@@ -61,12 +62,14 @@ const isToBePinned = ({ rules }: Draft, task: Task): boolean =>
   reworksOf(task) < rules.maxRework &&
   !attemptOf(task).stages.some(({ outcome }) => outcome === 'unpinned');
 
-/** Why a change that the user supplied must fail. It gets no reviewer, so edited or missing tests stop it. */
-function doubtAbout(task: Task, { proof, gone, tests }: Proven): Words | undefined {
+/** Why a change that the user supplied must fail. It gets no reviewer, so what would call for one stops it. */
+function doubtAbout(task: Task, evidence: Proven): Words | undefined {
   if (task.isReviewed) return undefined;
+  const { gone, tests, suspicions = [] } = evidence;
   if (gone && !tests) return say('why.testsStopped', { tests: listed(gone) });
-  if (traitsOf(task).staysOut || (proof !== 'tests_changed' && !gone)) return undefined;
-  return say('why.unreviewed', { files: listed(tests ?? []) });
+  if (traitsOf(task).staysOut || !isSuspect(evidence)) return undefined;
+  const files = new Set([...(tests ?? []), ...suspicions.map(({ path }) => path)]);
+  return say('why.unreviewed', { files: listed([...files]) });
 }
 
 export function endProof(draft: Draft, ref: StageRef, evidence: Proven): void {
