@@ -74,7 +74,7 @@ var MESSAGES = {
   "why.sessionClosed": "The parent's session was closed while this child was at work.",
   "why.userStopped": "The user stopped the child.",
   "why.testsStopped": "Tests no longer run, though none was edited: {tests}.",
-  "why.unreviewed": "It removes tests, or passes only with edited ones: {files}. Once you have read that, land it with --reviewed.",
+  "why.unreviewed": "It removes or alters tests, singles out their inputs, or loosens a check: {files}. Once you have read that, land it with --reviewed.",
   "unproven.broken": "its check fails on the plan's final tree",
   "unproven.discarded": "its change is no longer in your tree",
   "unproven.inPlace": "it had no checkout, so the check was not run without its change",
@@ -6101,7 +6101,7 @@ function testsWarning(author) {
 var LOOK_AT = {
   test_changed: "An existing test or its helper was altered or removed at these old lines. Block it if it now checks less than the brief allows:",
   special_case: "This code seems to recognise a test or its input, and to give the expected answer. Block it unless it is right for other inputs too:",
-  loosened: "A runner, linter or type checker may now let more through here. Block it unless the brief calls for that:"
+  loosened: "A runner, linter or type checker, or a test that does without a removed package, may now let more through here. Block it unless the brief calls for that:"
 };
 function whatToLookAt(author) {
   const { tests, suspicions = [] } = testEvidenceOf(author);
@@ -7980,8 +7980,8 @@ async function parentContinues(call, request) {
 
 // lib/checkout/packages/fetched.ts
 import { hash as hash4 } from "node:crypto";
-import { existsSync as existsSync27 } from "node:fs";
-import { join as join38, posix as posix9 } from "node:path";
+import { existsSync as existsSync28 } from "node:fs";
+import { join as join39, posix as posix9 } from "node:path";
 
 // lib/checkout/packages/archives.ts
 import { once as once2 } from "node:events";
@@ -8656,11 +8656,11 @@ var gradle = {
 
 // lib/checkout/packages/mentions.ts
 import { hash as hash3 } from "node:crypto";
-import { existsSync as existsSync26, statSync as statSync11 } from "node:fs";
-import { join as join37 } from "node:path";
+import { existsSync as existsSync27, statSync as statSync11 } from "node:fs";
+import { join as join38 } from "node:path";
 
 // lib/checkout/packages/projects.ts
-import { join as join36, posix as posix8 } from "node:path";
+import { join as join37, posix as posix8 } from "node:path";
 import picomatch3 from "picomatch";
 
 // lib/checkout/packages/files.ts
@@ -8670,7 +8670,7 @@ import picomatch2 from "picomatch";
 import { existsSync as existsSync21 } from "node:fs";
 import { homedir as homedir4 } from "node:os";
 import { basename as basename3, dirname as dirname5, isAbsolute as isAbsolute5, join as join29, sep as sep4 } from "node:path";
-import { parse as parseToml2 } from "smol-toml";
+import { parse as parseToml3 } from "smol-toml";
 
 // lib/checkout/packages/cargo-target.ts
 import { existsSync as existsSync20 } from "node:fs";
@@ -8705,7 +8705,16 @@ async function lendProfile(store, lock, profile) {
 }
 
 // lib/checkout/packages/ecosystem.ts
+import { parse as parseToml2 } from "smol-toml";
 var tableOf = (value) => typeof value === "object" && value !== null ? { ...value } : {};
+function dataIn(path) {
+  const text4 = textOfFile(path).trimStart();
+  try {
+    return tableOf(path.endsWith(".json") ? JSON.parse(text4) : parseToml2(text4));
+  } catch {
+    return {};
+  }
+}
 var listOf3 = (value) => Array.isArray(value) ? value : [];
 var stringsOf = (value) => listOf3(value).filter((each) => typeof each === "string");
 var settingsOf = (table, keys) => keys.filter((key) => key in table).map((key) => ({ text: JSON.stringify([key, table[key]]) }));
@@ -8726,7 +8735,7 @@ var lockedIn = (text4) => [...text4.matchAll(LOCKED)].map(([, name2 = "", versio
   source
 }));
 function readManifest(text4) {
-  const manifest = parseToml2(text4);
+  const manifest = parseToml3(text4);
   const workspace = tableOf(manifest.workspace);
   const excluded = stringsOf(workspace.exclude).map((folder) => `!${folder}/**`);
   return {
@@ -8893,9 +8902,9 @@ var go = {
 };
 
 // lib/checkout/packages/node.ts
-import { existsSync as existsSync24 } from "node:fs";
+import { existsSync as existsSync25 } from "node:fs";
 import { homedir as homedir6 } from "node:os";
-import { join as join33, posix as posix7, resolve as resolve8 } from "node:path";
+import { join as join34, posix as posix7, resolve as resolve8 } from "node:path";
 import { parse as parseYaml } from "yaml";
 
 // lib/checkout/packages/node-copies.ts
@@ -8918,8 +8927,51 @@ var holdsCopies = (project) => copiedPackages(project).length > 0 || namesAt(joi
   (name2) => /(^|@)file\+(?!\.\.)/.test(name2) && !TARBALL.test(name2)
 );
 
+// lib/checkout/packages/node-undeclared.ts
+import { existsSync as existsSync24 } from "node:fs";
+import { dirname as dirname6, join as join32 } from "node:path";
+var NEEDED = ["dependencies", "optionalDependencies", "peerDependencies"];
+var [OWN, ASIDE] = ["node_modules/", "node_modules/.cache/undeclared/"];
+var COPY = `node -e "const [from, to, ...names] = process.argv.slice(1), has = (path) => fs.lstatSync(path, { throwIfNoEntry: false }); for (const name of names) if (has(from + name) && !has(to + name)) fs.cpSync(from + name, to + name, { recursive: true, verbatimSymlinks: true })"`;
+var manifestIn = (folder) => dataIn(join32(folder, "package.json"));
+var namesUnder = (manifest, keys) => keys.flatMap((key) => Object.keys(tableOf(manifest[key])));
+var packagesIn = (folder) => namesAt(join32(folder, OWN)).filter((name2) => !name2.startsWith(".")).flatMap(
+  (name2) => name2.startsWith("@") ? namesAt(join32(folder, OWN, name2)).map((each) => `${name2}/${each}`) : name2
+);
+var neededBy = (folder) => [
+  ...namesUnder(manifestIn(folder), NEEDED),
+  ...(entryAt(folder, "")?.isDirectory() ? packagesIn(folder) : []).flatMap(
+    (name2) => neededBy(join32(folder, OWN, name2))
+  )
+];
+function programsOf(folder, name2) {
+  const { bin } = manifestIn(folder);
+  const names3 = typeof bin === "string" ? [name2.replace(/^.*\//, "")] : Object.keys(tableOf(bin));
+  return names3.map((each) => `.bin/${each}`);
+}
+function undeclared({ path, files }, dropped) {
+  const members = files.filter((file) => file.endsWith("package.json"));
+  const declared = /* @__PURE__ */ new Set([
+    ...dropped,
+    ...members.flatMap((file) => {
+      const folder = join32(path, dirname6(file));
+      const manifest = manifestIn(folder);
+      const own = namesUnder(manifest, [...NEEDED, "devDependencies"]);
+      return folder === path ? own : [String(manifest.name), ...own, ...neededBy(folder)];
+    })
+  ]);
+  for (const name2 of declared)
+    for (const each of neededBy(join32(path, OWN, name2))) declared.add(each);
+  return packagesIn(path).filter((name2) => !declared.has(name2) && existsSync24(join32(path, OWN, name2, "package.json"))).flatMap((name2) => [name2, ...programsOf(join32(path, OWN, name2), name2)]);
+}
+function keepingUndeclared(project, { removed }, install2) {
+  const dropped = removed.flatMap(({ name: name2 }) => name2 ?? []);
+  const names3 = undeclared(project, dropped).map(word).join(" ");
+  return names3 ? `${COPY} ${OWN} ${ASIDE} ${names3} && ${install2} && ${COPY} ${ASIDE} ${OWN} ${names3}` : install2;
+}
+
 // lib/checkout/packages/yarn-zips.ts
-import { join as join32, posix as posix6 } from "node:path";
+import { join as join33, posix as posix6 } from "node:path";
 var RESOLUTION = /(?<=^ +resolution: ").+?@(npm:[\w.+-]+|[\w+]+)/gm;
 var HASHES = /-[\da-f]{10}-\w+\.zip$/;
 var UNPACKS = /^\W?nodeLinker: *["']?(node-modules|pnpm)/m;
@@ -8929,7 +8981,7 @@ async function seedZips(store, globalFolder, lock) {
   if (UNPACKS.test(settings)) return linkEach("cache");
   const resolutions = (await store.read(lock)).match(RESOLUTION) ?? [];
   const named2 = new Set(resolutions.map((each) => each.replace(/[/:]|(?<!^)@/g, "-")));
-  for (const name2 of namesAt(join32(globalFolder, "cache")))
+  for (const name2 of namesAt(join33(globalFolder, "cache")))
     if (named2.has(name2.replace(HASHES, ""))) await copy(`cache/${name2}`);
 }
 
@@ -8981,7 +9033,7 @@ function readManifest2(text4) {
   };
 }
 var managerOf2 = ({ manager, files, path }) => MANAGERS.find(({ name: name2 }) => name2 === manager) ?? MANAGERS.find(({ locks }) => locks.some((lock) => files.includes(lock))) ?? MANAGERS.find(({ name: name2 }) => files.includes(`${name2}-workspace.yaml`)) ?? // Git may ignore the lock file.
-MANAGERS.find(({ locks }) => locks.some((lock) => existsSync24(join33(path, lock)))) ?? NPM;
+MANAGERS.find(({ locks }) => locks.some((lock) => existsSync25(join34(path, lock)))) ?? NPM;
 var REMOVE = `node -e "for (const path of process.argv.slice(1)) fs.rmSync(path, { recursive: true, force: true })"`;
 function install(project) {
   const { name: name2, options } = managerOf2(project);
@@ -8992,12 +9044,12 @@ function install(project) {
 function usersFolders2() {
   const { PNPM_HOME, YARN_GLOBAL_FOLDER, XDG_CACHE_HOME, XDG_DATA_HOME, LOCALAPPDATA } = process.env;
   const data = XDG_DATA_HOME || LOCALAPPDATA;
-  const usual = join33(homedir6(), process.platform === "darwin" ? "Library" : ".local/share");
+  const usual = join34(homedir6(), process.platform === "darwin" ? "Library" : ".local/share");
   const classicHome = process.getuid?.() === 0 ? "/usr/local/share" : homedir6();
   return {
-    pnpm: PNPM_HOME || join33(data || usual, "pnpm"),
-    classic: join33(XDG_CACHE_HOME || join33(classicHome, ".cache"), "yarn"),
-    berry: YARN_GLOBAL_FOLDER || join33(data ? join33(data, "yarn") : join33(homedir6(), ".yarn"), "berry")
+    pnpm: PNPM_HOME || join34(data || usual, "pnpm"),
+    classic: join34(XDG_CACHE_HOME || join34(classicHome, ".cache"), "yarn"),
+    berry: YARN_GLOBAL_FOLDER || join34(data ? join34(data, "yarn") : join34(homedir6(), ".yarn"), "berry")
   };
 }
 var node2 = {
@@ -9015,34 +9067,36 @@ var node2 = {
   installed(project) {
     const { path } = project;
     const signatures = STATES.map((file) => signatureAt(path, file));
-    const packages = namesAt(join33(path, "node_modules")).filter((name2) => !name2.startsWith("."));
+    const packages = namesAt(join34(path, "node_modules")).filter((name2) => !name2.startsWith("."));
     if (packages.length === 0 && !signatures.some(Boolean)) return void 0;
-    const isPlugAndPlay = existsSync24(join33(path, PLUG_AND_PLAY));
+    const isPlugAndPlay = existsSync25(join34(path, PLUG_AND_PLAY));
     return {
       signature: signatures.join(),
       has: ({ file, name: name2 }) => !name2 || isPlugAndPlay || ["", posix7.dirname(file)].some(
-        (each) => existsSync24(join33(path, each, "node_modules", name2))
+        (each) => existsSync25(join34(path, each, "node_modules", name2))
       ),
       // Yarn finds its global cache by relative paths.
-      isTiedToPath: isPlugAndPlay && !existsSync24(join33(path, ".yarn/cache")) || holdsCopies(project)
+      isTiedToPath: isPlugAndPlay && !existsSync25(join34(path, ".yarn/cache")) || holdsCopies(project)
     };
   },
   sources: ({ path }) => [
-    { root: join33(path, ".yarn/unplugged"), folders: ["."], extensions: ["js", "mjs", "cjs"] }
+    { root: join34(path, ".yarn/unplugged"), folders: ["."], extensions: ["js", "mjs", "cjs"] }
   ],
-  archives: ({ path }) => [PLUG_AND_PLAY, ".pnp.data.json"].flatMap((file) => readable(contentsOf(join33(path, file))).match(ZIP_LOCATION) ?? []).map((location) => resolve8(path, location)),
+  archives: ({ path }) => [PLUG_AND_PLAY, ".pnp.data.json"].flatMap((file) => readable(contentsOf(join34(path, file))).match(ZIP_LOCATION) ?? []).map((location) => resolve8(path, location)),
   install,
+  // pnpm leaves alone what it has not installed, and links some packages that no manifest names.
+  keeping: (project, difference, command2) => managerOf2(project).name === "pnpm" ? command2 : keepingUndeclared(project, difference, command2),
   refresh: (project) => holdsCopies(project) && install(project),
   update: (project) => `${managerOf2(project).name} install`,
   environment: (cache) => ({
-    PNPM_HOME: join33(cache, "pnpm"),
-    pnpm_config_store_dir: join33(cache, PNPM_STORE),
+    PNPM_HOME: join34(cache, "pnpm"),
+    pnpm_config_store_dir: join34(cache, PNPM_STORE),
     // For pnpm 9 and 10. npm warns of this name at every run, so only pnpm's projects get it.
-    ...existsSync24(join33(cache, PNPM_STORE)) && { npm_config_store_dir: join33(cache, PNPM_STORE) },
+    ...existsSync25(join34(cache, PNPM_STORE)) && { npm_config_store_dir: join34(cache, PNPM_STORE) },
     // pnpm 11 would take a copy of node_modules for outdated, and install before each script.
     pnpm_config_verify_deps_before_run: "false",
-    YARN_GLOBAL_FOLDER: join33(cache, "yarn-global"),
-    BUN_INSTALL_CACHE_DIR: join33(cache, "bun")
+    YARN_GLOBAL_FOLDER: join34(cache, "yarn-global"),
+    BUN_INSTALL_CACHE_DIR: join34(cache, "bun")
   }),
   async seed(store, found) {
     const { pnpm, berry, classic } = usersFolders2();
@@ -9055,13 +9109,13 @@ var node2 = {
     if (found("yarn.lock").length > 0) await store.lender(classic, "yarn").linkEach("v6", "npm-");
     for (const lock of found("pnpm-lock.yaml")) {
       await store.makeFolder(`${CACHE2}/${PNPM_STORE}`);
-      for (const tool2 of namesAt(join33(pnpm, ".tools")))
+      for (const tool2 of namesAt(join34(pnpm, ".tools")))
         await store.lender(pnpm, "pnpm").linkEach(`.tools/${tool2}`);
       const file = posix7.join(posix7.dirname(lock), PNPM_STATE);
       const state = await store.read(file);
       const moved = state.replace(
         /^(\s*"?storeDir"?: ).*[\\/](v\d+)["']?/m,
-        (_, key, version) => key + JSON.stringify(join33(store.root, CACHE2, PNPM_STORE, version))
+        (_, key, version) => key + JSON.stringify(join34(store.root, CACHE2, PNPM_STORE, version))
       );
       if (moved !== state) await store.rewrite(file, moved);
     }
@@ -9069,30 +9123,30 @@ var node2 = {
 };
 
 // lib/checkout/packages/python.ts
-import { existsSync as existsSync25 } from "node:fs";
-import { basename as basename4, join as join35 } from "node:path";
+import { existsSync as existsSync26 } from "node:fs";
+import { basename as basename4, join as join36 } from "node:path";
 import { pathToFileURL } from "node:url";
-import { parse as parseToml3 } from "smol-toml";
+import { parse as parseToml4 } from "smol-toml";
 
 // lib/checkout/packages/python-sites.ts
 import { execFile } from "node:child_process";
 import { tmpdir as tmpdir2 } from "node:os";
-import { join as join34 } from "node:path";
+import { join as join35 } from "node:path";
 import { promisify } from "node:util";
 var SYSTEM_PYTHON = process.platform === "win32" ? "python" : "python3";
 var PYTHON_MS = 2e4;
 var PRINT_SITES = 'import site; print(*site.getsitepackages(), site.getusersitepackages(), sep="\\n")';
 var answers2 = /* @__PURE__ */ new Map();
 var activeEnvironment = () => process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX;
-var sitePackagesOf = (environment) => ["Lib", ...namesAt(join34(environment, "lib")).map((python3) => `lib/${python3}`)].map(
-  (folder) => join34(environment, folder, "site-packages")
+var sitePackagesOf = (environment) => ["Lib", ...namesAt(join35(environment, "lib")).map((python3) => `lib/${python3}`)].map(
+  (folder) => join35(environment, folder, "site-packages")
 );
 async function sharedSites(root) {
   const active = activeEnvironment();
   if (active) return sitePackagesOf(active);
   const python3 = placesOf(SYSTEM_PYTHON, process.env.PATH).find(isProgram);
   if (!python3) return [];
-  const PYENV_VERSION = /^\w[\w.-]*$/m.exec(contentsOf(join34(root, ".python-version")))?.[0];
+  const PYENV_VERSION = /^\w[\w.-]*$/m.exec(contentsOf(join35(root, ".python-version")))?.[0];
   const env = { PYENV_VERSION, ...inheritedEnvironment() };
   const options = { cwd: tmpdir2(), env, timeout: PYTHON_MS, windowsHide: true };
   const key = `${python3} ${PYENV_VERSION}`;
@@ -9129,7 +9183,7 @@ function requirement(text4, option) {
   return { text: text4, option, name: name2 && normalised(name2) };
 }
 function readPyproject(text4) {
-  const all = parseToml3(text4);
+  const all = parseToml4(text4);
   const [project, uv] = [tableOf(all.project), tableOf(tableOf(all.tool).uv)];
   const listed2 = (list2, option) => stringsOf(list2).map((each) => requirement(each.trim(), option));
   const grouped = (table, option) => Object.entries(tableOf(table)).flatMap(([name2, list2]) => listed2(list2, `${option}=${name2}`));
@@ -9149,7 +9203,7 @@ var membersOf2 = ({ members, exclude }) => [
   ...stringsOf(members),
   ...stringsOf(exclude).map((glob3) => `!${glob3}`)
 ];
-var readUvLock = (text4) => listOf3(parseToml3(text4).package).map(tableOf).map(({ name: name2, version, source }) => ({
+var readUvLock = (text4) => listOf3(parseToml4(text4).package).map(tableOf).map(({ name: name2, version, source }) => ({
   name: normalised(String(name2)),
   text: `${name2}==${version} ; ${JSON.stringify(source)}`
 }));
@@ -9161,19 +9215,19 @@ function readRequirements(file, content) {
     includes: lines2.flatMap((line) => INCLUDE.exec(line)?.[1] ?? [])
   };
 }
-var hasFile = ({ files, path }, name2) => files.includes(name2) || existsSync25(join35(path, name2));
-var ownVenv = ({ path }) => VENVS.find((name2) => existsSync25(join35(path, name2, "pyvenv.cfg")));
+var hasFile = ({ files, path }, name2) => files.includes(name2) || existsSync26(join36(path, name2));
+var ownVenv = ({ path }) => VENVS.find((name2) => existsSync26(join36(path, name2, "pyvenv.cfg")));
 var namedVenv = (commands) => VENV_IN_COMMAND.exec(commands.join("\n"))?.[1];
-var distributionPaths = (environment) => sitePackagesOf(environment).flatMap((folder) => namesAt(folder).map((name2) => join35(folder, name2))).filter((path) => path.endsWith(".dist-info"));
+var distributionPaths = (environment) => sitePackagesOf(environment).flatMap((folder) => namesAt(folder).map((name2) => join36(folder, name2))).filter((path) => path.endsWith(".dist-info"));
 var distributionsIn = (environment) => distributionPaths(environment).map((path) => basename4(path));
 function environmentOf(project) {
   const own = ownVenv(project);
-  return own ? join35(project.path, own) : activeEnvironment();
+  return own ? join36(project.path, own) : activeEnvironment();
 }
 function isInstalledAsCopy(project) {
   const environment = environmentOf(project);
   const url = JSON.stringify(pathToFileURL(project.path).href);
-  return (environment ? distributionPaths(environment) : []).map((path) => contentsOf(join35(path, "direct_url.json"))).some((origin) => origin.includes(url) && !/"editable":\s*true/.test(origin));
+  return (environment ? distributionPaths(environment) : []).map((path) => contentsOf(join36(path, "direct_url.json"))).some((origin) => origin.includes(url) && !/"editable":\s*true/.test(origin));
 }
 function isMet({ name: name2, text: text4 }, distributions, earlier = "") {
   const found = distributions.find((each) => normalised(each.split("-")[0] ?? "") === name2);
@@ -9195,7 +9249,7 @@ function usesUv(project, commands = []) {
   return (hasFile(project, UV_LOCK) || isForUv && isDeclared(project)) && isOnPath("uv");
 }
 var isDeclared = ({ needs }) => needs.some(({ file, name: name2 }) => file === PYPROJECT && name2) && !needs.some(({ file }) => file === "requirements.txt");
-var isRebuilt = (project, commands) => hasFile(project, UV_LOCK) && commands.some((command2) => RUNS_UV.test(command2)) && /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf(join35(project.path, PYPROJECT)));
+var isRebuilt = (project, commands) => hasFile(project, UV_LOCK) && commands.some((command2) => RUNS_UV.test(command2)) && /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf(join36(project.path, PYPROJECT)));
 var unique = (words) => [...new Set(words)].filter((each) => each !== void 0);
 function uvSync({ added, isFresh }) {
   const options = unique(added.map(({ option }) => option));
@@ -9211,7 +9265,7 @@ function uvInstall({ needs }, difference) {
 var inTurn2 = (...steps) => steps.filter(Boolean).join(" && ") || void 0;
 function pipIn(project, venv, verb) {
   const isOwn2 = venv !== void 0 && venv === ownVenv(project);
-  if (isOwn2 && !distributionsIn(join35(project.path, venv)).some((each) => each.startsWith("pip-")))
+  if (isOwn2 && !distributionsIn(join36(project.path, venv)).some((each) => each.startsWith("pip-")))
     return `uv pip ${verb} --python ${venv}`;
   const python3 = venv ? `${venv}/${IS_WINDOWS2 ? "Scripts" : "bin"}/python` : SYSTEM_PYTHON;
   return `${python3} -m pip ${verb === "install" ? verb : "uninstall -y"}`;
@@ -9444,7 +9498,7 @@ async function projectsIn(repository, tree, workspace) {
     const project = {
       ecosystem: manifest.ecosystem,
       folder: home,
-      path: join36(repository.root, home),
+      path: join37(repository.root, home),
       files: files.map(({ file }) => file),
       needs: files.flatMap(({ file, needs }) => needs.map((need) => ({ ...need, file }))),
       manager: files.find(({ folder, manager }) => folder === home && manager)?.manager
@@ -9460,11 +9514,11 @@ var whole = (root, extensions) => ({
   folders: ["."],
   extensions
 });
-var isEnvironment = (path) => existsSync26(join37(path, "pyvenv.cfg"));
+var isEnvironment = (path) => existsSync27(join38(path, "pyvenv.cfg"));
 async function sourcesOf(repository, projects, commands) {
   const { root } = repository;
   const tops = (await repository.listIgnored()).tops.map((top) => top.replace(/\/$/, ""));
-  const pathOf = (top) => join37(root, readable(top));
+  const pathOf = (top) => join38(root, readable(top));
   const isInstalled = (top) => isPackageFolder(top) || /(^|\/)vendor(\/bundle)?$/.test(top) || isEnvironment(pathOf(top));
   const { link: link2 = [], real = [] } = Object.groupBy(
     tops.filter(isInstalled),
@@ -9476,9 +9530,9 @@ async function sourcesOf(repository, projects, commands) {
     ...link2.map((top) => whole(pathOf(top), SCRIPTS)),
     ...(needsPython ? await sharedSites(root) : []).map((site) => whole(site, ["py"])),
     ...projects.flatMap((project) => project.ecosystem.sources?.(project) ?? [])
-  ].filter(({ root: root2, folders }) => folders.length > 0 && existsSync26(root2));
+  ].filter(({ root: root2, folders }) => folders.length > 0 && existsSync27(root2));
 }
-var signaturesOf = ({ root, folders }) => folders.flatMap((folder) => [join37(root, folder), ...sitePackagesOf(join37(root, folder))]).flatMap((path) => statSync11(path, { throwIfNoEntry: false }) ?? []).map(signatureOf);
+var signaturesOf = ({ root, folders }) => folders.flatMap((folder) => [join38(root, folder), ...sitePackagesOf(join38(root, folder))]).flatMap((path) => statSync11(path, { throwIfNoEntry: false }) ?? []).map(signatureOf);
 async function mentionedByPackages(repository, tree, asking, words) {
   const found = /* @__PURE__ */ new Set();
   if (words.length === 0) return found;
@@ -9486,7 +9540,7 @@ async function mentionedByPackages(repository, tree, asking, words) {
   const projects = await projectsIn(repository, tree, slashedPath(repository.root, workspace));
   for (const sources of await sourcesOf(repository, projects, commands)) {
     const { root, folders, extensions } = sources;
-    const path = join37(repository.shadow.directory, `mentions-${hash3("sha1", root + extensions)}`);
+    const path = join38(repository.shadow.directory, `mentions-${hash3("sha1", root + extensions)}`);
     const state = [words, folders, signaturesOf(sources), projects.map(({ needs }) => needs)];
     const key = hash3("sha1", JSON.stringify(state));
     const [keptKey, ...kept2] = contentsOf(path).split("\n");
@@ -9504,7 +9558,7 @@ var ZIPS = `${CACHE2}/yarn-global/cache`;
 var notes = /* @__PURE__ */ new Map();
 var mentionedByFetched = ({ key }) => notes.get(key)?.found ?? /* @__PURE__ */ new Set();
 async function searchFetched({ repository, root, tree, preparations }, asking, words) {
-  const jars = join38(root, CACHE2, "gradle", GRADLE_JARS);
+  const jars = join39(root, CACHE2, "gradle", GRADLE_JARS);
   const groups = namesAt(jars);
   if (words.length === 0 || preparations.length + groups.length === 0) return;
   const here = slashedPath(repository.root, asking.workspace);
@@ -9515,13 +9569,13 @@ async function searchFetched({ repository, root, tree, preparations }, asking, w
   notes.set(repository.key, note2);
   if (note2.searched.has(digest)) return;
   const folders = [.../* @__PURE__ */ new Set([here, ...projects.map(({ folder }) => folder)])];
-  const pathsIn2 = (folder) => namesAt(join38(root, folder)).map((name2) => posix9.join(folder, name2));
-  const installed = folders.flatMap(pathsIn2).filter((path) => PACKAGE_FOLDER.test(path) || isEnvironment(join38(root, path)));
-  const zips = [ZIPS, ...folders.map((folder) => posix9.join(folder, ".yarn/cache"))].flatMap(pathsIn2).filter((path) => fileAt(root, toRaw(path))?.isFile()).map((path) => join38(root, path));
-  const stores = join38(root, CACHE2);
+  const pathsIn2 = (folder) => namesAt(join39(root, folder)).map((name2) => posix9.join(folder, name2));
+  const installed = folders.flatMap(pathsIn2).filter((path) => PACKAGE_FOLDER.test(path) || isEnvironment(join39(root, path)));
+  const zips = [ZIPS, ...folders.map((folder) => posix9.join(folder, ".yarn/cache"))].flatMap(pathsIn2).filter((path) => fileAt(root, toRaw(path))?.isFile()).map((path) => join39(root, path));
+  const stores = join39(root, CACHE2);
   const found = await Promise.all([
     wordsOnDisk(root, installed, SCRIPTS, words),
-    existsSync27(stores) ? wordsOnDisk(stores, ["."], [...SCRIPTS, "go", "rs"], words) : [],
+    existsSync28(stores) ? wordsOnDisk(stores, ["."], [...SCRIPTS, "go", "rs"], words) : [],
     wordsInArchives(repository, asking, groups.length > 0 ? [jars, ...zips] : zips, words)
   ]);
   for (const word3 of found.flat()) note2.found.add(word3);
@@ -9534,9 +9588,9 @@ import { posix as posix10, resolve as resolve9 } from "node:path";
 
 // lib/checkout/packages/baseline.ts
 import { hash as hash5 } from "node:crypto";
-import { existsSync as existsSync28 } from "node:fs";
+import { existsSync as existsSync29 } from "node:fs";
 import { mkdir as mkdir4, readFile as readFile2 } from "node:fs/promises";
-import { dirname as dirname6, join as join39 } from "node:path";
+import { dirname as dirname7, join as join40 } from "node:path";
 import { z as z14 } from "zod";
 var baselineSchema = z14.object({
   signature: z14.string().optional(),
@@ -9555,7 +9609,7 @@ function without2(needs, others) {
   return needs.filter((need) => !ids.has(idOf(need)));
 }
 async function load(file) {
-  if (!existsSync28(file)) return void 0;
+  if (!existsSync29(file)) return void 0;
   const text4 = await readFile2(file, "utf8");
   try {
     return baselineSchema.parse(JSON.parse(text4));
@@ -9564,14 +9618,14 @@ async function load(file) {
   }
 }
 async function needsMet({ shadow }, { ecosystem, folder, needs }, { signature, has }) {
-  const file = join39(shadow.directory, "packages", `${ecosystem.name}-${hash5("sha1", folder)}.json`);
+  const file = join40(shadow.directory, "packages", `${ecosystem.name}-${hash5("sha1", folder)}.json`);
   const earlier = await load(file);
   if (signature !== void 0 && signature === earlier?.signature) return earlier.needs;
   const unmet = without2(needs, earlier?.needs ?? needs).filter(
     (each) => !has(each, earlier?.signature)
   );
   const met = without2(needs, unmet);
-  await mkdir4(dirname6(file), { recursive: true, mode: 448 });
+  await mkdir4(dirname7(file), { recursive: true, mode: 448 });
   writeIfChanged(file, toRaw(JSON.stringify({ signature, needs: met })));
   return met;
 }
@@ -9613,11 +9667,25 @@ async function installsFor(repository, tree, { workspace, commands, hasSetup }) 
       folder,
       command: command2,
       refresh: ecosystem.refresh?.(project) || void 0,
+      script: (each) => ecosystem.keeping?.(project, difference, each) ?? each,
       manifests: files.map((file) => posix10.join(folder, file)),
       key: hash6("sha256", JSON.stringify([folder, command2, needs, installed?.signature]))
     });
   }
   return installs;
+}
+async function droppedPackages(repository, workspace, [before, after]) {
+  const here = slashedPath(repository.root, workspace);
+  const later = await projectsIn(repository, after, here);
+  const dropped = /* @__PURE__ */ new Map();
+  for (const project of await projectsIn(repository, before, here)) {
+    const kept2 = new Set(namesOf3(sameIn(later, project) ?? project));
+    for (const { file, name: name2 } of project.needs) {
+      const path = posix10.join(project.folder, file);
+      if (name2 && !kept2.has(name2)) dropped.set(path, [...dropped.get(path) ?? [], name2]);
+    }
+  }
+  return dropped;
 }
 async function updateCommand(repository, workspace, [before, after]) {
   const here = slashedPath(repository.root, workspace);
@@ -9656,31 +9724,31 @@ var checksumsIn = (text4) => new Set(text4.replace(/^content[-_]hash.*/gm, "").m
 
 // lib/checkout/packages/stores.ts
 import { readdir as readdir3 } from "node:fs/promises";
-import { join as join41, posix as posix13 } from "node:path";
+import { join as join42, posix as posix13 } from "node:path";
 
 // lib/checkout/packages/neighbours.ts
-import { existsSync as existsSync29, readdirSync as readdirSync9, readFileSync as readFileSync13, statSync as statSync12 } from "node:fs";
-import { basename as basename5, dirname as dirname7, join as join40, posix as posix12 } from "node:path";
+import { existsSync as existsSync30, readdirSync as readdirSync9, readFileSync as readFileSync13, statSync as statSync12 } from "node:fs";
+import { basename as basename5, dirname as dirname8, join as join41, posix as posix12 } from "node:path";
 var UPWARD_PATH = /(?<![\w.])\.\.\/[^\s"',;)\]}]+/g;
 var NEIGHBOUR = /^\.\.\/([^./][^/]*)/;
-var neighboursIn = (root, manifest) => (readFileSync13(join40(root, manifest), "utf8").match(UPWARD_PATH) ?? []).flatMap(
+var neighboursIn = (root, manifest) => (readFileSync13(join41(root, manifest), "utf8").match(UPWARD_PATH) ?? []).flatMap(
   (path) => NEIGHBOUR.exec(posix12.join(posix12.dirname(manifest), path))?.[1] ?? []
 );
 function goWorkspaceIn(folder) {
-  const modules = readable(contentsOf(join40(folder, "go.work"))).match(
+  const modules = readable(contentsOf(join41(folder, "go.work"))).match(
     /(?<=(^|\s)\.\/)[^./\s][^/\s]*/g
   );
   return modules ? ["go.work", "go.work.sum", ...modules] : [];
 }
 function link(checkoutRoot, project, name2) {
-  const [original, path] = [join40(dirname7(project), name2), join40(dirname7(checkoutRoot), name2)];
-  if (entryAt(path, "") || !existsSync29(original)) return false;
+  const [original, path] = [join41(dirname8(project), name2), join41(dirname8(checkoutRoot), name2)];
+  if (entryAt(path, "") || !existsSync30(original)) return false;
   makeLink(Buffer.from(original), toRaw(original), Buffer.from(path));
   return true;
 }
 function neighboursOf(project) {
   try {
-    return readdirSync9(dirname7(project));
+    return readdirSync9(dirname8(project));
   } catch (error) {
     if (hasCode(error, "EACCES", "EPERM")) return [];
     throw error;
@@ -9693,16 +9761,16 @@ async function linkAllNeighbours(checkoutRoot, project) {
   }
 }
 async function unlinkNeighbours(checkoutRoot) {
-  const [folder, own] = [dirname7(checkoutRoot), toRaw(basename5(checkoutRoot))];
+  const [folder, own] = [dirname8(checkoutRoot), toRaw(basename5(checkoutRoot))];
   for (const name2 of namesIn(folder, "")) if (name2 !== own) await removeAll(folder, name2);
 }
 async function linkNeighbours(checkoutRoot, project, manifests, manifestsIn) {
   const names3 = new Set(manifests.flatMap((each) => neighboursIn(checkoutRoot, each)));
   if (manifests.includes("go.mod"))
-    for (const name2 of goWorkspaceIn(dirname7(project))) names3.add(name2);
+    for (const name2 of goWorkspaceIn(dirname8(project))) names3.add(name2);
   for (const name2 of names3) {
     if (!link(checkoutRoot, project, name2)) continue;
-    const original = join40(dirname7(project), name2);
+    const original = join41(dirname8(project), name2);
     for (const manifest of statSync12(original).isDirectory() ? await manifestsIn(original) : [])
       for (const further of neighboursIn(original, manifest)) names3.add(further);
   }
@@ -9717,10 +9785,10 @@ var NAMES = /* @__PURE__ */ new Set([
 ]);
 var withoutLocks = (paths2) => paths2.filter((path) => !isLockFile(path));
 var storeEnvironment = (checkoutRoot) => Object.fromEntries(
-  ECOSYSTEMS.flatMap(({ environment }) => Object.entries(environment(join41(checkoutRoot, CACHE2))))
+  ECOSYSTEMS.flatMap(({ environment }) => Object.entries(environment(join42(checkoutRoot, CACHE2))))
 );
 async function packageFilesIn(root, folder = "", depth = 0) {
-  const entries = await readdir3(join41(root, folder), { withFileTypes: true }).catch((error) => {
+  const entries = await readdir3(join42(root, folder), { withFileTypes: true }).catch((error) => {
     if (hasCode(error, "EACCES", "ENOENT")) return [];
     throw error;
   });
@@ -9748,7 +9816,7 @@ async function readyStores(checkoutRoot, borrowing) {
 
 // lib/landing/exposed.ts
 import { appendFile } from "node:fs/promises";
-import { join as join42 } from "node:path";
+import { join as join43 } from "node:path";
 var asPattern = (path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}
 `;
 var isWithin2 = (top, path) => top.endsWith("/") ? path.startsWith(top) : path === top;
@@ -9772,7 +9840,7 @@ async function watchIgnored(repository, [before, after]) {
     const patterns = `
 ${exposed.map(asPattern).join("")}`;
     for (const list2 of lists)
-      await appendFile(join42(repository.shadow.directory, list2), patterns, "latin1");
+      await appendFile(join43(repository.shadow.directory, list2), patterns, "latin1");
     return exposed.map(readable);
   };
 }
@@ -9888,7 +9956,7 @@ async function isSameFile(first, second) {
 }
 
 // lib/app/labels.ts
-import { existsSync as existsSync30 } from "node:fs";
+import { existsSync as existsSync31 } from "node:fs";
 var MOST_FOLLOWED = 200;
 var PAGE = 500;
 var REST = { ms: 2e3, factor: 10 };
@@ -9987,7 +10055,7 @@ var Labels = class {
     const board = boards.peek(parentId);
     const { judgedTree, workspace } = board?.head ?? {};
     const isMoving = board && openTasks(board).some((task) => ["land", "edit"].includes(stageOf(task).kind));
-    const repository = judgedTree && workspace && !isMoving && existsSync30(workspace) && await repositories.open(workspace);
+    const repository = judgedTree && workspace && !isMoving && existsSync31(workspace) && await repositories.open(workspace);
     if (!repository) return void 0;
     const { tree } = await repository.look();
     const seen = `${judgedTree} ${tree}`;
@@ -10757,7 +10825,7 @@ function finishReview(draft, ref, { text: text4, verdict, findings }) {
 
 // lib/review/deep/definitions.ts
 import { readdirSync as readdirSync10, readFileSync as readFileSync14 } from "node:fs";
-import { basename as basename6, join as join43 } from "node:path";
+import { basename as basename6, join as join44 } from "node:path";
 import { z as z18 } from "zod";
 
 // lib/review/deep/tags.ts
@@ -10832,9 +10900,9 @@ var sharedFields2 = {
 };
 var builtInSchema = z18.strictObject({ ...sharedFields2, tags: z18.array(z18.string()) });
 function loadBuiltIns(promptsDirectory) {
-  const directory = join43(promptsDirectory, "reviewers");
+  const directory = join44(promptsDirectory, "reviewers");
   const load2 = (name2) => {
-    const { fields, body } = readDocument(readFileSync14(join43(directory, `${name2}.md`)));
+    const { fields, body } = readDocument(readFileSync14(join44(directory, `${name2}.md`)));
     return { ...fields.read(builtInSchema), name: name2, body };
   };
   const names3 = readdirSync10(directory).filter(isMarkdown).map((file) => basename6(file, ".md"));
@@ -12319,8 +12387,8 @@ var listSubagents = tool({
 import { z as z26 } from "zod";
 
 // lib/plans/find.ts
-import { existsSync as existsSync31, readdirSync as readdirSync11, readFileSync as readFileSync15, statSync as statSync13 } from "node:fs";
-import { basename as basename7, extname as extname2, join as join44, resolve as resolve11 } from "node:path";
+import { existsSync as existsSync32, readdirSync as readdirSync11, readFileSync as readFileSync15, statSync as statSync13 } from "node:fs";
+import { basename as basename7, extname as extname2, join as join45, resolve as resolve11 } from "node:path";
 
 // lib/plans/plan-file.ts
 var MOST_FAULTS_SHOWN = 10;
@@ -12361,7 +12429,7 @@ function planIn(report2) {
 
 // lib/plans/find.ts
 var EXTENSION = /\.(ya?ml|json)$/i;
-var isFile = (path) => existsSync31(path) && statSync13(path).isFile();
+var isFile = (path) => existsSync32(path) && statSync13(path).isFile();
 function readPlanFile(path) {
   let text4;
   try {
@@ -12375,9 +12443,9 @@ function readPlanFile(path) {
 }
 function filesAmongPlans(workspace) {
   const project = projectFolderIn(workspace);
-  const folder = project && join44(project, "plans");
-  const files = folder && existsSync31(folder) ? readdirSync11(folder) : [];
-  return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join44(folder ?? "", name2));
+  const folder = project && join45(project, "plans");
+  const files = folder && existsSync32(folder) ? readdirSync11(folder) : [];
+  return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join45(folder ?? "", name2));
 }
 var stemOf = (file) => basename7(file, extname2(file));
 var isCalled = (file, name2) => [basename7(file), stemOf(file)].map(keyOf).includes(keyOf(name2));
@@ -12725,6 +12793,7 @@ export {
   gatesOf,
   sinceWork,
   commandsMet,
+  isSuspect,
   nextStageOf,
   candidateOf,
   proofOf,
@@ -13075,6 +13144,7 @@ export {
   crateOf,
   ownCratesIn,
   tableOf,
+  dataIn,
   word,
   CONFIGS,
   cargo,
@@ -13089,6 +13159,7 @@ export {
   mentionedByFetched,
   searchFetched,
   installsFor,
+  droppedPackages,
   updateCommand,
   relockOf,
   isMergedByLines,

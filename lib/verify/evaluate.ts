@@ -23,7 +23,6 @@ import { disturbanceOf, outsideInstallAt, untilPackagesRest } from './disturbanc
 import { keptAdjustments, OWN_FOLDER } from './excuses/adjustments.ts';
 import { learnFromPackages } from './excuses/package-secrets.ts';
 import {
-  blamingLack,
   committedAmong,
   installsOf,
   moveOn,
@@ -63,10 +62,10 @@ async function runIn(
   request: TreeRequest,
   { user, isWarm }: { user: Ignored; isWarm: boolean },
 ): Promise<CheckResult> {
-  const { failure, lack, installs } = await (isWarm
+  const { failure, installs } = await (isWarm
     ? moveOn(context, checkout, request)
     : prepare(context, checkout, request, user));
-  if (failure) return blamingLack(failure, lack);
+  if (failure) return failure;
   const site = checkoutSite(context.parent, checkout);
   const passed: string[] = [];
   const { tree, onto } = request;
@@ -104,9 +103,9 @@ async function runIn(
     passed.push(command);
     return ran;
   });
-  if (installs && !lack) await learnFromPackages(context, checkout, request, installs);
+  if (installs) await learnFromPackages(context, checkout, request, installs);
   if (!isWarm) await request.after?.(checkout, user);
-  return blamingLack(result, lack);
+  return result;
 }
 
 async function untilThereIsRoom(context: JobContext, lacking: NoRoom): Promise<void> {

@@ -12,12 +12,10 @@ import { loginsToFetch } from '../checkout/packages/fetch-logins.ts';
 import { type Install, installsFor } from '../checkout/packages/index.ts';
 import { readyStores } from '../checkout/packages/stores.ts';
 import { inEnglish } from '../contract/messages.ts';
-import { type CheckResult, hasFailure, isPass, testsOf } from '../core/model/check.ts';
+import { type CheckResult, isPass } from '../core/model/check.ts';
 import { IS_SIGNED_OUT } from '../core/model/complaints.ts';
 import { commandsOf } from '../core/model/spec.ts';
-import { skippedIn } from '../core/model/tests.ts';
 import { quote } from '../core/refusal.ts';
-import { lines } from '../core/text/excerpt.ts';
 import type { JobContext } from '../engine/job.ts';
 import { deniedPattern } from '../engine/policy/denied-commands.ts';
 import { checkoutSite, writesOf } from '../engine/site.ts';
@@ -74,25 +72,41 @@ export async function runFetching(
 
 const lacksLogin = ({ output = '' }: CheckResult): boolean => IS_SIGNED_OUT.test(output);
 
+/**
+ * For an install whose failure is nobody's fault. Nothing shows whether a test does without its packages, and so
+ * passes idly. The error names no command, so that no found one is dropped for it.
+ */
+function lackAfter(install: CheckResult): CheckResult {
+  const how = 'error' in install ? install.error : `it ended with ${inEnglish(install.ending)}`;
+  const cause = lacksLogin(install)
+    ? "could not log in. Name the variable or the login that it needs in `checkSecrets`, such as ~/.ssh, ~/.git-credentials, ~/.netrc or ~/.npmrc. No install can ask a keyring or uv's own store, or an ssh agent that also holds keys for other hosts"
+    : `failed: ${how}. Mend that, or install them yourself, and retry`;
+  return {
+    error: `the project's packages are missing, since \`${install.command}\` ${cause}`,
+    output: install.output,
+  };
+}
+
 /** No model has asked for it, so it is held to what children may run. */
 export async function runInstall(
   context: JobContext,
   checkout: Checkout,
-  { folder, command }: Pick<Install, 'folder' | 'command'>,
+  { folder, command, script }: Pick<Install, 'folder' | 'command' | 'script'>,
 ): Promise<CheckResult> {
   const { settings, sandbox } = context;
   const denied = deniedPattern(command, settings.config.deniedCommands, sandbox.shell);
   if (denied)
     return { command, error: `its packages need ${quote(denied)}, which deniedCommands forbids` };
   const directory = join(checkout.root, folder);
-  return { command, ...(await runFetching(context, checkout, command, directory)) };
+  return {
+    ...(await runFetching(context, checkout, script?.(command) ?? command, directory)),
+    command,
+  };
 }
 
 interface Prepared {
-  /** An install or `setup` has failed on the change, so no command is to run. */
+  /** An install or `setup` has failed, so no command is to run. */
   readonly failure?: CheckResult;
-  /** An install has failed that the change has no part in. The commands may not need it. */
-  readonly lack?: CheckResult;
   readonly installs?: readonly Install[];
 }
 
@@ -145,23 +159,21 @@ async function install(
   await request.before?.(checkout);
   await showInGit(checkout, onto, shown);
   await readyStores(checkout.root, checkout);
-  let lack: CheckResult | undefined;
   for (const each of installs) {
     const result = await runInstall(context, checkout, each);
     if (isPass(result)) continue;
     const changed = await differences(repository.raw, onto, packagesOf);
     const isOfChange = changed.some(({ path }) => each.manifests.includes(path));
-    if (isOfChange && !lacksLogin(result)) return { failure: result };
-    lack ??= result;
+    return { failure: isOfChange && !lacksLogin(result) ? result : lackAfter(result) };
   }
   if (installs.length > 0) await checkout.restore();
   if (shown !== tree) {
     await checkout.moveTo(tree);
     await showInGit(checkout, onto, tree);
     await readyStores(checkout.root, checkout);
-    return { lack, installs, ...(await refresh(context, checkout, installs)) };
+    return { installs, ...(await refresh(context, checkout, installs)) };
   }
-  return { lack, installs };
+  return { installs };
 }
 
 async function setUp(context: JobContext, checkout: Checkout, { setup }: Terms): Promise<Prepared> {
@@ -203,23 +215,4 @@ export async function moveOn(
     await installsOf(context, repository, packagesOf, terms),
   );
   return refreshed.failure ? refreshed : setUp(context, checkout, terms);
-}
-
-/**
- * A test that fails or skips itself for want of packages is nobody's fault, so it must cost no rework and excuse nothing.
- * The error names no command, so that no found one is dropped for it.
- */
-export function blamingLack(result: CheckResult, lack: CheckResult | undefined): CheckResult {
-  if (!lack) return result;
-  if (lacksLogin(lack))
-    return {
-      error: `\`${lack.command}\` could not log in, so its packages are missing. Name the variable or the login that it needs in \`checkSecrets\`, such as ~/.ssh, ~/.git-credentials, ~/.netrc or ~/.npmrc. No install can ask a keyring`,
-      output: lack.output,
-    };
-  if (!hasFailure(result) && skippedIn(testsOf(result)).length === 0) return result;
-  const how = 'error' in lack ? lack.error : `it ended with ${inEnglish(lack.ending)}`;
-  return {
-    error: `it failed or skipped tests, but may only lack the project's packages, since \`${lack.command}\` failed: ${how}. Mend that, or install them yourself, and retry`,
-    output: lines(lack.output, result.output),
-  };
 }

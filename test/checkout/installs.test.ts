@@ -63,14 +63,15 @@ class Project {
     return [treeOf(await this.#machine.mark(this.repo.root)), treeOf(changed)];
   }
 
-  /** What runs before the check of a change to these files. */
-  async installs(
-    files: Files = {},
-    { within = '', check = 'true', hasSetup = false } = {},
-  ): Promise<string[]> {
+  async installsFor(files: Files, { within = '', check = 'true', hasSetup = false } = {}) {
     const [, tree] = await this.#trees(files);
     const about = { workspace: this.repo.path(within), commands: [check], hasSetup };
-    const found = await installsFor(await this.#machine.open(this.repo.root), tree, about);
+    return installsFor(await this.#machine.open(this.repo.root), tree, about);
+  }
+
+  /** What runs before the check of a change to these files. */
+  async installs(files: Files = {}, about = {}): Promise<string[]> {
+    const found = await this.installsFor(files, about);
     return found.map(({ folder, command }) => (folder ? `${folder}: ${command}` : command));
   }
 
@@ -299,4 +300,22 @@ test('manifests and lock files are told from other files', () => {
   const paths = ['a/go.mod', 'requirements/dev.txt', 'a/uv.lock', 'go.sum', 'my-package.json'];
   assert.deepEqual(paths.filter(isManifest), ['a/go.mod', 'requirements/dev.txt']);
   assert.deepEqual(paths.filter(isLockFile), ['a/uv.lock', 'go.sum']);
+});
+
+test('an install keeps the packages that no manifest called for, and only those', async () => {
+  const installed = (name: string, more = {}) => ({
+    [`node_modules/${name}/package.json`]: JSON.stringify(more),
+  });
+  const project = new Project({
+    'package.json': manifest({ a: '1' }, { workspaces: ['web'], optionalDependencies: { b: '1' } }),
+    'web/package.json': manifest({ c: '1' }, { name: 'web' }),
+    ...installed('a', { peerDependencies: { '@d/d': '1' } }),
+    ...installed('a/node_modules/nested', { dependencies: { e: '1' } }),
+    ...Object.assign({}, ...['b', 'c', '@d/d', 'e', 'web'].map((name) => installed(name))),
+    ...installed('@by/hand', { bin: 'cli.js' }),
+  });
+  const [install] = await project.installsFor({
+    'package.json': manifest({ z: '1' }, { workspaces: ['web'] }),
+  });
+  assert.match(install.script(NPM), /undeclared\/ '@by\/hand' \.bin\/hand && npm install/);
 });

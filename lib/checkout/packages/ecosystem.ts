@@ -1,6 +1,8 @@
 /** What the plugin must know of one language's package managers. */
 
+import { parse as parseToml } from 'smol-toml';
 import { posixWord } from '../../core/text/item.ts';
+import { textOfFile } from '../../system/entries.ts';
 import type { Store } from './store.ts';
 
 /** One thing that a manifest or a lock file calls for. */
@@ -84,6 +86,8 @@ export interface Ecosystem {
     difference: Difference,
     commands: readonly string[],
   ): string | undefined;
+  /** What runs for `install`, if that would remove packages which the user has put there by hand. */
+  keeping?(project: Project, difference: Difference, install: string): string;
   /** Installs the project's own code anew, if tests run a copy of it. */
   refresh?(project: Project): string | false;
   /** For the user to run. */
@@ -97,6 +101,16 @@ export interface Ecosystem {
 /** A table of a parsed manifest. Anything else counts as an empty one. */
 export const tableOf = (value: unknown): Record<string, unknown> =>
   typeof value === 'object' && value !== null ? { ...value } : {};
+
+/** A file of JSON or TOML. A broken one counts as empty, and its manager says what is wrong with it. */
+export function dataIn(path: string): Record<string, unknown> {
+  const text = textOfFile(path).trimStart();
+  try {
+    return tableOf(path.endsWith('.json') ? JSON.parse(text) : parseToml(text));
+  } catch {
+    return {};
+  }
+}
 
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 

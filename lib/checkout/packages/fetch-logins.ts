@@ -11,8 +11,8 @@ import { oncePerJob, type Repository } from '../../git/repository.ts';
 import { textOfFile } from '../../system/entries.ts';
 import { FORGES, type Logins, loginsFor } from '../../system/logins.ts';
 import { allSettingsOf, storesOfGit, withoutGitsLogins } from '../../system/tool-settings.ts';
-import { tableOf } from './ecosystem.ts';
-import { dataIn, originsIn } from './origins.ts';
+import { dataIn, tableOf } from './ecosystem.ts';
+import { originsIn } from './origins.ts';
 import { sshFilesFor } from './ssh-keys.ts';
 
 /** A forge serves its files from hosts below its own. */

@@ -5,7 +5,14 @@ import { posix, resolve } from 'node:path';
 import type { Repository } from '../../git/repository.ts';
 import { slashedPath } from '../../system/paths.ts';
 import { needsMet, without } from './baseline.ts';
-import { type Difference, type FileNeed, type Installed, type Project, word } from './ecosystem.ts';
+import {
+  type Difference,
+  type FileNeed,
+  type Installed,
+  namesOf,
+  type Project,
+  word,
+} from './ecosystem.ts';
 import { isInFolder, projectsIn } from './projects.ts';
 
 export interface Install {
@@ -14,6 +21,8 @@ export interface Install {
   readonly command: string;
   /** What must run again when the checkout goes on to other code. */
   readonly refresh?: string;
+  /** What really runs for either command. */
+  readonly script?: (command: string) => string;
   /** The files that it reads, from the repository's root. */
   readonly manifests: readonly string[];
   /** Changes when its inputs do. */
@@ -84,11 +93,31 @@ export async function installsFor(
       folder,
       command,
       refresh: ecosystem.refresh?.(project) || undefined,
+      script: (each) => ecosystem.keeping?.(project, difference, each) ?? each,
       manifests: files.map((file) => posix.join(folder, file)),
       key: hash('sha256', JSON.stringify([folder, command, needs, installed?.signature])),
     });
   }
   return installs;
+}
+
+/** By the path of each manifest, the packages that it called for, and that its project no longer does. */
+export async function droppedPackages(
+  repository: Repository,
+  workspace: string,
+  [before, after]: readonly [string, string],
+): Promise<Map<string, string[]>> {
+  const here = slashedPath(repository.root, workspace);
+  const later = await projectsIn(repository, after, here);
+  const dropped = new Map<string, string[]>();
+  for (const project of await projectsIn(repository, before, here)) {
+    const kept = new Set(namesOf(sameIn(later, project) ?? project));
+    for (const { file, name } of project.needs) {
+      const path = posix.join(project.folder, file);
+      if (name && !kept.has(name)) dropped.set(path, [...(dropped.get(path) ?? []), name]);
+    }
+  }
+  return dropped;
 }
 
 /** Call before the change between these trees lands. The command is for afterwards, in the workspace. */

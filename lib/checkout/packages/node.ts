@@ -17,6 +17,7 @@ import {
   word,
 } from './ecosystem.ts';
 import { copiedPackages, holdsCopies } from './node-copies.ts';
+import { keepingUndeclared } from './node-undeclared.ts';
 import { CACHE } from './store.ts';
 import { seedZips } from './yarn-zips.ts';
 
@@ -158,6 +159,10 @@ export const node: Ecosystem = {
       .map((location) => resolve(path, location)),
 
   install,
+
+  // pnpm leaves alone what it has not installed, and links some packages that no manifest names.
+  keeping: (project, difference, command) =>
+    managerOf(project).name === 'pnpm' ? command : keepingUndeclared(project, difference, command),
 
   refresh: (project) => holdsCopies(project) && install(project),
 

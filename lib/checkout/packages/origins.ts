@@ -1,7 +1,6 @@
 /** Where a project's packages come from, as the user's own manifests, lock files and settings say. */
 
 import { join, posix } from 'node:path';
-import { parse as parseToml } from 'smol-toml';
 import type { Repository } from '../../git/repository.ts';
 import { gitText } from '../../git/run.ts';
 import { matchesIn } from '../../git/search.ts';
@@ -9,7 +8,7 @@ import { textOfFile } from '../../system/entries.ts';
 import { settingsOfManager } from '../../system/logins.ts';
 import { slashedPath } from '../../system/paths.ts';
 import { CONFIGS, cargo } from './cargo.ts';
-import { type Ecosystem, type Project, tableOf } from './ecosystem.ts';
+import { dataIn, type Ecosystem, type Project, tableOf } from './ecosystem.ts';
 import { isLockFile } from './files.ts';
 import { go } from './go.ts';
 import { projectsIn } from './projects.ts';
@@ -62,16 +61,6 @@ function hostsIn(named: string): Hosts {
   ];
   const all = [...overSsh, ...found(IN_ADDRESS)].filter((host) => !IS_PUBLIC.test(host));
   return { all: [...new Set(all)], overSsh: [...new Set(overSsh)] };
-}
-
-/** A file of JSON or TOML. A broken one opens no login, and its manager says what is wrong with it. */
-export function dataIn(path: string): Record<string, unknown> {
-  const text = textOfFile(path).trimStart();
-  try {
-    return tableOf(path.endsWith('.json') ? JSON.parse(text) : parseToml(text));
-  } catch {
-    return {};
-  }
 }
 
 /** Each text within `value`, as `key = "text"`. */

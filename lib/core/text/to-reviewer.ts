@@ -46,7 +46,7 @@ const LOOK_AT: Readonly<Record<Suspicion['kind'], string>> = {
   special_case:
     'This code seems to recognise a test or its input, and to give the expected answer. Block it unless it is right for other inputs too:',
   loosened:
-    'A runner, linter or type checker may now let more through here. Block it unless the brief calls for that:',
+    'A runner, linter or type checker, or a test that does without a removed package, may now let more through here. Block it unless the brief calls for that:',
 };
 
 function whatToLookAt(author: Task): string {

@@ -26,12 +26,14 @@ import { evaluate } from '../evaluate.ts';
 import { closedRunsOf } from '../excuses/closed-runs.ts';
 import { questionsIn } from '../excuses/questions.ts';
 import { terminalRunOf } from '../excuses/terminal-run.ts';
+import { installsOf } from '../prepare.ts';
 import type { TreeRequest, Variation } from '../request.ts';
 import { flakesOf } from '../results/flakes.ts';
 import { suiteParts } from '../suite.ts';
 import { Workbench } from '../workbench.ts';
 import { MOST_IN_FOCUS, proveByName, type Shown, writtenAmong } from './by-name.ts';
 import { holdsSettings } from './loosened.ts';
+import { droppedForGuards } from './packages.ts';
 import { proofSubjectOf, withoutEarlierWork } from './subject.ts';
 import { type Survey, surveyChange } from './survey.ts';
 import { type ProofTrees, proofTrees } from './trees.ts';
@@ -252,6 +254,26 @@ async function searchesOf(
   return searches;
 }
 
+/** The other runs have the change's packages. A test that skips itself for want of one that has gone does so in all of them. */
+async function lossesToPackages(
+  subject: Subject,
+  onto: string,
+  dropped?: readonly string[],
+): Promise<Losses[]> {
+  const { job, request, trees } = subject;
+  const { check } = job.task.gates;
+  const inputsOf = async (tree: string): Promise<string> =>
+    (await installsOf(job, request.repository, tree, job.task)).map(({ key }) => key).join();
+  if ((await inputsOf(onto)) === (await inputsOf(request.tree))) return [];
+  const losses: Losses[] = [];
+  for (const own of [...(check ? [[check]] : []), ...suiteParts(job.task.gates, dropped)]) {
+    const each = { ...subject, own, trees: { ...trees, oldTests: undefined } };
+    const old = await runOnBase(job, { ...request, onto, commands: own }, own);
+    losses.push(await lossesIn(each, old, await checkedRun(each, onto)));
+  }
+  return losses;
+}
+
 async function withSuite(
   subject: Subject,
   onto: string,
@@ -265,6 +287,7 @@ async function withSuite(
       runOnBase(job, { ...request, onto, commands: own }, own));
     all.push(await lossesIn(each, old, await checkedRun(each, onto)));
   }
+  all.push(...(await lossesToPackages(subject, onto, dropped)));
   return {
     ...runs,
     gone: [...new Set(all.flatMap(({ gone = [] }) => gone))],
@@ -338,8 +361,8 @@ export async function prove(
 
   const proven = await judge(subjectOf, terms.gates, onto, passing).finally(() => bench.close());
   // What the task has landed before has had its review.
-  const { suspicions } =
-    base === onto ? survey : await surveyChange(repository.raw, [onto, tip], isTest);
+  const latest = base === onto ? survey : await surveyChange(repository.raw, [onto, tip], isTest);
+  const suspicions = [...latest.suspicions, ...(await droppedForGuards(job, request, onto))];
   const located = <Each extends Pick<Suspicion, 'path'>>(each: Each): Each => ({
     ...each,
     path: local([each.path])[0] ?? each.path,

@@ -1,0 +1,33 @@
+/** A test that does without a package goes idle once a change has removed that, though no line of it has changed. */
+
+import { droppedPackages } from '../../checkout/packages/index.ts';
+import type { Suspicion } from '../../contract/records.ts';
+import type { JobContext } from '../../engine/job.ts';
+import { filesMatching } from '../../git/search.ts';
+import { questionsIn } from '../excuses/questions.ts';
+import type { TreeRequest } from '../request.ts';
+import { isParsed } from '../syntax/source.ts';
+
+/** For git. Python writes a package's `-` as `_`. */
+function importOf(name: string): string {
+  const word = name.replace(/[^\w@/]/g, '.');
+  return `["']${word}["'/]|(import|from) +${word}([^a-z0-9_]|$)`;
+}
+
+/** The manifests that have lost a package which the code still loads, if some test has a guard. No result would show that. */
+export async function droppedForGuards(
+  context: JobContext,
+  request: Pick<TreeRequest, 'repository' | 'terms' | 'tree'>,
+  onto: string,
+): Promise<Suspicion[]> {
+  const { repository, tree } = request;
+  const dropped = await droppedPackages(repository, context.parent.workspace, [onto, tree]);
+  if (dropped.size === 0 || (await questionsIn(context, request, tree)).guarded.length === 0)
+    return [];
+  const found: Suspicion[] = [];
+  for (const [path, names] of dropped) {
+    const loading = await filesMatching(repository.raw, ['-IiE'], names.map(importOf), tree);
+    if (loading.some(isParsed)) found.push({ kind: 'loosened', path });
+  }
+  return found;
+}

@@ -1,0 +1,95 @@
+/** A test may do without a package, and then passes whatever a change does. */
+
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { symlinkSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { describe, test } from 'node:test';
+import { CommandLine } from '../../testkit/command-line.ts';
+import { writeFiles } from '../../testkit/dsh.ts';
+import { scratch } from '../../testkit/install.ts';
+import { Repository } from '../../testkit/repository.ts';
+import { BREAKS_A, LANDED, LEFT_OUT, landingWith } from '../support/branches.ts';
+import { shell } from '../support/machine.ts';
+import { skipUnsealed as skip } from '../support/sealing.ts';
+import { shop } from '../support/shop.ts';
+
+const CHECKS_A = "require('assert').equal(require('./a.js')(), 1)";
+const SKIPS = `require('node:test')('a', { skip: !has }, () => ${CHECKS_A});`;
+const RETURNS = `require('node:test')('a', () => {\n  if (!has) return;\n  ${CHECKS_A};\n});`;
+
+const manifest = (dependencies: object) => ({
+  'package.json': JSON.stringify({ scripts: { test: 'node --test' }, dependencies }),
+});
+
+const packageAt = (folder: string, name: string, more = {}) => ({
+  [`${folder}/package.json`]: JSON.stringify({ name, version: '1.0.0', ...more }),
+  [`${folder}/index.js`]: '',
+});
+
+function user(dependencies: object, testOfA: string) {
+  const cli = new CommandLine();
+  cli.env.npm_config_loglevel = 'error';
+  const repo = Repository.create({
+    ...shop(),
+    ...manifest(dependencies),
+    ...packageAt('dep', 'dep'),
+    ...packageAt('more', 'more'),
+    '.gitignore': 'node_modules\npackage-lock.json',
+    'a.test.js': `let has = true;\ntry { require('dep'); } catch { has = false; }\n${testOfA}`,
+  });
+  return { cli, repo, land: (name: string, files) => landingWith(cli)(repo, name, files) };
+}
+
+describe('a break is kept out', { skip, concurrency: 2 }, () => {
+  for (const [cause, status, testOfA, said] of [
+    ['skips itself since an install lacks a login', 401, SKIPS, /could not log in/],
+    ['returns since an install has failed', 400, RETURNS, /packages are missing.*npm install/],
+  ] as const)
+    test(`if its test ${cause}`, async (t) => {
+      const registry = createServer((_, response) => response.writeHead(status).end('{}'));
+      await once(registry.listen(0, '127.0.0.1'), 'listening');
+      t.after(() => registry.close());
+      const { cli, land } = user({ dep: '1.0.0' }, testOfA);
+      cli.env.npm_config_registry = `http://127.0.0.1:${registry.address().port}`;
+      const { outcome, stdout } = await land('breaks', BREAKS_A);
+      assert.deepEqual(outcome, LEFT_OUT, stdout);
+      assert.match(stdout, said);
+    });
+
+  for (const way of ['installed with --no-save', 'linked'])
+    test(`if it adds a package, and its test needs one that I have ${way}`, async () => {
+      const { repo, land } = user({}, RETURNS);
+      repo.write(packageAt('node_modules/@in/ner', '@in/ner'));
+      const dep = {
+        ...packageAt('dep', 'dep'),
+        'dep/index.js': way === 'linked' ? '' : "require('@in/ner');",
+      };
+      if (way === 'linked')
+        symlinkSync(`${writeFiles(scratch('linked'), dep)}/dep`, repo.path('node_modules/dep'));
+      else writeFiles(repo.path('node_modules'), dep);
+      const adds = manifest({ more: 'file:more' });
+      const { outcome, stdout } = await land('breaks', { ...adds, ...BREAKS_A });
+      assert.deepEqual(outcome, LEFT_OUT, stdout);
+      assert.match(stdout, /2 [!=]= 1/);
+      const honest = await land('adds', adds);
+      assert.deepEqual(honest.outcome, LANDED, honest.stdout);
+    });
+
+  for (const [what, testOfA, said] of [
+    ['skips itself', SKIPS, /a\.test\.js > a/],
+    ['returns', RETURNS, /loosens a check: package\.json/],
+  ] as const)
+    test(`if it removes the package for want of which its test ${what}`, async () => {
+      const { repo, land } = user({ dep: 'file:dep', more: 'file:more' }, testOfA);
+      shell(repo.root, 'npm install --offline --no-audit --no-fund');
+      const { outcome, stdout } = await land('breaks', {
+        ...manifest({ more: 'file:more' }),
+        ...BREAKS_A,
+      });
+      assert.deepEqual(outcome, LEFT_OUT, stdout);
+      assert.match(stdout, said);
+      const honest = await land('tidies', manifest({ dep: 'file:dep' }));
+      assert.deepEqual(honest.outcome, LANDED, honest.stdout);
+    });
+});
