@@ -7,7 +7,7 @@ import { entriesIn, textOfFile } from './entries.ts';
 import { settingsOf } from './logins.ts';
 import { isWithin } from './paths.ts';
 
-/** Whether the project fetches from a host, a scope or a registry of this name. */
+/** Whether the project fetches from this scope, from a registry of this name, or from below this address. */
 export type IsUsed = (name: string) => boolean;
 
 type Table = Record<string, unknown>;
@@ -19,11 +19,13 @@ const DEPTH = 2;
 const AS_TEXT = { schema: 'failsafe' } as const;
 const DEFAULT_REGISTRY = /^\uFEFF?(registry[ =]|npmRegistryServer|replace-with).*/gm;
 const SCOPE_IN_RC = /@([\w.-]+):registry\W+(\S+)/g;
-const LOGIN_IN_RC = /"?\/\/([\w.-]+)\S*:_(authToken|auth|password)\b(?!.*\$\{).*/g;
+const LOGIN_IN_RC = /"?\/\/\S+:_(authToken|auth|password)\b(?!.*\$\{).*/g;
 const IS_OF_SCOPES = /^(npmScopes|scopes)$/;
 const IS_OF_REGISTRIES = /^(npmRegistries|registries|http-basic)$/;
 const IS_SECRET = /(token|password|ident)$/i;
-const HOST = /(?<=\/\/(?:[^\s/]*@)?)[\w.-]+(?![^\s/]*@)/g;
+/** With its port and path, since one host may serve many registries, each with a token of its own. */
+const ADDRESS = /(?<=\/\/(?:[^\s/]*@)?)[\w.-]+(?![^\s/]*@)(:\d+)?(\/[^\s/:"]+)*/g;
+const USUAL_PORT = /:(443|80)\b/g;
 
 /** What these tools fetch is also named by files outside the project, so any project of theirs counts. */
 const BUILD_FILES = {
@@ -66,7 +68,7 @@ function routesIn(path: string): string[][] {
 }
 
 const hasWord = (text: string, word: string): boolean =>
-  new RegExp(`(?<![\\w.-])${word.replace(/\W/g, '\\$&')}(?![\\w.-])`, 'i').test(text);
+  new RegExp(`(?<![\\w.-])${word.replace(/\W/g, '\\$&')}(?![\\w.-]|:\\d)`, 'i').test(text);
 
 function wordsOf(root: string, directory: string): string {
   const files = new Set([...filesIn(root, DEPTH), ...filesIn(directory, DEPTH)]);
@@ -93,8 +95,8 @@ function wordsOf(root: string, directory: string): string {
 export function registriesOf(root: string, directory = root): IsUsed {
   let words: string | undefined;
   return (name) => {
-    words ??= wordsOf(root, directory);
-    return hasWord(words, name);
+    words ??= wordsOf(root, directory).replace(USUAL_PORT, '');
+    return hasWord(words, name.replace(USUAL_PORT, ''));
   };
 }
 
@@ -113,10 +115,10 @@ function withoutUnused(value: unknown, isUsed: IsUsed, table = ''): unknown {
   const cut = (key: string, entry: unknown): unknown => {
     const isScope = IS_OF_SCOPES.test(table);
     if (!isScope && !IS_OF_REGISTRIES.test(table)) return withoutUnused(entry, isUsed, key);
-    const name = key.match(HOST)?.[0] ?? key;
+    const name = key.match(ADDRESS)?.[0] ?? key;
     const names = isScope
       ? [name.replace(/^@?/, '@')]
-      : [name, ...(JSON.stringify(entry).match(HOST) ?? [])];
+      : [name, ...(JSON.stringify(entry).match(ADDRESS) ?? [])];
     return names.some(isUsed) ? entry : signedOut(entry);
   };
   return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, cut(key, entry)]));
@@ -125,7 +127,9 @@ function withoutUnused(value: unknown, isUsed: IsUsed, table = ''): unknown {
 /** For the settings of Node's managers, Poetry and Cargo. */
 export function withoutUnusedLogins(text: string, isUsed: IsUsed, path: string): string {
   if (!/\.(yml|toml)$|[\\/]config$/.test(path))
-    return text.replace(LOGIN_IN_RC, (line, host: string) => (isUsed(host) ? line : ''));
+    return text.replace(LOGIN_IN_RC, (line) =>
+      isUsed(line.match(ADDRESS)?.[0] ?? line) ? line : '',
+    );
   const data = dataOf(path, text);
   const rest = withoutUnused(data, isUsed);
   if (JSON.stringify(rest) === JSON.stringify(data)) return text;

@@ -53,6 +53,16 @@ for (const [path, text, project] of [
     '@acme:registry=https://a.test/npm/\n@other:registry=https://b.test/\n//a.test/npm/:_authToken=STAYS\n//b.test/:_authToken=GOES\n//c.test:8080/:_password=GOES\n',
     ACME,
   ],
+  [
+    '.npmrc',
+    '@acme:registry=https://a.test:443/p/1/npm/\n//a.test/p/1/npm/:_authToken=STAYS\n//a.test:443/p/:_authToken=STAYS\n//a.test/p/12/npm/:_authToken=GOES\n//a.test:8080/:_authToken=GOES\n',
+    ACME,
+  ],
+  [
+    '.yarnrc.yml',
+    'npmRegistryServer: http://a.test:81/1\nnpmRegistries:\n  "http://a.test:81/1/":\n    npmAuthToken: STAYS\n  //a.test:81/2:\n    npmAuthToken: GOES\n  //a.test:\n    npmAuthToken: GOES\n',
+    {},
+  ],
   ['.npmrc', 'registry=https://a.test\n//a.test/:_auth=STAYS\n//x.a.test/:_auth=GOES\n', {}],
   [
     '.npmrc',
