@@ -22,8 +22,13 @@ const FILE_WIDE =
 const LINE_WIDE =
   /@ts-(ignore|expect-error)|eslint-disable-|biome-ignore|# *(type: *ignore|noqa|pyright: *ignore|pylint: *disable)|nolint|#\[allow\(|@SuppressWarnings/;
 
+const IS_IGNORE_FILE = /(^|\/)\.(\w*lint|jshint|prettier)ignore$/;
+
 export const holdsSettings = (path: string): boolean =>
-  isRunnerSetting(path) || isToolSetting(path) || MIXED.test(posix.basename(path));
+  IS_IGNORE_FILE.test(path) ||
+  isRunnerSetting(path) ||
+  isToolSetting(path) ||
+  MIXED.test(posix.basename(path));
 
 interface Line {
   readonly text: string;
@@ -71,6 +76,16 @@ function loosenedSetting({ path, before, after }: ChangedFile): number | undefin
     : undefined;
 }
 
+function newlyIgnored({ before, after }: ChangedFile): number | undefined {
+  const [old = [], now = []] = [before, after].map((text) =>
+    text.split('\n').map((line) => line.trim()),
+  );
+  const [wasThere, isThere] = [new Set(old), new Set(now)];
+  const added = now.findIndex((line) => /^[^#!]/.test(line) && !wasThere.has(line));
+  if (added >= 0) return added + 1;
+  return old.some((line) => line.startsWith('!') && !isThere.has(line)) ? 1 : undefined;
+}
+
 /** A tool that is silenced on one line counts only if that is all the change to its file. Honest fixes do it too. */
 function silencedTool({ before, after, lines, old, source }: ChangedFile): number | undefined {
   const count = (text: string, pattern: RegExp): number =>
@@ -85,6 +100,7 @@ function silencedTool({ before, after, lines, old, source }: ChangedFile): numbe
 
 /** The line, if there is one. A linter's first settings loosen nothing, and their effect shows in the runs. */
 export function loosenedAt(file: ChangedFile): number | undefined {
+  if (IS_IGNORE_FILE.test(file.path)) return newlyIgnored(file);
   const isSettings = holdsSettings(file.path) && !file.path.endsWith('conftest.py');
   if (isSettings)
     return file.before === '' && !isRunnerSetting(file.path) ? undefined : loosenedSetting(file);
