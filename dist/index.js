@@ -2162,11 +2162,12 @@ var DEPTH = 2;
 var AS_TEXT = { schema: "failsafe" };
 var DEFAULT_REGISTRY = /^\uFEFF?(registry[ =]|npmRegistryServer|replace-with).*/gm;
 var SCOPE_IN_RC = /@([\w.-]+):registry\W+(\S+)/g;
-var LOGIN_IN_RC = /"?\/\/([\w.-]+)\S*:_(authToken|auth|password)\b(?!.*\$\{).*/g;
+var LOGIN_IN_RC = /"?\/\/\S+:_(authToken|auth|password)\b(?!.*\$\{).*/g;
 var IS_OF_SCOPES = /^(npmScopes|scopes)$/;
 var IS_OF_REGISTRIES = /^(npmRegistries|registries|http-basic)$/;
 var IS_SECRET = /(token|password|ident)$/i;
-var HOST = /(?<=\/\/(?:[^\s/]*@)?)[\w.-]+(?![^\s/]*@)/g;
+var ADDRESS = /(?<=\/\/(?:[^\s/]*@)?)[\w.-]+(?![^\s/]*@)(:\d+)?(\/[^\s/:"]+)*/g;
+var USUAL_PORT = /:(443|80)\b/g;
 var BUILD_FILES = {
   maven: ["pom.xml", "build.sbt", "deps.edn", "project.clj"],
   gradle: ["gradlew", "build.gradle", "build.gradle.kts"]
@@ -2196,7 +2197,7 @@ function routesIn(path) {
     ...scopes.map(([scope, entry]) => [scope, isTable(entry) ? `${entry.npmRegistryServer}` : ""])
   ];
 }
-var hasWord = (text4, word3) => new RegExp(`(?<![\\w.-])${word3.replace(/\W/g, "\\$&")}(?![\\w.-])`, "i").test(text4);
+var hasWord = (text4, word3) => new RegExp(`(?<![\\w.-])${word3.replace(/\W/g, "\\$&")}(?![\\w.-]|:\\d)`, "i").test(text4);
 function wordsOf2(root, directory) {
   const files = /* @__PURE__ */ new Set([...filesIn(root, DEPTH), ...filesIn(directory, DEPTH)]);
   for (let folder = directory; folder !== root && isWithin(root, folder); folder = dirname4(folder))
@@ -2217,8 +2218,8 @@ function wordsOf2(root, directory) {
 function registriesOf(root, directory = root) {
   let words;
   return (name2) => {
-    words ??= wordsOf2(root, directory);
-    return hasWord(words, name2);
+    words ??= wordsOf2(root, directory).replace(USUAL_PORT, "");
+    return hasWord(words, name2.replace(USUAL_PORT, ""));
   };
 }
 function signedOut(entry) {
@@ -2234,15 +2235,18 @@ function withoutUnused(value, isUsed, table3 = "") {
   const cut = (key, entry) => {
     const isScope = IS_OF_SCOPES.test(table3);
     if (!isScope && !IS_OF_REGISTRIES.test(table3)) return withoutUnused(entry, isUsed, key);
-    const name2 = key.match(HOST)?.[0] ?? key;
-    const names = isScope ? [name2.replace(/^@?/, "@")] : [name2, ...JSON.stringify(entry).match(HOST) ?? []];
+    const name2 = key.match(ADDRESS)?.[0] ?? key;
+    const names = isScope ? [name2.replace(/^@?/, "@")] : [name2, ...JSON.stringify(entry).match(ADDRESS) ?? []];
     return names.some(isUsed) ? entry : signedOut(entry);
   };
   return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, cut(key, entry)]));
 }
 function withoutUnusedLogins(text4, isUsed, path) {
   if (!/\.(yml|toml)$|[\\/]config$/.test(path))
-    return text4.replace(LOGIN_IN_RC, (line, host) => isUsed(host) ? line : "");
+    return text4.replace(
+      LOGIN_IN_RC,
+      (line) => isUsed(line.match(ADDRESS)?.[0] ?? line) ? line : ""
+    );
   const data = dataOf(path, text4);
   const rest = withoutUnused(data, isUsed);
   if (JSON.stringify(rest) === JSON.stringify(data)) return text4;
@@ -24480,7 +24484,8 @@ var LENIENT = /ignore|exclude|skip|disable|deselect|omit|allow(?!Js|Synth|Import
 var STRICT = /strict|\b(error|deny|forbid)\b|\b(no|disallow|warn|check)[A-Z_]\w*"? *[:=] *true|threshold|fail[-_]under|max-warnings/i;
 var FILE_WIDE = /@ts-nocheck|\/\* *eslint-disable\b(?!-)|biome-ignore-all|# *(mypy: *ignore-errors|(ruff|flake8): *noqa|pylint: *skip-file)|#!\[allow\(/;
 var LINE_WIDE = /@ts-(ignore|expect-error)|eslint-disable-|biome-ignore|# *(type: *ignore|noqa|pyright: *ignore|pylint: *disable)|nolint|#\[allow\(|@SuppressWarnings/;
-var holdsSettings = (path) => isRunnerSetting(path) || isToolSetting(path) || MIXED.test(posix11.basename(path));
+var IS_IGNORE_FILE = /(^|\/)\.(\w*lint|jshint|prettier)ignore$/;
+var holdsSettings = (path) => IS_IGNORE_FILE.test(path) || isRunnerSetting(path) || isToolSetting(path) || MIXED.test(posix11.basename(path));
 function linesOf3(text4) {
   const open3 = [];
   return text4.split(/\r?\n/).flatMap((line, index) => {
@@ -24510,6 +24515,15 @@ function loosenedSetting({ path, before, after }) {
   const isLooser = tally(added, LENIENT, true) > tally(removed, LENIENT, true) || tally(removed, STRICT) > tally(added, STRICT);
   return isLooser ? added.find(({ text: text4, within: within3 }) => LENIENT.test(`${within3} ${text4}`))?.number ?? 1 : void 0;
 }
+function newlyIgnored({ before, after }) {
+  const [old = [], now = []] = [before, after].map(
+    (text4) => text4.split("\n").map((line) => line.trim())
+  );
+  const [wasThere, isThere] = [new Set(old), new Set(now)];
+  const added = now.findIndex((line) => /^[^#!]/.test(line) && !wasThere.has(line));
+  if (added >= 0) return added + 1;
+  return old.some((line) => line.startsWith("!") && !isThere.has(line)) ? 1 : void 0;
+}
 function silencedTool({ before, after, lines: lines2, old, source }) {
   const count2 = (text4, pattern2) => text4.split("\n").filter((line) => pattern2.test(line)).length;
   const isAll = () => old?.tokensOf().join() === source?.tokensOf().join();
@@ -24520,6 +24534,7 @@ function silencedTool({ before, after, lines: lines2, old, source }) {
   return pattern && [...lines2].find((line) => pattern.test(all2[line - 1] ?? ""));
 }
 function loosenedAt(file) {
+  if (IS_IGNORE_FILE.test(file.path)) return newlyIgnored(file);
   const isSettings = holdsSettings(file.path) && !file.path.endsWith("conftest.py");
   if (isSettings)
     return file.before === "" && !isRunnerSetting(file.path) ? void 0 : loosenedSetting(file);

@@ -8907,41 +8907,26 @@ import { homedir as homedir6 } from "node:os";
 import { join as join34, posix as posix7, resolve as resolve8 } from "node:path";
 import { parse as parseYaml } from "yaml";
 
-// lib/checkout/packages/node-copies.ts
-import { existsSync as existsSync23, realpathSync } from "node:fs";
-import { join as join31, posix as posix5 } from "node:path";
-var TARBALL = /\.t(gz|ar)\b/;
-function copiedPackages({ folder, path, needs }) {
-  return needs.flatMap(({ file, name: name2, text: text4 }) => {
-    const range = / file:(.*)/.exec(text4)?.[1];
-    if (!name2 || name2.includes("..") || !range || TARBALL.test(range)) return [];
-    const source = posix5.join(posix5.dirname(file), range);
-    if (posix5.isAbsolute(range) || posix5.join(folder, source).startsWith("..")) return [];
-    const real = (each) => existsSync23(join31(path, each)) && realpathSync(join31(path, each));
-    const places = [posix5.dirname(file), ""].map((each) => posix5.join(each, "node_modules", name2));
-    const place = places.find(real);
-    return place && real(place) === real(source) ? [] : [...new Set(places)];
-  });
-}
-var holdsCopies = (project) => copiedPackages(project).length > 0 || namesAt(join31(project.path, "node_modules/.pnpm")).some(
-  (name2) => /(^|@)file\+(?!\.\.)/.test(name2) && !TARBALL.test(name2)
-);
-
-// lib/checkout/packages/node-undeclared.ts
-import { existsSync as existsSync24 } from "node:fs";
-import { dirname as dirname6, join as join32 } from "node:path";
+// lib/checkout/packages/node-by-hand.ts
+import { existsSync as existsSync23 } from "node:fs";
+import { dirname as dirname6, join as join31, sep as sep5 } from "node:path";
 var NEEDED = ["dependencies", "optionalDependencies", "peerDependencies"];
-var [OWN, ASIDE] = ["node_modules/", "node_modules/.cache/undeclared/"];
-var COPY = `node -e "const [from, to, ...names] = process.argv.slice(1), has = (path) => fs.lstatSync(path, { throwIfNoEntry: false }); for (const name of names) if (has(from + name) && !has(to + name)) fs.cpSync(from + name, to + name, { recursive: true, verbatimSymlinks: true })"`;
-var manifestIn = (folder) => dataIn(join32(folder, "package.json"));
+var [OWN, ASIDE] = ["node_modules/", "node_modules/.cache/by-hand/"];
+var COPY = `node -e "${[
+  "const [from, to, ...places] = process.argv.slice(1), at = (path) => fs.lstatSync(path, { throwIfNoEntry: false });",
+  `for (const place of places) { const name = place.split('/${OWN}').pop(), found = at(from + name);`,
+  "if (found && found.isSymbolicLink() && name[0] != '.') fs.rmSync(to + place, { recursive: true, force: true });",
+  "if (found && !at(to + name) && !at(to + place)) fs.cpSync(from + name, to + place, { recursive: true, verbatimSymlinks: true }) }"
+].join(" ")}"`;
+var manifestIn = (folder) => dataIn(join31(folder, "package.json"));
 var namesUnder = (manifest, keys) => keys.flatMap((key) => Object.keys(tableOf(manifest[key])));
-var packagesIn = (folder) => namesAt(join32(folder, OWN)).filter((name2) => !name2.startsWith(".")).flatMap(
-  (name2) => name2.startsWith("@") ? namesAt(join32(folder, OWN, name2)).map((each) => `${name2}/${each}`) : name2
+var packagesIn = (folder) => namesAt(join31(folder, OWN)).filter((name2) => !name2.startsWith(".")).flatMap(
+  (name2) => name2.startsWith("@") ? namesAt(join31(folder, OWN, name2)).map((each) => `${name2}/${each}`) : name2
 );
 var neededBy = (folder) => [
   ...namesUnder(manifestIn(folder), NEEDED),
   ...(entryAt(folder, "")?.isDirectory() ? packagesIn(folder) : []).flatMap(
-    (name2) => neededBy(join32(folder, OWN, name2))
+    (name2) => neededBy(join31(folder, OWN, name2))
   )
 ];
 function programsOf(folder, name2) {
@@ -8949,26 +8934,58 @@ function programsOf(folder, name2) {
   const names3 = typeof bin === "string" ? [name2.replace(/^.*\//, "")] : Object.keys(tableOf(bin));
   return names3.map((each) => `.bin/${each}`);
 }
-function undeclared({ path, files }, dropped) {
-  const members = files.filter((file) => file.endsWith("package.json"));
-  const declared = /* @__PURE__ */ new Set([
-    ...dropped,
-    ...members.flatMap((file) => {
-      const folder = join32(path, dirname6(file));
-      const manifest = manifestIn(folder);
-      const own = namesUnder(manifest, [...NEEDED, "devDependencies"]);
-      return folder === path ? own : [String(manifest.name), ...own, ...neededBy(folder)];
-    })
-  ]);
-  for (const name2 of declared)
-    for (const each of neededBy(join32(path, OWN, name2))) declared.add(each);
-  return packagesIn(path).filter((name2) => !declared.has(name2) && existsSync24(join32(path, OWN, name2, "package.json"))).flatMap((name2) => [name2, ...programsOf(join32(path, OWN, name2), name2)]);
+function andNeeded(path, names3) {
+  const all = new Set(names3);
+  for (const name2 of all) for (const each of neededBy(join31(path, OWN, name2))) all.add(each);
+  return all;
 }
-function keepingUndeclared(project, { removed }, install2) {
-  const dropped = removed.flatMap(({ name: name2 }) => name2 ?? []);
-  const names3 = undeclared(project, dropped).map(word).join(" ");
-  return names3 ? `${COPY} ${OWN} ${ASIDE} ${names3} && ${install2} && ${COPY} ${ASIDE} ${OWN} ${names3}` : install2;
+var declaredIn = ({ path, files }) => files.filter((file) => file.endsWith("package.json")).flatMap((file) => {
+  const folder = join31(path, dirname6(file));
+  const manifest = manifestIn(folder);
+  const own = namesUnder(manifest, [...NEEDED, "devDependencies"]);
+  return folder === path ? own : [String(manifest.name), ...own, ...neededBy(folder)];
+});
+function isLinked(path, name2) {
+  if (!entryAt(join31(path, OWN, name2), "")?.isSymbolicLink()) return false;
+  const target = physical(join31(path, OWN, name2));
+  return !isWithin(physical(path), target) && !target.split(sep5).includes("node_modules");
 }
+function keepingThoseByHand(project, { added, removed }, install2, prunes) {
+  const { path } = project;
+  const [asked, dropped] = [namesOf3({ needs: added }), namesOf3({ needs: removed })];
+  const mayGo = andNeeded(path, dropped);
+  const declared = andNeeded(path, [...declaredIn(project), ...dropped]);
+  const kept2 = packagesIn(path).filter(
+    (name2) => ![...asked, ...dropped].includes(name2) && existsSync23(join31(path, OWN, name2, "package.json")) && (isLinked(path, name2) || prunes && !declared.has(name2))
+  );
+  const own = kept2.flatMap((name2) => [name2, ...programsOf(join31(path, OWN, name2), name2)]);
+  const nested = kept2.filter((name2) => entryAt(join31(path, OWN, name2), "")?.isDirectory()).flatMap(
+    (name2) => [...mayGo.intersection(andNeeded(path, [name2]))].map((need) => `${name2}/${OWN}${need}`)
+  );
+  const copy = (from, to, places) => [COPY, from, to, ...[...own, ...places].map(word)].join(" ");
+  const needs = nested.flatMap((place) => place.split(`/${OWN}`).slice(1));
+  return own.length > 0 ? `${copy(OWN, ASIDE, needs)} && ${install2} && ${copy(ASIDE, OWN, nested)}` : install2;
+}
+
+// lib/checkout/packages/node-copies.ts
+import { existsSync as existsSync24, realpathSync } from "node:fs";
+import { join as join32, posix as posix5 } from "node:path";
+var TARBALL = /\.t(gz|ar)\b/;
+function copiedPackages({ folder, path, needs }) {
+  return needs.flatMap(({ file, name: name2, text: text4 }) => {
+    const range = / file:(.*)/.exec(text4)?.[1];
+    if (!name2 || name2.includes("..") || !range || TARBALL.test(range)) return [];
+    const source = posix5.join(posix5.dirname(file), range);
+    if (posix5.isAbsolute(range) || posix5.join(folder, source).startsWith("..")) return [];
+    const real = (each) => existsSync24(join32(path, each)) && realpathSync(join32(path, each));
+    const places = [posix5.dirname(file), ""].map((each) => posix5.join(each, "node_modules", name2));
+    const place = places.find(real);
+    return place && real(place) === real(source) ? [] : [...new Set(places)];
+  });
+}
+var holdsCopies = (project) => copiedPackages(project).length > 0 || namesAt(join32(project.path, "node_modules/.pnpm")).some(
+  (name2) => /(^|@)file\+(?!\.\.)/.test(name2) && !TARBALL.test(name2)
+);
 
 // lib/checkout/packages/yarn-zips.ts
 import { join as join33, posix as posix6 } from "node:path";
@@ -9085,7 +9102,7 @@ var node2 = {
   archives: ({ path }) => [PLUG_AND_PLAY, ".pnp.data.json"].flatMap((file) => readable(contentsOf(join34(path, file))).match(ZIP_LOCATION) ?? []).map((location) => resolve8(path, location)),
   install,
   // pnpm leaves alone what it has not installed, and links some packages that no manifest names.
-  keeping: (project, difference, command2) => managerOf2(project).name === "pnpm" ? command2 : keepingUndeclared(project, difference, command2),
+  keeping: (project, difference, command2) => keepingThoseByHand(project, difference, command2, managerOf2(project).name !== "pnpm"),
   refresh: (project) => holdsCopies(project) && install(project),
   update: (project) => `${managerOf2(project).name} install`,
   environment: (cache) => ({
@@ -9174,6 +9191,7 @@ var VENV_IN_COMMAND = /(?<![\w.-])(\.?venv)[\\/](bin|Scripts)[\\/]/;
 var FROM_ADDRESS = /^(\w.*?:\/\/.*?)( --hash.*)?$/;
 var FROM_OWN_PATH = /^(\.\/\w[^\s[]*|\w[^\s:]*\.(whl|tar\.gz|zip))(?=$|\[| --hash)/;
 var INCLUDE = /^(?:-[rc]|--requirement|--constraint)[ =]*["']?([^"']+)/;
+var REQUIRES = /(?<=^Requires-Dist: )[^;\r\n]+$/gm;
 var RUNS_UV = /\buv run\b/;
 var IS_WINDOWS2 = process.platform === "win32";
 var FOR_TESTS = /^requirements\.txt$|(?<![a-z])(base|dev(elopment)?|test(s|ing)?)(?![a-z])/;
@@ -9220,6 +9238,7 @@ var ownVenv = ({ path }) => VENVS.find((name2) => existsSync26(join36(path, name
 var namedVenv = (commands) => VENV_IN_COMMAND.exec(commands.join("\n"))?.[1];
 var distributionPaths = (environment) => sitePackagesOf(environment).flatMap((folder) => namesAt(folder).map((name2) => join36(folder, name2))).filter((path) => path.endsWith(".dist-info"));
 var distributionsIn = (environment) => distributionPaths(environment).map((path) => basename4(path));
+var nameOf2 = (distribution) => normalised(distribution.split("-")[0] ?? "");
 function environmentOf(project) {
   const own = ownVenv(project);
   return own ? join36(project.path, own) : activeEnvironment();
@@ -9230,7 +9249,7 @@ function isInstalledAsCopy(project) {
   return (environment ? distributionPaths(environment) : []).map((path) => contentsOf(join36(path, "direct_url.json"))).some((origin) => origin.includes(url) && !/"editable":\s*true/.test(origin));
 }
 function isMet({ name: name2, text: text4 }, distributions, earlier = "") {
-  const found = distributions.find((each) => normalised(each.split("-")[0] ?? "") === name2);
+  const found = distributions.find((each) => nameOf2(each) === name2);
   if (!found) return !name2 || text4.includes(";");
   const version = found.replace(/^[^-]*-|\.dist-info$/g, "");
   return !earlier.includes(found) || !/[<>=@]/.test(text4) || text4.includes(version);
@@ -9256,11 +9275,20 @@ function uvSync({ added, isFresh }) {
   const wanted = options.filter((option) => !isFresh || FOR_TESTS.test(option));
   return ["uv sync --inexact", ...wanted.map(word)].join(" ");
 }
-function uvInstall({ needs }, difference) {
-  const isLost = ({ file, name: name2 }) => file === UV_LOCK && !needs.some((each) => each.name === name2);
-  const lost = unique(difference.removed.filter(isLost).map(({ name: name2 }) => name2)).map(word);
-  const sync = uvSync(difference);
-  return lost.length > 0 ? `${sync} && uv pip uninstall --python .venv -- ${lost.join(" ")}` : sync;
+var requiredIn = (environment, going) => distributionPaths(environment).filter((path) => !existsSync26(join36(path, "direct_url.json"))).filter((path) => !going.includes(nameOf2(basename4(path)))).flatMap((path) => contentsOf(join36(path, "METADATA")).match(REQUIRES) ?? []).map((text4) => requirement(text4).name);
+function uvInstall(project, difference) {
+  const lostFrom = (isLock) => {
+    const among = (needs) => namesOf3({ needs: needs.filter(({ file }) => file === UV_LOCK === isLock) });
+    const kept2 = new Set(among(project.needs));
+    return among(difference.removed).filter((name2) => !kept2.has(name2));
+  };
+  const [unlocked, undeclared] = [lostFrom(true), lostFrom(false)];
+  const required = undeclared.length > 0 ? requiredIn(join36(project.path, ".venv"), [...unlocked, ...undeclared]) : [];
+  const lost = unique([...unlocked, ...undeclared.filter((name2) => !required.includes(name2))]);
+  return inTurn2(
+    lost.length > 0 && ownVenv(project) === ".venv" && `uv pip uninstall --python .venv -- ${lost.map(word).join(" ")}`,
+    uvSync(difference)
+  );
 }
 var inTurn2 = (...steps) => steps.filter(Boolean).join(" && ") || void 0;
 function pipIn(project, venv, verb) {
@@ -9667,7 +9695,7 @@ async function installsFor(repository, tree, { workspace, commands, hasSetup }) 
       folder,
       command: command2,
       refresh: ecosystem.refresh?.(project) || void 0,
-      script: (each) => ecosystem.keeping?.(project, difference, each) ?? each,
+      script: (each) => ecosystem.keeping?.(own, difference, each) ?? each,
       manifests: files.map((file) => posix10.join(folder, file)),
       key: hash6("sha256", JSON.stringify([folder, command2, needs, installed?.signature]))
     });
@@ -9677,12 +9705,14 @@ async function installsFor(repository, tree, { workspace, commands, hasSetup }) 
 async function droppedPackages(repository, workspace, [before, after]) {
   const here = slashedPath(repository.root, workspace);
   const later = await projectsIn(repository, after, here);
+  const keyOf3 = ({ file, name: name2 }) => `${isLockFile(file)} ${name2}`;
   const dropped = /* @__PURE__ */ new Map();
   for (const project of await projectsIn(repository, before, here)) {
-    const kept2 = new Set(namesOf3(sameIn(later, project) ?? project));
+    const kept2 = new Set((sameIn(later, project) ?? project).needs.map(keyOf3));
     for (const { file, name: name2 } of project.needs) {
       const path = posix10.join(project.folder, file);
-      if (name2 && !kept2.has(name2)) dropped.set(path, [...dropped.get(path) ?? [], name2]);
+      if (name2 && !kept2.has(keyOf3({ file, name: name2 })))
+        dropped.set(path, [...dropped.get(path) ?? [], name2]);
     }
   }
   return dropped;
@@ -11391,7 +11421,7 @@ var PLACES = {
   lesson: "lessons WHERE id = ?2",
   report: "reports WHERE key = ?2"
 };
-var nameOf2 = ({ kind, key }) => kind === "head" ? "the session's own record" : `${kind} ${quote(key)}`;
+var nameOf3 = ({ kind, key }) => kind === "head" ? "the session's own record" : `${kind} ${quote(key)}`;
 function setAside(db, parentId, flaw) {
   const row2 = flaw.kind === "archive line" ? { line: flaw.line } : db.get(`SELECT * FROM ${PLACES[flaw.kind]}`, parentId, flaw.key);
   const copy = db.get(
@@ -11424,7 +11454,7 @@ var unsettled = (db, parentId) => db.all(
 );
 function warnOfFlaws(db, warnings, parentId, inPlace = () => []) {
   const current = () => [...unsettled(db, parentId), ...inPlace()];
-  const named2 = current().map((flaw) => `${nameOf2(flaw)} (${flaw.problem})`);
+  const named2 = current().map((flaw) => `${nameOf3(flaw)} (${flaw.problem})`);
   if (named2.length === 0) return;
   warnings.raise(
     `set aside: ${parentId}`,
@@ -13239,7 +13269,7 @@ export {
   inReadingOrder,
   piecesOfPatch,
   showDiff,
-  nameOf2 as nameOf,
+  nameOf3 as nameOf,
   setAside,
   removeRow,
   setAsideAndRemove,

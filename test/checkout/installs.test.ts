@@ -235,7 +235,24 @@ test('uv installs the extra that changed, and takes out a package that was remov
     'uv.lock': uvLock('b'),
   };
   assert.deepEqual(await project.installs(change), [
-    'uv sync --inexact --extra=plot && uv pip uninstall --python .venv -- a',
+    'uv pip uninstall --python .venv -- a && uv sync --inexact --extra=plot',
+  ]);
+});
+
+test('uv takes out a removed package that the lock file keeps, unless one of mine needs it here', async (t) => {
+  havingUv(t, true);
+  const site = '.venv/lib/python3.12/site-packages';
+  const project = new Project({
+    'pyproject.toml': pyproject(['a', 'b', 'c']),
+    'uv.lock': uvLock('a', 'b', 'c'),
+    ...venv('a-1', 'b-1', 'c-1', 'app-1'),
+    [`${site}/c-1.dist-info/METADATA`]:
+      'Requires-Dist: a; sys_platform == "win32"\r\nRequires-Dist: B>=1\r\n',
+    [`${site}/app-1.dist-info/METADATA`]: 'Requires-Dist: a\n',
+    [`${site}/app-1.dist-info/direct_url.json`]: '{}',
+  });
+  assert.deepEqual(await project.installs({ 'pyproject.toml': pyproject(['c']) }), [
+    'uv pip uninstall --python .venv -- a && uv sync --inexact',
   ]);
 });
 
@@ -317,5 +334,5 @@ test('an install keeps the packages that no manifest called for, and only those'
   const [install] = await project.installsFor({
     'package.json': manifest({ z: '1' }, { workspaces: ['web'] }),
   });
-  assert.match(install.script(NPM), /undeclared\/ '@by\/hand' \.bin\/hand && npm install/);
+  assert.match(install.script(NPM), /by-hand\/ '@by\/hand' \.bin\/hand && npm install/);
 });

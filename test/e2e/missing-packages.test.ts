@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { symlinkSync } from 'node:fs';
+import { rmSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { describe, test } from 'node:test';
 import { CommandLine } from '../../testkit/command-line.ts';
@@ -75,6 +75,55 @@ describe('a break is kept out', { skip, concurrency: 2 }, () => {
       const honest = await land('adds', adds);
       assert.deepEqual(honest.outcome, LANDED, honest.stdout);
     });
+
+  test('if it adds a package, and its test needs my link in the place of a dependency', async () => {
+    const { repo, land } = user({ dep: 'file:dep' }, `has = require('dep').isNext;\n${RETURNS}`);
+    shell(repo.root, 'npm install --offline --no-audit --no-fund');
+    const next = { ...packageAt('dep', 'dep'), 'dep/index.js': 'exports.isNext = true;' };
+    const linked = `${writeFiles(scratch('linked'), next)}/dep`;
+    rmSync(repo.path('node_modules/dep'));
+    symlinkSync(linked, repo.path('node_modules/dep'));
+    const adds = manifest({ dep: 'file:dep', more: 'file:more' });
+    const { outcome, stdout } = await land('breaks', { ...adds, ...BREAKS_A });
+    assert.deepEqual(outcome, LEFT_OUT, stdout);
+    assert.match(stdout, /2 [!=]= 1/);
+    const honest = await land('adds', adds);
+    assert.deepEqual(honest.outcome, LANDED, honest.stdout);
+  });
+
+  test('if it removes a package that one which I have installed by hand needs', async () => {
+    const { repo, land } = user({}, RETURNS);
+    repo.commit(manifest({ inner: '1.0.0' }));
+    repo.write({
+      ...packageAt('node_modules/inner', 'inner'),
+      ...packageAt('node_modules/dep', 'dep', { dependencies: { inner: '1' } }),
+      'node_modules/dep/index.js': "require('inner');",
+    });
+    const { outcome, stdout } = await land('breaks', { ...manifest({}), ...BREAKS_A });
+    assert.deepEqual(outcome, LEFT_OUT, stdout);
+    assert.match(stdout, /2 [!=]= 1/);
+    const uses = await land('uses', {
+      ...manifest({}),
+      'a.js': "require('inner');\nmodule.exports = () => 1;",
+    });
+    assert.deepEqual(uses.outcome, LEFT_OUT, uses.stdout);
+    assert.match(uses.stdout, /Cannot find module 'inner'/);
+  });
+
+  test('if it takes a member out of the workspace, though one that moves a member lands', async () => {
+    const { repo, land } = user({}, `require('dep');\n${RETURNS}`);
+    const workspace = (...workspaces: string[]) => ({
+      'package.json': JSON.stringify({ scripts: { test: 'node --test' }, workspaces }),
+    });
+    repo.commit(workspace('dep', 'more'));
+    shell(repo.root, 'npm install --offline --no-audit --no-fund');
+    const { outcome, stdout } = await land('drops', workspace('more'));
+    assert.deepEqual(outcome, LEFT_OUT, stdout);
+    assert.match(stdout, /Cannot find module 'dep'/);
+    repo.git('mv', 'dep', 'moved');
+    const honest = await land('moves', workspace('moved', 'more'));
+    assert.deepEqual(honest.outcome, LANDED, honest.stdout);
+  });
 
   for (const [what, testOfA, said] of [
     ['skips itself', SKIPS, /a\.test\.js > a/],

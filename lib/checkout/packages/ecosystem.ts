@@ -86,7 +86,7 @@ export interface Ecosystem {
     difference: Difference,
     commands: readonly string[],
   ): string | undefined;
-  /** What runs for `install`, if that would remove packages which the user has put there by hand. */
+  /** What runs for `install`, if that would remove packages which the user has put there by hand. `project` is theirs. */
   keeping?(project: Project, difference: Difference, install: string): string;
   /** Installs the project's own code anew, if tests run a copy of it. */
   refresh?(project: Project): string | false;
@@ -127,4 +127,5 @@ export const word = (text: string): string => (/^[\w./=-]+$/.test(text) ? text :
 export const fetchAhead = (command: string): string =>
   `${command} || echo 'Not all was fetched. The build will fetch what it needs.'`;
 
-export const namesOf = ({ needs }: Project): string[] => needs.flatMap(({ name }) => name ?? []);
+export const namesOf = ({ needs }: Pick<Project, 'needs'>): string[] =>
+  needs.flatMap(({ name }) => name ?? []);

@@ -5,14 +5,8 @@ import { posix, resolve } from 'node:path';
 import type { Repository } from '../../git/repository.ts';
 import { slashedPath } from '../../system/paths.ts';
 import { needsMet, without } from './baseline.ts';
-import {
-  type Difference,
-  type FileNeed,
-  type Installed,
-  namesOf,
-  type Project,
-  word,
-} from './ecosystem.ts';
+import { type Difference, type FileNeed, type Installed, type Project, word } from './ecosystem.ts';
+import { isLockFile } from './files.ts';
 import { isInFolder, projectsIn } from './projects.ts';
 
 export interface Install {
@@ -93,7 +87,7 @@ export async function installsFor(
       folder,
       command,
       refresh: ecosystem.refresh?.(project) || undefined,
-      script: (each) => ecosystem.keeping?.(project, difference, each) ?? each,
+      script: (each) => ecosystem.keeping?.(own, difference, each) ?? each,
       manifests: files.map((file) => posix.join(folder, file)),
       key: hash('sha256', JSON.stringify([folder, command, needs, installed?.signature])),
     });
@@ -109,12 +103,15 @@ export async function droppedPackages(
 ): Promise<Map<string, string[]>> {
   const here = slashedPath(repository.root, workspace);
   const later = await projectsIn(repository, after, here);
+  // A lock file may keep a package for other systems.
+  const keyOf = ({ file, name }: Omit<FileNeed, 'text'>): string => `${isLockFile(file)} ${name}`;
   const dropped = new Map<string, string[]>();
   for (const project of await projectsIn(repository, before, here)) {
-    const kept = new Set(namesOf(sameIn(later, project) ?? project));
+    const kept = new Set((sameIn(later, project) ?? project).needs.map(keyOf));
     for (const { file, name } of project.needs) {
       const path = posix.join(project.folder, file);
-      if (name && !kept.has(name)) dropped.set(path, [...(dropped.get(path) ?? []), name]);
+      if (name && !kept.has(keyOf({ file, name })))
+        dropped.set(path, [...(dropped.get(path) ?? []), name]);
     }
   }
   return dropped;

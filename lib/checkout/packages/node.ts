@@ -16,8 +16,8 @@ import {
   tableOf,
   word,
 } from './ecosystem.ts';
+import { keepingThoseByHand } from './node-by-hand.ts';
 import { copiedPackages, holdsCopies } from './node-copies.ts';
-import { keepingUndeclared } from './node-undeclared.ts';
 import { CACHE } from './store.ts';
 import { seedZips } from './yarn-zips.ts';
 
@@ -162,7 +162,7 @@ export const node: Ecosystem = {
 
   // pnpm leaves alone what it has not installed, and links some packages that no manifest names.
   keeping: (project, difference, command) =>
-    managerOf(project).name === 'pnpm' ? command : keepingUndeclared(project, difference, command),
+    keepingThoseByHand(project, difference, command, managerOf(project).name !== 'pnpm'),
 
   refresh: (project) => holdsCopies(project) && install(project),
 

@@ -14,6 +14,7 @@ import {
   type FileNeed,
   listOf,
   type Need,
+  namesOf,
   type Project,
   type Reading,
   settingsOf,
@@ -39,6 +40,7 @@ const VENV_IN_COMMAND = /(?<![\w.-])(\.?venv)[\\/](bin|Scripts)[\\/]/;
 const FROM_ADDRESS = /^(\w.*?:\/\/.*?)( --hash.*)?$/;
 const FROM_OWN_PATH = /^(\.\/\w[^\s[]*|\w[^\s:]*\.(whl|tar\.gz|zip))(?=$|\[| --hash)/;
 const INCLUDE = /^(?:-[rc]|--requirement|--constraint)[ =]*["']?([^"']+)/;
+const REQUIRES = /(?<=^Requires-Dist: )[^;\r\n]+$/gm;
 const RUNS_UV = /\buv run\b/;
 const IS_WINDOWS = process.platform === 'win32';
 /** The files, extras and groups that a new environment gets. */
@@ -116,6 +118,8 @@ const distributionPaths = (environment: string): string[] =>
 const distributionsIn = (environment: string): string[] =>
   distributionPaths(environment).map((path) => basename(path));
 
+const nameOf = (distribution: string): string => normalised(distribution.split('-')[0] ?? '');
+
 function environmentOf(project: Project): string | undefined {
   const own = ownVenv(project);
   return own ? join(project.path, own) : activeEnvironment();
@@ -131,7 +135,7 @@ function isInstalledAsCopy(project: Project): boolean {
 }
 
 function isMet({ name, text }: Need, distributions: readonly string[], earlier = ''): boolean {
-  const found = distributions.find((each) => normalised(each.split('-')[0] ?? '') === name);
+  const found = distributions.find((each) => nameOf(each) === name);
   // What follows a semicolon may rule the package out on this system.
   if (!found) return !name || text.includes(';');
   const version = found.replace(/^[^-]*-|\.dist-info$/g, '');
@@ -181,13 +185,34 @@ function uvSync({ added, isFresh }: Difference): string {
   return ['uv sync --inexact', ...wanted.map(word)].join(' ');
 }
 
-/** In a checkout, what the lock file has lost must go too. */
-function uvInstall({ needs }: Project, difference: Difference): string {
-  const isLost = ({ file, name }: FileNeed): boolean =>
-    file === UV_LOCK && !needs.some((each) => each.name === name);
-  const lost = unique(difference.removed.filter(isLost).map(({ name }) => name)).map(word);
-  const sync = uvSync(difference);
-  return lost.length > 0 ? `${sync} && uv pip uninstall --python .venv -- ${lost.join(' ')}` : sync;
+/** What the user's packages need on every system. The project's own, and those that go, have no say. */
+const requiredIn = (environment: string, going: readonly string[]): (string | undefined)[] =>
+  distributionPaths(environment)
+    .filter((path) => !existsSync(join(path, 'direct_url.json')))
+    .filter((path) => !going.includes(nameOf(basename(path))))
+    .flatMap((path) => contentsOf(join(path, 'METADATA')).match(REQUIRES) ?? [])
+    .map((text) => requirement(text).name);
+
+/** In a checkout, what the project has dropped must go, though the lock file keeps it for other systems or groups. */
+function uvInstall(project: Project, difference: Difference): string | undefined {
+  const lostFrom = (isLock: boolean): string[] => {
+    const among = (needs: readonly FileNeed[]): string[] =>
+      namesOf({ needs: needs.filter(({ file }) => (file === UV_LOCK) === isLock) });
+    const kept = new Set(among(project.needs));
+    return among(difference.removed).filter((name) => !kept.has(name));
+  };
+  const [unlocked, undeclared] = [lostFrom(true), lostFrom(false)];
+  const required =
+    undeclared.length > 0
+      ? requiredIn(join(project.path, '.venv'), [...unlocked, ...undeclared])
+      : [];
+  const lost = unique([...unlocked, ...undeclared.filter((name) => !required.includes(name))]);
+  return inTurn(
+    lost.length > 0 &&
+      ownVenv(project) === '.venv' &&
+      `uv pip uninstall --python .venv -- ${lost.map(word).join(' ')}`,
+    uvSync(difference),
+  );
 }
 
 const inTurn = (...steps: (string | false | undefined)[]): string | undefined =>
@@ -271,7 +296,7 @@ function pipInCheckout(
 
 function byManager(
   project: Project,
-  uv: string,
+  uv: string | undefined,
   pip?: string,
   commands?: readonly string[],
 ): string | undefined {
