@@ -24,7 +24,7 @@ const MY_FILES = {
   '.aws/config': '[default]\nregion = eu-north-1\n',
   '.kube/config': 'current-context: my-cluster\n',
   '.ssh/id': 'Mine.',
-  '.npmrc': `//registry.test/:_authToken=${NPM}\n`,
+  '.npmrc': `registry=https://registry.test/\n//registry.test/:_authToken=${NPM}\n`,
 };
 const ADDS = { 'c.js': '' };
 const PRELUDE = `const { equal, ok } = require('assert'), fs = require('fs'), test = require('node:test');
