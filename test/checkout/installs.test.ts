@@ -336,3 +336,27 @@ test('an install keeps the packages that no manifest called for, and only those'
   });
   assert.match(install.script(NPM), /by-hand\/ '@by\/hand' \.bin\/hand && npm install/);
 });
+
+test("a workspace's member that has moved, or has another name, is linked anew", async () => {
+  const project = new Project({
+    'package.json': manifest({}, { workspaces: ['*'] }),
+    'a/package.json': '{"name":"a"}',
+    ...nodeModules('a'),
+  });
+  assert.deepEqual(await project.installs({ 'a/package.json': '{"name":"a","version":"2"}' }), []);
+  assert.deepEqual(await project.installs({ 'a/package.json': '{"name":"b"}' }), [NPM]);
+  assert.deepEqual(await project.installs({ 'b/package.json': '{"name":"b"}' }), [NPM]);
+});
+
+test('uv installs for every member of a workspace, since the root need not depend on them', async (t) => {
+  havingUv(t, true);
+  const project = new Project({
+    'pyproject.toml': pyproject([], '[tool.uv.workspace]\nmembers = ["m"]\n'),
+    'm/pyproject.toml': pyproject([]),
+    'uv.lock': uvLock(),
+    ...venv(),
+  });
+  assert.deepEqual(await project.installs({ 'm/pyproject.toml': pyproject(['a']) }), [
+    'uv sync --inexact --all-packages',
+  ]);
+});

@@ -34,6 +34,8 @@ export interface Reading {
   readonly needs: readonly Need[];
   /** Globs of the folders in its workspace, if it declares one. */
   readonly members?: readonly string[];
+  /** Its package's, by which a workspace links it. */
+  readonly name?: string;
   readonly manager?: string;
   /** Paths, from its own folder, of files of the same kind that count as part of it. */
   readonly includes?: readonly string[];

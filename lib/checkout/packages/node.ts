@@ -47,6 +47,7 @@ const MANAGERS: readonly Manager[] = [
 ];
 
 const PNPM_STATE = 'node_modules/.modules.yaml';
+const YARN_RECORD = 'node_modules/.yarn-integrity';
 const PNPM_STORE = 'pnpm/store';
 const PLUG_AND_PLAY = '.pnp.cjs';
 const NOT_FROM_REGISTRY = /"resolved": ?"(?![^"]*\/-\/)[a-z+]+:/;
@@ -76,6 +77,7 @@ function readManifest(text: string): Reading {
   );
   return {
     needs: [...required, ...settingsOf(manifest, SETTINGS)],
+    name: String(manifest.name),
     members: workspaces ? stringsOf(tableOf(workspaces).packages ?? workspaces) : undefined,
     manager: typeof packageManager === 'string' ? packageManager.split('@')[0] : undefined,
   };
@@ -94,10 +96,13 @@ const REMOVE = `node -e "for (const path of process.argv.slice(1)) fs.rmSync(pat
 function install(project: Project): string {
   const { name, options } = managerOf(project);
   const command = `${name} install ${options}`;
-  // npm and Yarn 1 keep a copy that they find, and Yarn 1 looks only if its record is gone.
+  // npm and Yarn 1 keep a copy that they find. Yarn 1 looks at those, and at its links to members, only if its record is gone.
   const copies = copiedPackages(project);
-  return copies.length > 0
-    ? `${REMOVE} node_modules/.yarn-integrity ${copies.map(word).join(' ')} && ${command}`
+  const hasLinks =
+    existsSync(join(project.path, YARN_RECORD)) &&
+    project.files.some((file) => file.endsWith('/package.json'));
+  return copies.length > 0 || hasLinks
+    ? `${[REMOVE, YARN_RECORD, ...copies.map(word)].join(' ')} && ${command}`
     : command;
 }
 

@@ -153,7 +153,11 @@ export async function projectsIn(
       folder: home,
       path: join(repository.root, home),
       files: files.map(({ file }) => file),
-      needs: files.flatMap(({ file, needs }) => needs.map((need) => ({ ...need, file }))),
+      needs: files.flatMap(({ file, folder, name, needs }) =>
+        [...needs, ...(name && folder !== home ? [{ text: `member ${name}` }] : [])].map(
+          (need) => ({ ...need, file }),
+        ),
+      ),
       manager: files.find(({ folder, manager }) => folder === home && manager)?.manager,
     };
     return [project];

@@ -179,10 +179,11 @@ const unique = (words: readonly (string | undefined)[]): string[] =>
   [...new Set(words)].filter((each) => each !== undefined);
 
 /** `--inexact` keeps the user's other groups, and what they installed by hand. */
-function uvSync({ added, isFresh }: Difference): string {
+function uvSync({ files }: Project, { added, isFresh }: Difference): string {
   const options = unique(added.map(({ option }) => option));
   const wanted = options.filter((option) => !isFresh || FOR_TESTS.test(option));
-  return ['uv sync --inexact', ...wanted.map(word)].join(' ');
+  const members = files.some((file) => file.endsWith(`/${PYPROJECT}`)) ? ['--all-packages'] : [];
+  return ['uv sync --inexact', ...members, ...wanted.map(word)].join(' ');
 }
 
 /** What the user's packages need on every system. The project's own, and those that go, have no say. */
@@ -211,7 +212,7 @@ function uvInstall(project: Project, difference: Difference): string | undefined
     lost.length > 0 &&
       ownVenv(project) === '.venv' &&
       `uv pip uninstall --python .venv -- ${lost.map(word).join(' ')}`,
-    uvSync(difference),
+    uvSync(project, difference),
   );
 }
 
@@ -351,7 +352,7 @@ export const python: Ecosystem = {
   refresh: (project) => byManager(project, '', reinstall(project)) || false,
 
   update: (project, difference) =>
-    byManager(project, uvSync(difference), pipInstall(project, difference)),
+    byManager(project, uvSync(project, difference), pipInstall(project, difference)),
 
   environment: () => ({}),
 };
