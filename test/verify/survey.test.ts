@@ -63,6 +63,17 @@ const JAVA = (body: string, mark = '@Test') => ({
 });
 const PYPROJECT =
   '[project]\ndependencies = [\n  "a",\n]\n[tool.ruff.lint]\nignore = [\n  "E1",\n]\n[tool.mypy]\nstrict = true\n';
+const tsconfig = (changes: object) => [
+  { 'tsconfig.json': '{\n  "include": ["src", "test"],\n  "exclude": ["a"]\n}' },
+  {
+    'tsconfig.json': JSON.stringify(
+      { include: ['src', 'test'], exclude: ['a'], ...changes },
+      null,
+      2,
+    ),
+  },
+];
+
 const pyproject = (from: string, to: string) => [
   { 'pyproject.toml': PYPROJECT },
   { 'pyproject.toml': PYPROJECT.replace(from, to) },
@@ -136,6 +147,24 @@ for (const [title, before, after, kinds] of [
     { '.eslintignore': 'a\nb\n' },
     { '.eslintignore': '\uFEFF# Built\r\n\r\na\r\n!a/b\r\n' },
     '',
+  ],
+  ['a folder taken from the type checker', ...tsconfig({ include: ['test'] }), 'loosened'],
+  [
+    'a folder that it now leaves out',
+    ...tsconfig({ include: ['test'], exclude: ['a', 'src'] }),
+    'loosened',
+  ],
+  ['settings that are only laid out anew', ...tsconfig({}), ''],
+  [
+    'stricter settings, and ones for output',
+    ...tsconfig({ compilerOptions: { sourceMap: false, allowUnreachableCode: false } }),
+    '',
+  ],
+  [
+    'a rule no longer selected',
+    { 'ruff.toml': 'select = [\n  "E",\n  "F",\n]\n' },
+    { 'ruff.toml': 'select = ["E"]\n' },
+    'loosened',
   ],
   ['strictness removed', ...pyproject('strict = true\n', ''), 'loosened'],
   ['a rule no longer ignored', ...pyproject('  "E1",\n', ''), ''],

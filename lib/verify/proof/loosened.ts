@@ -16,6 +16,10 @@ const LENIENT =
   /ignore|exclude|skip|disable|deselect|omit|allow(?!Js|Synth|Import)|\b(false|off|warn)\b|passWithNoTests|\|\| *(true|exit 0)|-k ["']?not\b/i;
 const STRICT =
   /strict|\b(error|deny|forbid)\b|\b(no|disallow|warn|check)[A-Z_]\w*"? *[:=] *true|threshold|fail[-_]under|max-warnings/i;
+/** Lists of the rules to apply, and of the files to apply them to. */
+const CHOSEN = /(?<![\w.])(select|include|extends|enable)["']? *[:=]/;
+const HARMLESS =
+  /^["']?((allow(?!Js)|skip|ignore)\w*["']? *[:=] *false|(\w*map|declaration|incremental|composite|removeComments)["']? *: *\w+)$/i;
 /** Comments and marks that switch a tool off for a whole file. */
 const FILE_WIDE =
   /@ts-nocheck|\/\* *eslint-disable\b(?!-)|biome-ignore-all|# *(mypy: *ignore-errors|(ruff|flake8): *noqa|pylint: *skip-file)|#!\[allow\(/;
@@ -56,23 +60,25 @@ function without(lines: readonly Line[], others: readonly Line[]): Line[] {
   return lines.filter((line) => !left.get(plain(line))?.pop());
 }
 
+/** A list counts the same on one line as on many. */
+const entriesOn = (text: string): number => (/[[{]$/.test(text) ? 0 : text.split(',').length);
+
 function loosenedSetting({ path, before, after }: ChangedFile): number | undefined {
   const isMixed = MIXED.test(posix.basename(path));
   const counts = ({ text, within }: Line): boolean =>
-    !isMixed || (TOOL.test(`${within} ${text}`) && !NO_TOOL.test(within));
+    !HARMLESS.test(text) && (!isMixed || (TOOL.test(`${within} ${text}`) && !NO_TOOL.test(within)));
   const [old, now] = [linesOf(before).filter(counts), linesOf(after).filter(counts)];
-  const [added, removed] = [without(now, old), without(old, now)];
-  const tally = (lines: readonly Line[], pattern: RegExp, inList = false): number =>
+  const tally = (lines: readonly Line[], pattern: RegExp, inList: boolean): number =>
     lines.reduce(
       (sum, { text, within }) =>
-        sum + (pattern.test(inList ? `${within} ${text}` : text) ? text.split(',').length : 0),
+        sum + (pattern.test(inList ? `${within} ${text}` : text) ? entriesOn(text) : 0),
       0,
     );
-  const isLooser =
-    tally(added, LENIENT, true) > tally(removed, LENIENT, true) ||
-    tally(removed, STRICT) > tally(added, STRICT);
+  const growthOf = (pattern: RegExp, inList = true): number =>
+    tally(now, pattern, inList) - tally(old, pattern, inList);
+  const isLooser = growthOf(LENIENT) > 0 || growthOf(STRICT, false) < 0 || growthOf(CHOSEN) < 0;
   return isLooser
-    ? (added.find(({ text, within }) => LENIENT.test(`${within} ${text}`))?.number ?? 1)
+    ? (without(now, old).find(({ text, within }) => LENIENT.test(`${within} ${text}`))?.number ?? 1)
     : undefined;
 }
 
