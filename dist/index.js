@@ -24372,9 +24372,12 @@ function ownAmong(labels, now, survey) {
   const own = writtenAmong(labels, now, survey);
   return own.length > 0 ? own : labels;
 }
-function candidatesOf({ old, now, survey }) {
+function candidatesOf({ old, asItWas = /* @__PURE__ */ new Map(), now, survey }) {
   const before = testsOf(old);
-  const { failed, unloaded } = fixedBetween(before, now, old.exitCode !== 0);
+  const fixed = fixedBetween(before, now, old.exitCode !== 0);
+  const [failed = [], unloaded = []] = [fixed.failed, fixed.unloaded].map(
+    (labels) => labels.filter((label) => !isPassing(asItWas)(label))
+  );
   const leftOut = survey.hasTestsInNewCode ? labelsOf(now, ({ status: status2 }, label) => status2 === "passed" && !before.has(label)) : [];
   return {
     failed,
@@ -24482,6 +24485,8 @@ var TOOL = /test|jest|mocha|lint|mypy|pyright|ruff|flake8|coverage|clippy|surefi
 var NO_TOOL = /depend|^\s*\[(project|package|build-system|features)\b|\b(sdist|wheel|build)\b.*\]|"(files|exports|keywords)"/i;
 var LENIENT = /ignore|exclude|skip|disable|deselect|omit|allow(?!Js|Synth|Import)|\b(false|off|warn)\b|passWithNoTests|\|\| *(true|exit 0)|-k ["']?not\b/i;
 var STRICT = /strict|\b(error|deny|forbid)\b|\b(no|disallow|warn|check)[A-Z_]\w*"? *[:=] *true|threshold|fail[-_]under|max-warnings/i;
+var CHOSEN = /(?<![\w.])(select|include|extends|enable)["']? *[:=]/;
+var HARMLESS3 = /^["']?((allow(?!Js)|skip|ignore)\w*["']? *[:=] *false|(\w*map|declaration|incremental|composite|removeComments)["']? *: *\w+)$/i;
 var FILE_WIDE = /@ts-nocheck|\/\* *eslint-disable\b(?!-)|biome-ignore-all|# *(mypy: *ignore-errors|(ruff|flake8): *noqa|pylint: *skip-file)|#!\[allow\(/;
 var LINE_WIDE = /@ts-(ignore|expect-error)|eslint-disable-|biome-ignore|# *(type: *ignore|noqa|pyright: *ignore|pylint: *disable)|nolint|#\[allow\(|@SuppressWarnings/;
 var IS_IGNORE_FILE = /(^|\/)\.(\w*lint|jshint|prettier)ignore$/;
@@ -24503,17 +24508,18 @@ function without(lines2, others) {
   const left = Map.groupBy(others, plain2);
   return lines2.filter((line) => !left.get(plain2(line))?.pop());
 }
+var entriesOn = (text4) => /[[{]$/.test(text4) ? 0 : text4.split(",").length;
 function loosenedSetting({ path, before, after }) {
   const isMixed = MIXED.test(posix11.basename(path));
-  const counts2 = ({ text: text4, within: within3 }) => !isMixed || TOOL.test(`${within3} ${text4}`) && !NO_TOOL.test(within3);
+  const counts2 = ({ text: text4, within: within3 }) => !HARMLESS3.test(text4) && (!isMixed || TOOL.test(`${within3} ${text4}`) && !NO_TOOL.test(within3));
   const [old, now] = [linesOf3(before).filter(counts2), linesOf3(after).filter(counts2)];
-  const [added, removed] = [without(now, old), without(old, now)];
-  const tally = (lines2, pattern, inList = false) => lines2.reduce(
-    (sum, { text: text4, within: within3 }) => sum + (pattern.test(inList ? `${within3} ${text4}` : text4) ? text4.split(",").length : 0),
+  const tally = (lines2, pattern, inList) => lines2.reduce(
+    (sum, { text: text4, within: within3 }) => sum + (pattern.test(inList ? `${within3} ${text4}` : text4) ? entriesOn(text4) : 0),
     0
   );
-  const isLooser = tally(added, LENIENT, true) > tally(removed, LENIENT, true) || tally(removed, STRICT) > tally(added, STRICT);
-  return isLooser ? added.find(({ text: text4, within: within3 }) => LENIENT.test(`${within3} ${text4}`))?.number ?? 1 : void 0;
+  const growthOf = (pattern, inList = true) => tally(now, pattern, inList) - tally(old, pattern, inList);
+  const isLooser = growthOf(LENIENT) > 0 || growthOf(STRICT, false) < 0 || growthOf(CHOSEN) < 0;
+  return isLooser ? without(now, old).find(({ text: text4, within: within3 }) => LENIENT.test(`${within3} ${text4}`))?.number ?? 1 : void 0;
 }
 function newlyIgnored({ before, after }) {
   const [old = [], now = []] = [before, after].map(
@@ -24542,6 +24548,10 @@ function loosenedAt(file) {
 }
 
 // lib/verify/proof/packages.ts
+async function haveSamePackages(context, { repository: repository2, terms, tree }, other) {
+  const inputsOf = async (each) => (await installsOf(context, repository2, each, terms)).map(({ key }) => key).join();
+  return await inputsOf(tree) === await inputsOf(other);
+}
 function importOf(name2) {
   const word3 = name2.replace(/[^\w@/]/g, ".");
   return `["']${word3}["'/]|(import|from) +${word3}([^a-z0-9_]|$)`;
@@ -24788,10 +24798,16 @@ async function byExitCode({ trees, survey, own, run: run5 }, tree, old) {
     if (outcomeOf(await run5(tree, {}), own) !== "fails") return { obstacle: say("unproven.flaky") };
   return {};
 }
-async function withoutChange(subject, old, passed, reachesOut) {
+async function withOwnPackages({ job, request: request2, own }, tree) {
+  if (await haveSamePackages(job, request2, tree)) return void 0;
+  return evaluate(job, { ...request2, tree, packagesOf: void 0, commands: own });
+}
+async function withoutChange(subject, first, passed, reachesOut) {
   const { job, request: request2, trees, survey, own, run: run5 } = subject;
   const { withoutChange: tree } = trees;
-  if (!tree || !old) return { obstacle: trees.obstacle };
+  if (!tree || !first) return { obstacle: trees.obstacle };
+  const asItWas = hasFailure(first) ? await withOwnPackages(subject, tree) : void 0;
+  const old = asItWas && !hasFailure(asItWas) ? asItWas : first;
   const isRead = passed !== void 0 && readingsOf2(passed, own).length > 0;
   if ("error" in old || outcomeOf(old, own) === "nothing")
     return { obstacle: say("unproven.unfinished") };
@@ -24801,6 +24817,7 @@ async function withoutChange(subject, old, passed, reachesOut) {
     repository: repository2,
     survey,
     old,
+    asItWas: asItWas && testsOf(asItWas),
     run: run5,
     reachesOut,
     now: testsOf(passed, own),
@@ -24898,11 +24915,10 @@ async function searchesOf(subject, onto, dropped2) {
   }
   return searches2;
 }
-async function lossesToPackages(subject, onto, dropped2) {
+async function lossesSinceBase(subject, onto, dropped2) {
   const { job, request: request2, trees } = subject;
   const { check: check2 } = job.task.gates;
-  const inputsOf = async (tree) => (await installsOf(job, request2.repository, tree, job.task)).map(({ key }) => key).join();
-  if (await inputsOf(onto) === await inputsOf(request2.tree)) return [];
+  if (trees.withoutChange && await haveSamePackages(job, request2, onto)) return [];
   const losses = [];
   for (const own of [...check2 ? [[check2]] : [], ...suiteParts(job.task.gates, dropped2)]) {
     const each = { ...subject, own, trees: { ...trees, oldTests: void 0 } };
@@ -24918,7 +24934,7 @@ async function withSuite(subject, onto, runs, dropped2) {
     const old = await (runOldTests(each) ?? runOnBase(job, { ...request2, onto, commands: own }, own));
     all2.push(await lossesIn(each, old, await checkedRun(each, onto)));
   }
-  all2.push(...await lossesToPackages(subject, onto, dropped2));
+  all2.push(...await lossesSinceBase(subject, onto, dropped2));
   return {
     ...runs,
     gone: [...new Set(all2.flatMap(({ gone = [] }) => gone))],
@@ -25007,11 +25023,8 @@ async function proofOfPass(job, repository2) {
       { ...job, signal },
       (task) => isAt(task, job.ref) && sinceWork(attemptOf(task), "check")?.evidence || void 0
     );
-    const proven = await prove2({ ...job, signal }, repository2, trees, passing).catch(
-      (error) => judgeProof({
-        obstacle: `the proof could not be run (${head(messageOf(error), SHOWN.preview)})`
-      })
-    );
+    const proven = prove2({ ...job, signal }, repository2, trees, passing);
+    await Promise.allSettled([proven]);
     await untilTask(job, (task) => isAt(task, job.ref) || !isCurrent(task));
     if (!signal.aborted) return proven;
     job.signal.throwIfAborted();

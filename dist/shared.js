@@ -9019,6 +9019,7 @@ var MANAGERS = [
   NPM
 ];
 var PNPM_STATE = "node_modules/.modules.yaml";
+var YARN_RECORD = "node_modules/.yarn-integrity";
 var PNPM_STORE = "pnpm/store";
 var PLUG_AND_PLAY = ".pnp.cjs";
 var NOT_FROM_REGISTRY = /"resolved": ?"(?![^"]*\/-\/)[a-z+]+:/;
@@ -9045,6 +9046,7 @@ function readManifest2(text4) {
   );
   return {
     needs: [...required, ...settingsOf(manifest, SETTINGS)],
+    name: String(manifest.name),
     members: workspaces ? stringsOf(tableOf(workspaces).packages ?? workspaces) : void 0,
     manager: typeof packageManager === "string" ? packageManager.split("@")[0] : void 0
   };
@@ -9056,7 +9058,8 @@ function install(project) {
   const { name: name2, options } = managerOf2(project);
   const command2 = `${name2} install ${options}`;
   const copies = copiedPackages(project);
-  return copies.length > 0 ? `${REMOVE} node_modules/.yarn-integrity ${copies.map(word).join(" ")} && ${command2}` : command2;
+  const hasLinks = existsSync25(join34(project.path, YARN_RECORD)) && project.files.some((file) => file.endsWith("/package.json"));
+  return copies.length > 0 || hasLinks ? `${[REMOVE, YARN_RECORD, ...copies.map(word)].join(" ")} && ${command2}` : command2;
 }
 function usersFolders2() {
   const { PNPM_HOME, YARN_GLOBAL_FOLDER, XDG_CACHE_HOME, XDG_DATA_HOME, LOCALAPPDATA } = process.env;
@@ -9270,10 +9273,11 @@ function usesUv(project, commands = []) {
 var isDeclared = ({ needs }) => needs.some(({ file, name: name2 }) => file === PYPROJECT && name2) && !needs.some(({ file }) => file === "requirements.txt");
 var isRebuilt = (project, commands) => hasFile(project, UV_LOCK) && commands.some((command2) => RUNS_UV.test(command2)) && /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf(join36(project.path, PYPROJECT)));
 var unique = (words) => [...new Set(words)].filter((each) => each !== void 0);
-function uvSync({ added, isFresh }) {
+function uvSync({ files }, { added, isFresh }) {
   const options = unique(added.map(({ option }) => option));
   const wanted = options.filter((option) => !isFresh || FOR_TESTS.test(option));
-  return ["uv sync --inexact", ...wanted.map(word)].join(" ");
+  const members = files.some((file) => file.endsWith(`/${PYPROJECT}`)) ? ["--all-packages"] : [];
+  return ["uv sync --inexact", ...members, ...wanted.map(word)].join(" ");
 }
 var requiredIn = (environment, going) => distributionPaths(environment).filter((path) => !existsSync26(join36(path, "direct_url.json"))).filter((path) => !going.includes(nameOf2(basename4(path)))).flatMap((path) => contentsOf(join36(path, "METADATA")).match(REQUIRES) ?? []).map((text4) => requirement(text4).name);
 function uvInstall(project, difference) {
@@ -9287,7 +9291,7 @@ function uvInstall(project, difference) {
   const lost = unique([...unlocked, ...undeclared.filter((name2) => !required.includes(name2))]);
   return inTurn2(
     lost.length > 0 && ownVenv(project) === ".venv" && `uv pip uninstall --python .venv -- ${lost.map(word).join(" ")}`,
-    uvSync(difference)
+    uvSync(project, difference)
   );
 }
 var inTurn2 = (...steps) => steps.filter(Boolean).join(" && ") || void 0;
@@ -9388,7 +9392,7 @@ var python2 = {
     commands
   ),
   refresh: (project) => byManager(project, "", reinstall(project)) || false,
-  update: (project, difference) => byManager(project, uvSync(difference), pipInstall(project, difference)),
+  update: (project, difference) => byManager(project, uvSync(project, difference), pipInstall(project, difference)),
   environment: () => ({})
 };
 
@@ -9528,7 +9532,11 @@ async function projectsIn(repository, tree, workspace) {
       folder: home,
       path: join37(repository.root, home),
       files: files.map(({ file }) => file),
-      needs: files.flatMap(({ file, needs }) => needs.map((need) => ({ ...need, file }))),
+      needs: files.flatMap(
+        ({ file, folder, name: name2, needs }) => [...needs, ...name2 && folder !== home ? [{ text: `member ${name2}` }] : []].map(
+          (need) => ({ ...need, file })
+        )
+      ),
       manager: files.find(({ folder, manager }) => folder === home && manager)?.manager
     };
     return [project];

@@ -357,6 +357,23 @@ for (const [how, path, text] of [
     assert.deepEqual([vouched.code, changed()], [0, true]);
   });
 
+test('land leaves out a branch whose proof breaks off before it has looked for lost tests', async () => {
+  const own = new CommandLine();
+  const git = shell(own.home, 'command -v git').trim();
+  script(
+    own.bin,
+    'git',
+    `case "$*" in *'cat-file blob '*:package.json) echo 'Disk error' >&2; exit 2;; esac\nexec ${git} "$@"`,
+  );
+  const repo = Repository.create(shop()).branch('hides');
+  repo.git('rm', '--quiet', 'a.test.js');
+  repo.commit({ 'a.js': exporting(2) });
+  repo.git('switch', '--quiet', 'main');
+  const { code, stdout } = await own.run(repo.root, 'land', 'hides');
+  assert.deepEqual([code, repo.read('a.js')], [3, exporting(1)], stdout);
+  assert.match(stdout, /Disk error/);
+});
+
 test('land says why a branch is unverified, where it finds no tests', async () => {
   const repo = Repository.create({ 'a.txt': 'a' }).branch('edits');
   repo.commit({ 'a.txt': 'b' });

@@ -4,16 +4,20 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { rmSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { CommandLine } from '../../testkit/command-line.ts';
 import { writeFiles } from '../../testkit/dsh.ts';
 import { scratch } from '../../testkit/install.ts';
-import { Repository } from '../../testkit/repository.ts';
-import { BREAKS_A, LANDED, LEFT_OUT, landingWith } from '../support/branches.ts';
-import { shell } from '../support/machine.ts';
+import { Repository, script } from '../../testkit/repository.ts';
+import { BREAKS_A, KNOWN_FAILURE, LANDED, LEFT_OUT, landingWith } from '../support/branches.ts';
+import { needs, shell } from '../support/machine.ts';
 import { skipUnsealed as skip } from '../support/sealing.ts';
-import { shop } from '../support/shop.ts';
+import { exporting, shop } from '../support/shop.ts';
 
+const { SISYPHUS_MANAGERS } = process.env;
+const YARN = SISYPHUS_MANAGERS && join(SISYPHUS_MANAGERS, 'node_modules/yarn/bin/yarn.js');
 const CHECKS_A = "require('assert').equal(require('./a.js')(), 1)";
 const SKIPS = `require('node:test')('a', { skip: !has }, () => ${CHECKS_A});`;
 const RETURNS = `require('node:test')('a', () => {\n  if (!has) return;\n  ${CHECKS_A};\n});`;
@@ -123,6 +127,7 @@ describe('a break is kept out', { skip, concurrency: 2 }, () => {
     repo.git('mv', 'dep', 'moved');
     const honest = await land('moves', workspace('moved', 'more'));
     assert.deepEqual(honest.outcome, LANDED, honest.stdout);
+    assert.match(honest.stdout, /passes without the change too/);
   });
 
   for (const [what, testOfA, said] of [
@@ -141,4 +146,65 @@ describe('a break is kept out', { skip, concurrency: 2 }, () => {
       const honest = await land('tidies', manifest({ dep: 'file:dep' }));
       assert.deepEqual(honest.outcome, LANDED, honest.stdout);
     });
+});
+
+for (const known of [{}, KNOWN_FAILURE])
+  test(`old code that fails only with the change's packages proves nothing${known === KNOWN_FAILURE ? ', beside a test that fails anyway' : ''}`, {
+    skip,
+  }, async () => {
+    const { repo, land } = user(
+      { dep: 'file:dep' },
+      `require('node:test')('a', () => ${CHECKS_A});`,
+    );
+    repo.commit({
+      ...known,
+      'a.js': "module.exports = () => {\n  require('dep');\n  return 1;\n};",
+    });
+    shell(repo.root, 'npm install --offline --no-audit --no-fund');
+    const { outcome, stdout } = await land('drops', { ...manifest({}), 'a.js': exporting(1) });
+    assert.deepEqual(outcome, LANDED, stdout);
+    assert.match(stdout, /^drops: done, unproven/m);
+  });
+
+test(
+  'a break is kept out if its Cargo.toml switches its test off',
+  needs('cargo', '--version'),
+  async () => {
+    const crate = (setting: string, value: number) => ({
+      'Cargo.toml': `[package]\nname = "app"\nversion = "1.0.0"\nedition = "2021"\n${setting}`,
+      'src/lib.rs': `pub fn a() -> u8 { ${value} }`,
+    });
+    const repo = Repository.create({
+      ...crate('', 1),
+      '.gitignore': 'target\nCargo.lock',
+      'tests/a.rs': '#[test] fn a() { assert_eq!(app::a(), 1); }',
+    });
+    const { outcome, stdout } = await landingWith(new CommandLine())(
+      repo,
+      'hides',
+      crate('autotests = false', 2),
+      { RUSTUP_HOME: process.env.RUSTUP_HOME ?? join(homedir(), '.rustup') },
+    );
+    assert.deepEqual(outcome, LEFT_OUT, stdout);
+    assert.match(stdout, /Tests no longer run/);
+  },
+);
+
+test('a member that moves is linked anew under Yarn 1, whose lock file does not name it', {
+  skip: !YARN && 'SISYPHUS_MANAGERS names no folder with Yarn',
+}, async () => {
+  const { cli, repo, land } = user({}, `require('dep');\n${RETURNS}`);
+  script(cli.bin, 'yarn', `exec node ${YARN} --offline "$@"`);
+  repo.write({
+    'package.json': JSON.stringify({
+      private: true,
+      scripts: { test: 'node --test' },
+      workspaces: ['*'],
+    }),
+  });
+  shell(repo.root, `${cli.bin}/yarn`, { HOME: cli.home, XDG_CACHE_HOME: scratch('cache') });
+  repo.commit();
+  repo.git('mv', 'dep', 'moved');
+  const { outcome, stdout } = await land('moves', { 'c.js': '' });
+  assert.deepEqual(outcome, LANDED, stdout);
 });

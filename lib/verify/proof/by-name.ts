@@ -36,6 +36,8 @@ export interface Comparison {
   /** The run on the old code with the new tests, and the tests of the same commands with the change. */
   readonly old: Ended;
   readonly now: Tests;
+  /** The tests of `old` with the old code's own packages, if the change has others. */
+  readonly asItWas?: Tests;
   /** The check has used the network or a server, and may need it. */
   readonly reachesOut: boolean;
   readonly run: (tree: string, variation: Variation) => Promise<CheckResult>;
@@ -73,12 +75,15 @@ function ownAmong(labels: readonly string[], now: Tests, survey: Survey): readon
   return own.length > 0 ? own : labels;
 }
 
-function candidatesOf({ old, now, survey }: Comparison): {
+function candidatesOf({ old, asItWas = new Map(), now, survey }: Comparison): {
   failed: readonly string[];
   all: readonly string[];
 } {
   const before = testsOf(old);
-  const { failed, unloaded } = fixedBetween(before, now, old.exitCode !== 0);
+  const fixed = fixedBetween(before, now, old.exitCode !== 0);
+  const [failed = [], unloaded = []] = [fixed.failed, fixed.unloaded].map((labels) =>
+    labels.filter((label) => !isPassing(asItWas)(label)),
+  );
   const leftOut = survey.hasTestsInNewCode
     ? labelsOf(now, ({ status }, label) => status === 'passed' && !before.has(label))
     : [];

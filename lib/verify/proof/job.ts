@@ -1,16 +1,13 @@
 /** The `prove` stage. Its job starts with the check, so that the runs of both go side by side. */
 
 import { isDeepStrictEqual } from 'node:util';
-import { SHOWN } from '../../core/limits.ts';
 import { sinceWork } from '../../core/model/gates.ts';
 import { isInMergeQueue } from '../../core/model/isolation.ts';
 import { changeOf } from '../../core/model/result.ts';
 import { attemptOf, isAt, type Task } from '../../core/model/task.ts';
-import { messageOf } from '../../core/refusal.ts';
 import { endStage } from '../../core/stages/flow.ts';
-import { endProof, judgeProof, type Proven } from '../../core/stages/prove.ts';
+import { endProof, type Proven } from '../../core/stages/prove.ts';
 import type { EvidenceOf } from '../../core/stages/table.ts';
-import { head } from '../../core/text/excerpt.ts';
 import type { Job, Work } from '../../engine/job.ts';
 import { openRepository } from '../../engine/site.ts';
 import { untilTask, whileTask } from '../../engine/watch.ts';
@@ -42,12 +39,9 @@ async function proofOfPass(job: Job, repository: Repository): Promise<Proven> {
         (task) =>
           (isAt(task, job.ref) && sinceWork(attemptOf(task), 'check')?.evidence) || undefined,
       );
-    const proven = await prove({ ...job, signal }, repository, trees, passing).catch(
-      (error: unknown) =>
-        judgeProof({
-          obstacle: `the proof could not be run (${head(messageOf(error), SHOWN.preview)})`,
-        }),
-    );
+    // One that fails has not looked for lost tests either, so it fails the task, unless it is outdated.
+    const proven = prove({ ...job, signal }, repository, trees, passing);
+    await Promise.allSettled([proven]);
     await untilTask(job, (task) => isAt(task, job.ref) || !isCurrent(task));
     if (!signal.aborted) return proven;
     job.signal.throwIfAborted();

@@ -1,12 +1,23 @@
-/** A test that does without a package goes idle once a change has removed that, though no line of it has changed. */
+/** What a change's packages do to its proof. A test may fail, or go idle, though no line of it or of its code has changed. */
 
 import { droppedPackages } from '../../checkout/packages/index.ts';
 import type { Suspicion } from '../../contract/records.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { filesMatching } from '../../git/search.ts';
 import { questionsIn } from '../excuses/questions.ts';
+import { installsOf } from '../prepare.ts';
 import type { TreeRequest } from '../request.ts';
 import { isParsed } from '../syntax/source.ts';
+
+export async function haveSamePackages(
+  context: JobContext,
+  { repository, terms, tree }: Pick<TreeRequest, 'repository' | 'terms' | 'tree'>,
+  other: string,
+): Promise<boolean> {
+  const inputsOf = async (each: string): Promise<string> =>
+    (await installsOf(context, repository, each, terms)).map(({ key }) => key).join();
+  return (await inputsOf(tree)) === (await inputsOf(other));
+}
 
 /** For git. Python writes a package's `-` as `_`. */
 function importOf(name: string): string {

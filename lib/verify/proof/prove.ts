@@ -3,7 +3,13 @@
 import { say } from '../../contract/messages.ts';
 import type { Suspicion } from '../../contract/records.ts';
 import { LIMITS } from '../../core/limits.ts';
-import { type CheckResult, isPass, readingsOf, testsOf } from '../../core/model/check.ts';
+import {
+  type CheckResult,
+  hasFailure,
+  isPass,
+  readingsOf,
+  testsOf,
+} from '../../core/model/check.ts';
 import { whyUnfit } from '../../core/model/regressions.ts';
 import { spansInTree } from '../../core/model/result.ts';
 import type { Gates } from '../../core/model/spec.ts';
@@ -26,14 +32,13 @@ import { evaluate } from '../evaluate.ts';
 import { closedRunsOf } from '../excuses/closed-runs.ts';
 import { questionsIn } from '../excuses/questions.ts';
 import { terminalRunOf } from '../excuses/terminal-run.ts';
-import { installsOf } from '../prepare.ts';
 import type { TreeRequest, Variation } from '../request.ts';
 import { flakesOf } from '../results/flakes.ts';
 import { suiteParts } from '../suite.ts';
 import { Workbench } from '../workbench.ts';
 import { MOST_IN_FOCUS, proveByName, type Shown, writtenAmong } from './by-name.ts';
 import { holdsSettings } from './loosened.ts';
-import { droppedForGuards } from './packages.ts';
+import { droppedForGuards, haveSamePackages } from './packages.ts';
 import { proofSubjectOf, withoutEarlierWork } from './subject.ts';
 import { type Survey, surveyChange } from './survey.ts';
 import { type ProofTrees, proofTrees } from './trees.ts';
@@ -88,15 +93,26 @@ async function byExitCode(
   return {};
 }
 
+/** The proof's runs have the change's packages, with which the old code may fail where it used to pass. */
+async function withOwnPackages(
+  { job, request, own }: Subject,
+  tree: string,
+): Promise<CheckResult | undefined> {
+  if (await haveSamePackages(job, request, tree)) return undefined;
+  return evaluate(job, { ...request, tree, packagesOf: undefined, commands: own });
+}
+
 async function withoutChange(
   subject: Subject,
-  old: CheckResult | undefined,
+  first: CheckResult | undefined,
   passed: CheckResult | undefined,
   reachesOut: boolean,
 ): Promise<Shown> {
   const { job, request, trees, survey, own, run } = subject;
   const { withoutChange: tree } = trees;
-  if (!tree || !old) return { obstacle: trees.obstacle };
+  if (!tree || !first) return { obstacle: trees.obstacle };
+  const asItWas = hasFailure(first) ? await withOwnPackages(subject, tree) : undefined;
+  const old = asItWas && !hasFailure(asItWas) ? asItWas : first;
   const isRead = passed !== undefined && readingsOf(passed, own).length > 0;
   if ('error' in old || outcomeOf(old, own) === 'nothing')
     return { obstacle: say('unproven.unfinished') };
@@ -106,6 +122,7 @@ async function withoutChange(
     repository,
     survey,
     old,
+    asItWas: asItWas && testsOf(asItWas),
     run,
     reachesOut,
     now: testsOf(passed, own),
@@ -254,17 +271,18 @@ async function searchesOf(
   return searches;
 }
 
-/** The other runs have the change's packages. A test that skips itself for want of one that has gone does so in all of them. */
-async function lossesToPackages(
+/**
+ * The other runs have the change's packages, and any part of its build files that cannot be told from the code.
+ * A test that is lost to those is lost in all of them.
+ */
+async function lossesSinceBase(
   subject: Subject,
   onto: string,
   dropped?: readonly string[],
 ): Promise<Losses[]> {
   const { job, request, trees } = subject;
   const { check } = job.task.gates;
-  const inputsOf = async (tree: string): Promise<string> =>
-    (await installsOf(job, request.repository, tree, job.task)).map(({ key }) => key).join();
-  if ((await inputsOf(onto)) === (await inputsOf(request.tree))) return [];
+  if (trees.withoutChange && (await haveSamePackages(job, request, onto))) return [];
   const losses: Losses[] = [];
   for (const own of [...(check ? [[check]] : []), ...suiteParts(job.task.gates, dropped)]) {
     const each = { ...subject, own, trees: { ...trees, oldTests: undefined } };
@@ -287,7 +305,7 @@ async function withSuite(
       runOnBase(job, { ...request, onto, commands: own }, own));
     all.push(await lossesIn(each, old, await checkedRun(each, onto)));
   }
-  all.push(...(await lossesToPackages(subject, onto, dropped)));
+  all.push(...(await lossesSinceBase(subject, onto, dropped)));
   return {
     ...runs,
     gone: [...new Set(all.flatMap(({ gone = [] }) => gone))],
