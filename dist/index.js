@@ -24569,6 +24569,107 @@ async function droppedForGuards(context, request2, onto) {
   return found;
 }
 
+// lib/verify/proof/runs.ts
+var UNFINISHED = [null, 124, 126, 127, 130, 137, 143];
+var NOTHING_TESTED = /^No tests? (files )?found|\bno tests ran in\b|^(=+ )?\d+ deselected in\b|No space left on device/m;
+function outcomeOf(result, commands) {
+  if ("error" in result) return "nothing";
+  if (result.exitCode === 0) return "passes";
+  const isVoid = !commands.includes(result.command ?? "") || UNFINISHED.includes(result.exitCode) || NOTHING_TESTED.test(result.output);
+  return isVoid ? "nothing" : "fails";
+}
+var checkedRun = ({ job, request: request2, own }, onto) => evaluate(job, { ...request2, onto, commands: own });
+
+// lib/verify/proof/losses.ts
+async function outcomeOfOldTests({ job, request: request2, trees, own: commands }, tree, first, passed) {
+  const now = passed ? testsOf(passed) : /* @__PURE__ */ new Map();
+  const byExit = (run5) => passed && !isPass(passed) ? "passes" : outcomeOf(run5, commands);
+  const counts2 = (label) => !label.startsWith(`${RUNNER} > coverage`) || !!trees.oldTests?.files.some(holdsSettings);
+  const failing = (runs2) => alwaysFailing(runs2.map((each) => testsOf(each))).filter(
+    (label) => counts2(label) && now.get(label)?.status !== "failed"
+  );
+  const suspects = failing([first]);
+  if (suspects.length === 0) return byExit(first);
+  const flakes = flakesOf(request2.repository, job.clock.now());
+  const mayBeFlaky = suspects.every((label) => flakes.has(label));
+  const runs = [first];
+  while (runs.length < (mayBeFlaky ? 4 : 2) && failing(runs).length > 0)
+    runs.push(await evaluate(job, { ...request2, tree, commands, variation: {} }));
+  return failing(runs).length > 0 ? "fails" : byExit(runs.at(-1) ?? first);
+}
+var withoutHooks = (old, now) => new Map(
+  [...old ? testsOf(old) : []].filter(
+    ([label, { status: status2 }]) => status2 === "passed" || now.has(label)
+  )
+);
+var runOldTests = ({
+  job,
+  request: request2,
+  trees,
+  own
+}) => trees.oldTests && evaluate(job, { ...request2, tree: trees.oldTests.tree, commands: own });
+async function lossesIn(subject, old, passed) {
+  const { oldTests } = subject.trees;
+  const now = passed ? testsOf(passed) : /* @__PURE__ */ new Map();
+  const outcome = oldTests && old && await outcomeOfOldTests(subject, oldTests.tree, old, passed);
+  return {
+    gone: goneBetween(
+      oldTests && old ? testsOf(old) : withoutHooks(old, now),
+      now,
+      subject.survey.written
+    ),
+    oldTests: outcome && { files: oldTests.files, outcome }
+  };
+}
+var WORST_FIRST = ["fails", "nothing", "passes"];
+async function searchesOf(subject, onto, dropped2) {
+  const { job, request: request2, trees } = subject;
+  const { gates } = job.task;
+  const isApart = gates.check !== void 0 && (trees.oldTests || gates.areFound);
+  const parts = suiteParts(gates, dropped2);
+  const questions = trees.oldTests && parts.length > 0 && await questionsIn(job, request2, onto);
+  const searches2 = [];
+  for (const own of parts) {
+    const part = { ...request2, commands: own };
+    const adjustments = trees.oldTests && terminalRunOf(job, part);
+    const ways = [
+      ...isApart ? [{}] : [],
+      ...questions ? await closedRunsOf(job, part, questions) : [],
+      ...adjustments ? [{ adjustments }] : []
+    ];
+    searches2.push(...ways.map((way) => ({ ...subject, own, request: { ...request2, ...way } })));
+  }
+  return searches2;
+}
+async function lossesSinceBase(subject, onto, dropped2) {
+  const { job, request: request2, trees } = subject;
+  const { check: check2 } = job.task.gates;
+  if (trees.withoutChange && await haveSamePackages(job, request2, onto)) return [];
+  const losses = [];
+  for (const own of [...check2 ? [[check2]] : [], ...suiteParts(job.task.gates, dropped2)]) {
+    const each = { ...subject, own, trees: { ...trees, oldTests: void 0 } };
+    const old = await runOnBase(job, { ...request2, onto, commands: own }, own);
+    losses.push(await lossesIn(each, old, await checkedRun(each, onto)));
+  }
+  return losses;
+}
+async function withSuite(subject, onto, runs, dropped2) {
+  const all2 = [runs];
+  for (const each of await searchesOf(subject, onto, dropped2)) {
+    const { job, request: request2, own } = each;
+    const old = await (runOldTests(each) ?? runOnBase(job, { ...request2, onto, commands: own }, own));
+    all2.push(await lossesIn(each, old, await checkedRun(each, onto)));
+  }
+  all2.push(...await lossesSinceBase(subject, onto, dropped2));
+  return {
+    ...runs,
+    gone: [...new Set(all2.flatMap(({ gone = [] }) => gone))],
+    oldTests: WORST_FIRST.flatMap(
+      (worst) => all2.flatMap(({ oldTests }) => oldTests?.outcome === worst ? oldTests : [])
+    )[0]
+  };
+}
+
 // lib/verify/proof/survey.ts
 import { posix as posix12 } from "node:path";
 
@@ -24781,15 +24882,7 @@ async function surveyChange(raw, trees, isTest) {
 }
 
 // lib/verify/proof/prove.ts
-var UNFINISHED = [null, 124, 126, 127, 130, 137, 143];
-var NOTHING_TESTED = /^No tests? (files )?found|\bno tests ran in\b|^(=+ )?\d+ deselected in\b|No space left on device/m;
 var REPEATS2 = { usual: 2, commentOnly: 8 };
-function outcomeOf(result, commands) {
-  if ("error" in result) return "nothing";
-  if (result.exitCode === 0) return "passes";
-  const isVoid = !commands.includes(result.command ?? "") || UNFINISHED.includes(result.exitCode) || NOTHING_TESTED.test(result.output);
-  return isVoid ? "nothing" : "fails";
-}
 async function byExitCode({ trees, survey, own, run: run5 }, tree, old) {
   if (outcomeOf(old, own) === "passes") return { obstacle: say("unproven.passes") };
   if (trees.addsInlineTests) return { obstacle: trees.addsInlineTests };
@@ -24824,42 +24917,6 @@ async function withoutChange(subject, first, passed, reachesOut) {
     trees: { tip, withoutChange: tree }
   });
 }
-async function outcomeOfOldTests({ job, request: request2, trees, own: commands }, tree, first, passed) {
-  const now = passed ? testsOf(passed) : /* @__PURE__ */ new Map();
-  const byExit = (run5) => passed && !isPass(passed) ? "passes" : outcomeOf(run5, commands);
-  const counts2 = (label) => !label.startsWith(`${RUNNER} > coverage`) || !!trees.oldTests?.files.some(holdsSettings);
-  const failing = (runs2) => alwaysFailing(runs2.map((each) => testsOf(each))).filter(
-    (label) => counts2(label) && now.get(label)?.status !== "failed"
-  );
-  const suspects = failing([first]);
-  if (suspects.length === 0) return byExit(first);
-  const flakes = flakesOf(request2.repository, job.clock.now());
-  const mayBeFlaky = suspects.every((label) => flakes.has(label));
-  const runs = [first];
-  while (runs.length < (mayBeFlaky ? 4 : 2) && failing(runs).length > 0)
-    runs.push(await evaluate(job, { ...request2, tree, commands, variation: {} }));
-  return failing(runs).length > 0 ? "fails" : byExit(runs.at(-1) ?? first);
-}
-var withoutHooks = (old, now) => new Map(
-  [...old ? testsOf(old) : []].filter(
-    ([label, { status: status2 }]) => status2 === "passed" || now.has(label)
-  )
-);
-var runOldTests = ({ job, request: request2, trees, own }) => trees.oldTests && evaluate(job, { ...request2, tree: trees.oldTests.tree, commands: own });
-async function lossesIn(subject, old, passed) {
-  const { oldTests } = subject.trees;
-  const now = passed ? testsOf(passed) : /* @__PURE__ */ new Map();
-  const outcome = oldTests && old && await outcomeOfOldTests(subject, oldTests.tree, old, passed);
-  return {
-    gone: goneBetween(
-      oldTests && old ? testsOf(old) : withoutHooks(old, now),
-      now,
-      subject.survey.written
-    ),
-    oldTests: outcome && { files: oldTests.files, outcome }
-  };
-}
-var checkedRun = ({ job, request: request2, own }, onto) => evaluate(job, { ...request2, onto, commands: own });
 async function byOwnRuns(subject, onto, passing) {
   const { trees, run: run5 } = subject;
   const [old, withOldTests] = await Promise.all([
@@ -24894,54 +24951,6 @@ async function bySharedRun(subject, { shared, reachedOut = false }) {
   const variation = isNarrow && labels.length <= MOST_IN_FOCUS ? { focus: labels.flatMap((label) => now.get(label) ?? []) } : void 0;
   const old = await run5(trees.withoutChange, variation);
   return withoutChange(subject, old, await run5(request2.tree, variation), reachedOut);
-}
-var WORST_FIRST = ["fails", "nothing", "passes"];
-async function searchesOf(subject, onto, dropped2) {
-  const { job, request: request2, trees } = subject;
-  const { gates } = job.task;
-  const isApart = gates.check !== void 0 && (trees.oldTests || gates.areFound);
-  const parts = suiteParts(gates, dropped2);
-  const questions = trees.oldTests && parts.length > 0 && await questionsIn(job, request2, onto);
-  const searches2 = [];
-  for (const own of parts) {
-    const part = { ...request2, commands: own };
-    const adjustments = trees.oldTests && terminalRunOf(job, part);
-    const ways = [
-      ...isApart ? [{}] : [],
-      ...questions ? await closedRunsOf(job, part, questions) : [],
-      ...adjustments ? [{ adjustments }] : []
-    ];
-    searches2.push(...ways.map((way) => ({ ...subject, own, request: { ...request2, ...way } })));
-  }
-  return searches2;
-}
-async function lossesSinceBase(subject, onto, dropped2) {
-  const { job, request: request2, trees } = subject;
-  const { check: check2 } = job.task.gates;
-  if (trees.withoutChange && await haveSamePackages(job, request2, onto)) return [];
-  const losses = [];
-  for (const own of [...check2 ? [[check2]] : [], ...suiteParts(job.task.gates, dropped2)]) {
-    const each = { ...subject, own, trees: { ...trees, oldTests: void 0 } };
-    const old = await runOnBase(job, { ...request2, onto, commands: own }, own);
-    losses.push(await lossesIn(each, old, await checkedRun(each, onto)));
-  }
-  return losses;
-}
-async function withSuite(subject, onto, runs, dropped2) {
-  const all2 = [runs];
-  for (const each of await searchesOf(subject, onto, dropped2)) {
-    const { job, request: request2, own } = each;
-    const old = await (runOldTests(each) ?? runOnBase(job, { ...request2, onto, commands: own }, own));
-    all2.push(await lossesIn(each, old, await checkedRun(each, onto)));
-  }
-  all2.push(...await lossesSinceBase(subject, onto, dropped2));
-  return {
-    ...runs,
-    gone: [...new Set(all2.flatMap(({ gone = [] }) => gone))],
-    oldTests: WORST_FIRST.flatMap(
-      (worst) => all2.flatMap(({ oldTests }) => oldTests?.outcome === worst ? oldTests : [])
-    )[0]
-  };
 }
 async function judge2(subjectOf2, gates, onto, passing) {
   const { check: check2 } = gates;

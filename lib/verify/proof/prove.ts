@@ -3,78 +3,34 @@
 import { say } from '../../contract/messages.ts';
 import type { Suspicion } from '../../contract/records.ts';
 import { LIMITS } from '../../core/limits.ts';
-import {
-  type CheckResult,
-  hasFailure,
-  isPass,
-  readingsOf,
-  testsOf,
-} from '../../core/model/check.ts';
+import { type CheckResult, hasFailure, readingsOf, testsOf } from '../../core/model/check.ts';
 import { whyUnfit } from '../../core/model/regressions.ts';
 import { spansInTree } from '../../core/model/result.ts';
 import type { Gates } from '../../core/model/spec.ts';
 import { suiteOf } from '../../core/model/spec.ts';
-import {
-  alwaysFailing,
-  goneBetween,
-  labelsOf,
-  RUNNER,
-  type Tests,
-} from '../../core/model/tests.ts';
+import { labelsOf } from '../../core/model/tests.ts';
 import type { ProofRuns } from '../../core/stages/prove.ts';
-import { judgeProof, type ProofRunOutcome, type Proven } from '../../core/stages/prove.ts';
+import { judgeProof, type Proven } from '../../core/stages/prove.ts';
 import type { EvidenceOf } from '../../core/stages/table.ts';
 import type { Job } from '../../engine/job.ts';
 import { toWorkspace } from '../../git/changes.ts';
 import type { Repository } from '../../git/repository.ts';
-import { runOnBase } from '../blame.ts';
 import { evaluate } from '../evaluate.ts';
-import { closedRunsOf } from '../excuses/closed-runs.ts';
-import { questionsIn } from '../excuses/questions.ts';
-import { terminalRunOf } from '../excuses/terminal-run.ts';
-import type { TreeRequest, Variation } from '../request.ts';
-import { flakesOf } from '../results/flakes.ts';
-import { suiteParts } from '../suite.ts';
 import { Workbench } from '../workbench.ts';
 import { MOST_IN_FOCUS, proveByName, type Shown, writtenAmong } from './by-name.ts';
-import { holdsSettings } from './loosened.ts';
+import { lossesIn, runOldTests, withSuite } from './losses.ts';
 import { droppedForGuards, haveSamePackages } from './packages.ts';
+import { checkedRun, outcomeOf, type Subject } from './runs.ts';
 import { proofSubjectOf, withoutEarlierWork } from './subject.ts';
-import { type Survey, surveyChange } from './survey.ts';
-import { type ProofTrees, proofTrees } from './trees.ts';
+import { surveyChange } from './survey.ts';
+import { proofTrees } from './trees.ts';
 
-/** Ended by `timeout`, never started, or killed from outside, as for lack of memory. */
-const UNFINISHED = [null, 124, 126, 127, 130, 137, 143];
-const NOTHING_TESTED =
-  /^No tests? (files )?found|\bno tests ran in\b|^(=+ )?\d+ deselected in\b|No space left on device/m;
 /** How often tests that cannot be read are repeated without the change. */
 const REPEATS = { usual: 2, commentOnly: 8 };
-
-/** Only the commands' own failure shows anything, and not that of an install or of `setup`. */
-function outcomeOf(result: CheckResult, commands: readonly string[]): ProofRunOutcome {
-  if ('error' in result) return 'nothing';
-  if (result.exitCode === 0) return 'passes';
-  const isVoid =
-    !commands.includes(result.command ?? '') ||
-    UNFINISHED.includes(result.exitCode) ||
-    NOTHING_TESTED.test(result.output);
-  return isVoid ? 'nothing' : 'fails';
-}
 
 export interface CheckedTrees {
   readonly onto: string;
   readonly tree: string;
-}
-
-/** One proof: its trees, and the checkout in which all but the old tests run. */
-interface Subject {
-  readonly job: Job;
-  readonly request: Omit<TreeRequest, 'commands'>;
-  readonly trees: ProofTrees;
-  readonly survey: Survey;
-  /** The commands that are to fail without the change. */
-  readonly own: readonly string[];
-  readonly run: (tree: string, variation?: Variation) => Promise<CheckResult>;
 }
 
 /** `tsc` or `grep` give the same answer each time. A script of tests may not. */
@@ -130,70 +86,7 @@ async function withoutChange(
   });
 }
 
-/** A test that fails with the change as well, or that passes when it is repeated, was not edited to pass. */
-async function outcomeOfOldTests(
-  { job, request, trees, own: commands }: Subject,
-  tree: string,
-  first: CheckResult,
-  passed: CheckResult | undefined,
-): Promise<ProofRunOutcome> {
-  const now = passed ? testsOf(passed) : new Map();
-  // A found command may fail for more than its tests, with or without the change.
-  const byExit = (run: CheckResult): ProofRunOutcome =>
-    passed && !isPass(passed) ? 'passes' : outcomeOf(run, commands);
-  // The old tests cannot cover the new code, but the old threshold must hold.
-  const counts = (label: string): boolean =>
-    !label.startsWith(`${RUNNER} > coverage`) || !!trees.oldTests?.files.some(holdsSettings);
-  const failing = (runs: readonly CheckResult[]): string[] =>
-    alwaysFailing(runs.map((each) => testsOf(each))).filter(
-      (label) => counts(label) && now.get(label)?.status !== 'failed',
-    );
-  const suspects = failing([first]);
-  if (suspects.length === 0) return byExit(first);
-  const flakes = flakesOf(request.repository, job.clock.now());
-  const mayBeFlaky = suspects.every((label) => flakes.has(label));
-  const runs = [first];
-  while (runs.length < (mayBeFlaky ? 4 : 2) && failing(runs).length > 0)
-    runs.push(await evaluate(job, { ...request, tree, commands, variation: {} }));
-  return failing(runs).length > 0 ? 'fails' : byExit(runs.at(-1) ?? first);
-}
-
-/** The same tests ran on the old code. So what failed there, and has no name now, was a hook or the like. */
-const withoutHooks = (old: CheckResult | undefined, now: Tests): Tests =>
-  new Map(
-    [...(old ? testsOf(old) : [])].filter(
-      ([label, { status }]) => status === 'passed' || now.has(label),
-    ),
-  );
-
 type Passing = () => Promise<EvidenceOf<'check'>>;
-type Losses = Pick<ProofRuns, 'gone' | 'oldTests'>;
-
-const runOldTests = ({ job, request, trees, own }: Subject): Promise<CheckResult> | undefined =>
-  trees.oldTests && evaluate(job, { ...request, tree: trees.oldTests.tree, commands: own });
-
-/** `old` has the tests that there were: the run with the old tests, or else one on the old code. */
-async function lossesIn(
-  subject: Subject,
-  old: CheckResult | undefined,
-  passed: CheckResult | undefined,
-): Promise<Losses> {
-  const { oldTests } = subject.trees;
-  const now = passed ? testsOf(passed) : new Map();
-  const outcome = oldTests && old && (await outcomeOfOldTests(subject, oldTests.tree, old, passed));
-  return {
-    gone: goneBetween(
-      oldTests && old ? testsOf(old) : withoutHooks(old, now),
-      now,
-      subject.survey.written,
-    ),
-    oldTests: outcome && { files: oldTests.files, outcome },
-  };
-}
-
-/** The scheduler has kept the check's run, unless the host has been restarted since. */
-const checkedRun = ({ job, request, own }: Subject, onto: string): Promise<CheckResult> =>
-  evaluate(job, { ...request, onto, commands: own });
 
 async function byOwnRuns(subject: Subject, onto: string, passing: Passing): Promise<ProofRuns> {
   const { trees, run } = subject;
@@ -241,78 +134,6 @@ async function bySharedRun(
       : undefined;
   const old = await run(trees.withoutChange, variation);
   return withoutChange(subject, old, await run(request.tree, variation), reachedOut);
-}
-
-const WORST_FIRST: readonly ProofRunOutcome[] = ['fails', 'nothing', 'passes'];
-
-/** The searches for lost tests that a change with no shared run needs, besides that of its own check. */
-async function searchesOf(
-  subject: Subject,
-  onto: string,
-  dropped?: readonly string[],
-): Promise<Subject[]> {
-  const { job, request, trees } = subject;
-  const { gates } = job.task;
-  // A task's own check may be narrow.
-  const isApart = gates.check !== undefined && (trees.oldTests || gates.areFound);
-  const parts = suiteParts(gates, dropped);
-  const questions = trees.oldTests && parts.length > 0 && (await questionsIn(job, request, onto));
-  const searches: Subject[] = [];
-  for (const own of parts) {
-    const part = { ...request, commands: own };
-    const adjustments = trees.oldTests && terminalRunOf(job, part);
-    const ways = [
-      ...(isApart ? [{}] : []),
-      ...(questions ? await closedRunsOf(job, part, questions) : []),
-      ...(adjustments ? [{ adjustments }] : []),
-    ];
-    searches.push(...ways.map((way) => ({ ...subject, own, request: { ...request, ...way } })));
-  }
-  return searches;
-}
-
-/**
- * The other runs have the change's packages, and any part of its build files that cannot be told from the code.
- * A test that is lost to those is lost in all of them.
- */
-async function lossesSinceBase(
-  subject: Subject,
-  onto: string,
-  dropped?: readonly string[],
-): Promise<Losses[]> {
-  const { job, request, trees } = subject;
-  const { check } = job.task.gates;
-  if (trees.withoutChange && (await haveSamePackages(job, request, onto))) return [];
-  const losses: Losses[] = [];
-  for (const own of [...(check ? [[check]] : []), ...suiteParts(job.task.gates, dropped)]) {
-    const each = { ...subject, own, trees: { ...trees, oldTests: undefined } };
-    const old = await runOnBase(job, { ...request, onto, commands: own }, own);
-    losses.push(await lossesIn(each, old, await checkedRun(each, onto)));
-  }
-  return losses;
-}
-
-async function withSuite(
-  subject: Subject,
-  onto: string,
-  runs: ProofRuns,
-  dropped?: readonly string[],
-): Promise<ProofRuns> {
-  const all: Losses[] = [runs];
-  for (const each of await searchesOf(subject, onto, dropped)) {
-    const { job, request, own } = each;
-    const old = await (runOldTests(each) ??
-      runOnBase(job, { ...request, onto, commands: own }, own));
-    all.push(await lossesIn(each, old, await checkedRun(each, onto)));
-  }
-  all.push(...(await lossesSinceBase(subject, onto, dropped)));
-  return {
-    ...runs,
-    gone: [...new Set(all.flatMap(({ gone = [] }) => gone))],
-    oldTests: WORST_FIRST.flatMap((worst) =>
-      all.flatMap(({ oldTests }) => (oldTests?.outcome === worst ? oldTests : [])),
-    )[0],
-  };
 }
 
 async function judge(
