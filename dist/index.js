@@ -2197,7 +2197,7 @@ function routesIn(path) {
     ...scopes.map(([scope, entry]) => [scope, isTable(entry) ? `${entry.npmRegistryServer}` : ""])
   ];
 }
-var hasWord = (text4, word3) => new RegExp(`(?<![\\w.-])${word3.replace(/\W/g, "\\$&")}(?![\\w.-]|:\\d)`, "i").test(text4);
+var hasWord = (text4, word3) => new RegExp(`(?<![\\w.-])${literally(word3)}(?![\\w.-]|:\\d)`, "i").test(text4);
 function wordsOf2(root, directory) {
   const files = /* @__PURE__ */ new Set([...filesIn(root, DEPTH), ...filesIn(directory, DEPTH)]);
   for (let folder = directory; folder !== root && isWithin(root, folder); folder = dirname4(folder))
@@ -24641,26 +24641,27 @@ async function searchesOf(subject, onto, dropped2) {
   }
   return searches2;
 }
-async function lossesSinceBase(subject, onto, dropped2) {
+async function searchesSinceBase(subject, onto, dropped2) {
   const { job, request: request2, trees } = subject;
   const { check: check2 } = job.task.gates;
   if (trees.withoutChange && await haveSamePackages(job, request2, onto)) return [];
-  const losses = [];
-  for (const own of [...check2 ? [[check2]] : [], ...suiteParts(job.task.gates, dropped2)]) {
-    const each = { ...subject, own, trees: { ...trees, oldTests: void 0 } };
-    const old = await runOnBase(job, { ...request2, onto, commands: own }, own);
-    losses.push(await lossesIn(each, old, await checkedRun(each, onto)));
-  }
-  return losses;
+  return [...check2 ? [[check2]] : [], ...suiteParts(job.task.gates, dropped2)].map((own) => ({
+    ...subject,
+    own,
+    trees: { ...trees, oldTests: void 0 }
+  }));
 }
 async function withSuite(subject, onto, runs, dropped2) {
   const all2 = [runs];
-  for (const each of await searchesOf(subject, onto, dropped2)) {
+  const searches2 = [
+    ...await searchesOf(subject, onto, dropped2),
+    ...await searchesSinceBase(subject, onto, dropped2)
+  ];
+  for (const each of searches2) {
     const { job, request: request2, own } = each;
     const old = await (runOldTests(each) ?? runOnBase(job, { ...request2, onto, commands: own }, own));
     all2.push(await lossesIn(each, old, await checkedRun(each, onto)));
   }
-  all2.push(...await lossesSinceBase(subject, onto, dropped2));
   return {
     ...runs,
     gone: [...new Set(all2.flatMap(({ gone = [] }) => gone))],

@@ -8954,9 +8954,9 @@ function keepingThoseByHand(project, { added, removed }, install2, prunes) {
   const { path } = project;
   const [asked, dropped] = [namesOf3({ needs: added }), namesOf3({ needs: removed })];
   const mayGo = andNeeded(path, dropped);
-  const declared = andNeeded(path, [...declaredIn(project), ...dropped]);
+  const declared = prunes && andNeeded(path, [...declaredIn(project), ...dropped]);
   const kept2 = packagesIn(path).filter(
-    (name2) => ![...asked, ...dropped].includes(name2) && existsSync23(join31(path, OWN, name2, "package.json")) && (isLinked(path, name2) || prunes && !declared.has(name2))
+    (name2) => ![...asked, ...dropped].includes(name2) && existsSync23(join31(path, OWN, name2, "package.json")) && (isLinked(path, name2) || declared && !declared.has(name2))
   );
   const own = kept2.flatMap((name2) => [name2, ...programsOf(join31(path, OWN, name2), name2)]);
   const nested = kept2.filter((name2) => entryAt(join31(path, OWN, name2), "")?.isDirectory()).flatMap(

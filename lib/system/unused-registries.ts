@@ -6,6 +6,7 @@ import { parse as parseYaml, stringify as toYaml } from 'yaml';
 import { entriesIn, textOfFile } from './entries.ts';
 import { settingsOf } from './logins.ts';
 import { isWithin } from './paths.ts';
+import { literally } from './secrets.ts';
 
 /** Whether the project fetches from this scope, from a registry of this name, or from below this address. */
 export type IsUsed = (name: string) => boolean;
@@ -68,7 +69,7 @@ function routesIn(path: string): string[][] {
 }
 
 const hasWord = (text: string, word: string): boolean =>
-  new RegExp(`(?<![\\w.-])${word.replace(/\W/g, '\\$&')}(?![\\w.-]|:\\d)`, 'i').test(text);
+  new RegExp(`(?<![\\w.-])${literally(word)}(?![\\w.-]|:\\d)`, 'i').test(text);
 
 function wordsOf(root: string, directory: string): string {
   const files = new Set([...filesIn(root, DEPTH), ...filesIn(directory, DEPTH)]);

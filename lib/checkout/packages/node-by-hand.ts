@@ -82,12 +82,12 @@ export function keepingThoseByHand(
   const { path } = project;
   const [asked, dropped] = [namesOf({ needs: added }), namesOf({ needs: removed })];
   const mayGo = andNeeded(path, dropped);
-  const declared = andNeeded(path, [...declaredIn(project), ...dropped]);
+  const declared = prunes && andNeeded(path, [...declaredIn(project), ...dropped]);
   const kept = packagesIn(path).filter(
     (name) =>
       ![...asked, ...dropped].includes(name) &&
       existsSync(join(path, OWN, name, 'package.json')) &&
-      (isLinked(path, name) || (prunes && !declared.has(name))),
+      (isLinked(path, name) || (declared && !declared.has(name))),
   );
   const own = kept.flatMap((name) => [name, ...programsOf(join(path, OWN, name), name)]);
   // What the change drops stays for such a package alone, so that the project's own code misses it.

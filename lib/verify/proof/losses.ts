@@ -111,21 +111,19 @@ async function searchesOf(
  * The other runs have the change's packages, and any part of its build files that cannot be told from the code.
  * A test that is lost to those is lost in all of them.
  */
-async function lossesSinceBase(
+async function searchesSinceBase(
   subject: Subject,
   onto: string,
   dropped?: readonly string[],
-): Promise<Losses[]> {
+): Promise<Subject[]> {
   const { job, request, trees } = subject;
   const { check } = job.task.gates;
   if (trees.withoutChange && (await haveSamePackages(job, request, onto))) return [];
-  const losses: Losses[] = [];
-  for (const own of [...(check ? [[check]] : []), ...suiteParts(job.task.gates, dropped)]) {
-    const each = { ...subject, own, trees: { ...trees, oldTests: undefined } };
-    const old = await runOnBase(job, { ...request, onto, commands: own }, own);
-    losses.push(await lossesIn(each, old, await checkedRun(each, onto)));
-  }
-  return losses;
+  return [...(check ? [[check]] : []), ...suiteParts(job.task.gates, dropped)].map((own) => ({
+    ...subject,
+    own,
+    trees: { ...trees, oldTests: undefined },
+  }));
 }
 
 export async function withSuite(
@@ -135,13 +133,16 @@ export async function withSuite(
   dropped?: readonly string[],
 ): Promise<ProofRuns> {
   const all: Losses[] = [runs];
-  for (const each of await searchesOf(subject, onto, dropped)) {
+  const searches = [
+    ...(await searchesOf(subject, onto, dropped)),
+    ...(await searchesSinceBase(subject, onto, dropped)),
+  ];
+  for (const each of searches) {
     const { job, request, own } = each;
     const old = await (runOldTests(each) ??
       runOnBase(job, { ...request, onto, commands: own }, own));
     all.push(await lossesIn(each, old, await checkedRun(each, onto)));
   }
-  all.push(...(await lossesSinceBase(subject, onto, dropped)));
   return {
     ...runs,
     gone: [...new Set(all.flatMap(({ gone = [] }) => gone))],
