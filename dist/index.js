@@ -24375,13 +24375,15 @@ function ownAmong(labels, now, survey) {
 function candidatesOf({ old, asItWas = /* @__PURE__ */ new Map(), now, survey }) {
   const before = testsOf(old);
   const fixed = fixedBetween(before, now, old.exitCode !== 0);
-  const [failed = [], unloaded = []] = [fixed.failed, fixed.unloaded].map(
-    (labels) => labels.filter((label) => !isPassing(asItWas)(label))
-  );
+  const lacked = (label) => !isPassing(asItWas)(label);
+  const failed = fixed.failed.filter(lacked);
   const leftOut = survey.hasTestsInNewCode ? labelsOf(now, ({ status: status2 }, label) => status2 === "passed" && !before.has(label)) : [];
   return {
     failed,
-    all: [...failed, ...ownAmong([.../* @__PURE__ */ new Set([...unloaded, ...leftOut])], now, survey)]
+    all: [
+      ...failed,
+      ...ownAmong([.../* @__PURE__ */ new Set([...fixed.unloaded, ...leftOut])].filter(lacked), now, survey)
+    ]
   };
 }
 var triesEachLine = (task) => task.gates.prove === true || traitsOf(task).staysOut;
@@ -24508,7 +24510,7 @@ function without(lines2, others) {
   const left = Map.groupBy(others, plain2);
   return lines2.filter((line) => !left.get(plain2(line))?.pop());
 }
-var entriesOn = (text4) => /[[{]$/.test(text4) ? 0 : text4.split(",").length;
+var entriesOn = (text4) => text4.split(",").length - (/[[{]$/.test(text4) ? 1 : 0);
 function loosenedSetting({ path, before, after }) {
   const isMixed = MIXED.test(posix11.basename(path));
   const counts2 = ({ text: text4, within: within3 }) => !HARMLESS3.test(text4) && (!isMixed || TOOL.test(`${within3} ${text4}`) && !NO_TOOL.test(within3));

@@ -166,6 +166,12 @@ for (const [title, before, after, kinds] of [
     { 'ruff.toml': 'select = ["E"]\n' },
     'loosened',
   ],
+  [
+    'a rule removed with its options',
+    { '.eslintrc.json': '{\n  "eqeqeq": ["error", {\n    "null": "never"\n  }]\n}' },
+    { '.eslintrc.json': '{\n}' },
+    'loosened',
+  ],
   ['strictness removed', ...pyproject('strict = true\n', ''), 'loosened'],
   ['a rule no longer ignored', ...pyproject('  "E1",\n', ''), ''],
   ['a new dependency', ...pyproject('"a",', '"a",\n  "pytest-skip-markers",'), ''],

@@ -81,15 +81,17 @@ function candidatesOf({ old, asItWas = new Map(), now, survey }: Comparison): {
 } {
   const before = testsOf(old);
   const fixed = fixedBetween(before, now, old.exitCode !== 0);
-  const [failed = [], unloaded = []] = [fixed.failed, fixed.unloaded].map((labels) =>
-    labels.filter((label) => !isPassing(asItWas)(label)),
-  );
+  const lacked = (label: string): boolean => !isPassing(asItWas)(label);
+  const failed = fixed.failed.filter(lacked);
   const leftOut = survey.hasTestsInNewCode
     ? labelsOf(now, ({ status }, label) => status === 'passed' && !before.has(label))
     : [];
   return {
     failed,
-    all: [...failed, ...ownAmong([...new Set([...unloaded, ...leftOut])], now, survey)],
+    all: [
+      ...failed,
+      ...ownAmong([...new Set([...fixed.unloaded, ...leftOut])].filter(lacked), now, survey),
+    ],
   };
 }
 

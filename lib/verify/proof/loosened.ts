@@ -61,7 +61,7 @@ function without(lines: readonly Line[], others: readonly Line[]): Line[] {
 }
 
 /** A list counts the same on one line as on many. */
-const entriesOn = (text: string): number => (/[[{]$/.test(text) ? 0 : text.split(',').length);
+const entriesOn = (text: string): number => text.split(',').length - (/[[{]$/.test(text) ? 1 : 0);
 
 function loosenedSetting({ path, before, after }: ChangedFile): number | undefined {
   const isMixed = MIXED.test(posix.basename(path));
