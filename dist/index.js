@@ -2172,7 +2172,6 @@ var BUILD_FILES = {
   maven: ["pom.xml", "build.sbt", "deps.edn", "project.clj"],
   gradle: ["gradlew", "build.gradle", "build.gradle.kts"]
 };
-var isTable = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 function filesIn(folder, depth) {
   return entriesIn(folder).flatMap((entry) => {
     const path = join11(folder, entry.name);
@@ -2191,10 +2190,10 @@ function dataOf(path, text4) {
 function routesIn(path) {
   const text4 = textOfFile(path);
   const data = path.endsWith(".yml") && dataOf(path, text4);
-  const scopes = isTable(data) && isTable(data.npmScopes) ? Object.entries(data.npmScopes) : [];
+  const scopes = isRecord(data) && isRecord(data.npmScopes) ? Object.entries(data.npmScopes) : [];
   return [
     ...[...text4.matchAll(SCOPE_IN_RC)].map((match) => match.slice(1)),
-    ...scopes.map(([scope, entry]) => [scope, isTable(entry) ? `${entry.npmRegistryServer}` : ""])
+    ...scopes.map(([scope, entry]) => [scope, isRecord(entry) ? `${entry.npmRegistryServer}` : ""])
   ];
 }
 var hasWord = (text4, word3) => new RegExp(`(?<![\\w.-])${literally(word3)}(?![\\w.-]|:\\d)`, "i").test(text4);
@@ -2224,14 +2223,14 @@ function registriesOf(root, directory = root) {
 }
 function signedOut(entry) {
   if (typeof entry === "string") return entry.replace(/(?<=\/\/)[^\s/]*@/, "");
-  if (!isTable(entry)) return entry;
+  if (!isRecord(entry)) return entry;
   const kept2 = Object.entries(entry).filter(
     ([key, value]) => !IS_SECRET.test(key) || /^$|\$\{/.test(String(value))
   );
   return Object.fromEntries(kept2);
 }
 function withoutUnused(value, isUsed, table3 = "") {
-  if (!isTable(value)) return value;
+  if (!isRecord(value)) return value;
   const cut = (key, entry) => {
     const isScope = IS_OF_SCOPES.test(table3);
     if (!isScope && !IS_OF_REGISTRIES.test(table3)) return withoutUnused(entry, isUsed, key);
@@ -5782,7 +5781,6 @@ var BOOLEANS = /* @__PURE__ */ new Map([
 var NUMBER = /^-?\d+(\.\d+)?(e[+-]?\d+)?$/;
 var MAY_BE_LIST = /[,\n]|^\s*\[.*\]\s*$/;
 var NOTHING = ["", "null", "none", "undefined"];
-var isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 function parsedOrKept(value) {
   try {
     return typeof value === "string" ? JSON.parse(value) : value;
@@ -5798,7 +5796,7 @@ function asList(value, items) {
 }
 function asObject(value, { properties = {} }) {
   const parsed2 = parsedOrKept(value);
-  if (!isObject(parsed2)) return value;
+  if (!isRecord(parsed2)) return value;
   const fields = Object.entries(parsed2).map(([key, field2]) => [
     key,
     Object.hasOwn(properties, key) ? retyped(field2, properties[key]) : field2
@@ -24717,8 +24715,8 @@ function tableOf2(source, table3) {
 function specialCasesIn(source, lines2) {
   const found = [];
   walkCode(source, (node) => {
-    const isTable2 = TABLE.test(node.type) || node.parent?.type === "match_statement";
-    const cases = isTable2 ? tableOf2(source, node) : [branchOf3(source, node) ?? []].flat();
+    const isTable = TABLE.test(node.type) || node.parent?.type === "match_statement";
+    const cases = isTable ? tableOf2(source, node) : [branchOf3(source, node) ?? []].flat();
     if (cases.length > 0 && cases.every(({ line }) => lines2.has(line))) found.push(cases);
     return true;
   });

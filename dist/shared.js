@@ -5180,58 +5180,8 @@ import { isDeepStrictEqual } from "node:util";
 import { parse as parseToml } from "smol-toml";
 import { parseAllDocuments } from "yaml";
 
-// lib/config/validation.ts
+// lib/core/records.ts
 var isRecord = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
-function withoutNulls(value) {
-  if (Array.isArray(value)) return value.map(withoutNulls);
-  if (!isRecord(value)) return value;
-  const entries = Object.entries(value).filter(([, item]) => item !== null && item !== void 0);
-  return Object.fromEntries(entries.map(([key, item]) => [key, withoutNulls(item)]));
-}
-function describeIssue(issue) {
-  const path = issue.path.join(".");
-  if (issue.code === "unrecognized_keys") {
-    const keys = issue.keys.map((key) => quote(path ? `${path}.${key}` : key));
-    return `unknown key ${keys.slice(0, 5).join(", ")}`;
-  }
-  const expected = issue.message.replace(/^Invalid (input|option): |, received \w+$/g, "");
-  const state = issue.input === void 0 ? "is missing" : `is ${quote(issue.input)}`;
-  return `${path || "the value"} ${state} (${expected})`;
-}
-function ruleOf2(issue) {
-  if (issue.code === "too_big")
-    return {
-      rule: typeof issue.input === "number" ? "atMost" : "tooLong",
-      limit: Number(issue.maximum)
-    };
-  if (issue.code === "too_small" && typeof issue.input === "number")
-    return { rule: issue.inclusive ? "atLeast" : "above", limit: Number(issue.minimum) };
-  if (issue.code !== "invalid_type") return { rule: "other" };
-  if (issue.input === void 0) return { rule: "missing" };
-  if (issue.expected === "int") return { rule: "whole" };
-  return { rule: issue.expected === "number" ? "number" : "other" };
-}
-var Invalid = class extends Refusal {
-  /** Paths, joined by dots. */
-  fields;
-  issues;
-  constructor(code, message, fields, issues = []) {
-    super(code, message);
-    this.fields = fields;
-    this.issues = issues;
-  }
-};
-function validate(schema, input2, subject) {
-  const parsed = schema.safeParse(withoutNulls(input2), { reportInput: true });
-  if (parsed.success) return parsed.data;
-  const issues = parsed.error.issues.slice(0, 5);
-  throw new Invalid(
-    subject.code,
-    `${subject.title}: ${issues.map(describeIssue).join("; ")}. ${subject.nextStep}`,
-    issues.map(({ path }) => path.join(".")),
-    issues.map((issue) => ({ path: issue.path.map(String), ...ruleOf2(issue) }))
-  );
-}
 
 // lib/git/texts.ts
 var MOST_BYTES_IN_ALL = 8e6;
@@ -6705,6 +6655,58 @@ var USUAL_TESTS = [
 // lib/config/yaml/read.ts
 import { Document, isMap, isNode as isNode2, isScalar as isScalar2, isSeq as isSeq2, LineCounter, parseDocument } from "yaml";
 import { z as z12 } from "zod";
+
+// lib/config/validation.ts
+function withoutNulls(value) {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (!isRecord(value)) return value;
+  const entries = Object.entries(value).filter(([, item]) => item !== null && item !== void 0);
+  return Object.fromEntries(entries.map(([key, item]) => [key, withoutNulls(item)]));
+}
+function describeIssue(issue) {
+  const path = issue.path.join(".");
+  if (issue.code === "unrecognized_keys") {
+    const keys = issue.keys.map((key) => quote(path ? `${path}.${key}` : key));
+    return `unknown key ${keys.slice(0, 5).join(", ")}`;
+  }
+  const expected = issue.message.replace(/^Invalid (input|option): |, received \w+$/g, "");
+  const state = issue.input === void 0 ? "is missing" : `is ${quote(issue.input)}`;
+  return `${path || "the value"} ${state} (${expected})`;
+}
+function ruleOf2(issue) {
+  if (issue.code === "too_big")
+    return {
+      rule: typeof issue.input === "number" ? "atMost" : "tooLong",
+      limit: Number(issue.maximum)
+    };
+  if (issue.code === "too_small" && typeof issue.input === "number")
+    return { rule: issue.inclusive ? "atLeast" : "above", limit: Number(issue.minimum) };
+  if (issue.code !== "invalid_type") return { rule: "other" };
+  if (issue.input === void 0) return { rule: "missing" };
+  if (issue.expected === "int") return { rule: "whole" };
+  return { rule: issue.expected === "number" ? "number" : "other" };
+}
+var Invalid = class extends Refusal {
+  /** Paths, joined by dots. */
+  fields;
+  issues;
+  constructor(code, message, fields, issues = []) {
+    super(code, message);
+    this.fields = fields;
+    this.issues = issues;
+  }
+};
+function validate(schema, input2, subject) {
+  const parsed = schema.safeParse(withoutNulls(input2), { reportInput: true });
+  if (parsed.success) return parsed.data;
+  const issues = parsed.error.issues.slice(0, 5);
+  throw new Invalid(
+    subject.code,
+    `${subject.title}: ${issues.map(describeIssue).join("; ")}. ${subject.nextStep}`,
+    issues.map(({ path }) => path.join(".")),
+    issues.map((issue) => ({ path: issue.path.map(String), ...ruleOf2(issue) }))
+  );
+}
 
 // lib/config/yaml/faults.ts
 var MOST_IN_MESSAGE = 5;
@@ -12848,6 +12850,7 @@ export {
   verbatim,
   placeOf,
   describeTests,
+  isRecord,
   posixWord,
   physicalPath,
   physical,
@@ -12869,9 +12872,6 @@ export {
   programPath,
   inheritedEnvironment,
   withheldVariables,
-  isRecord,
-  Invalid,
-  validate,
   findTests,
   scriptIn,
   HOST_RUNNER,
@@ -12884,6 +12884,8 @@ export {
   misnamedSettings,
   RUNNER_SETTINGS,
   USUAL_TESTS,
+  Invalid,
+  validate,
   textOf,
   Yaml,
   DEFAULTS,

@@ -2,10 +2,10 @@
 
 import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
+import { isRecord } from '../core/records.ts';
 import { posixWord, type Shell } from '../core/text/item.ts';
 import { slashedPath } from '../system/paths.ts';
 import { isOnPath } from '../system/programs.ts';
-import { isRecord } from './validation.ts';
 
 const MOST = { depth: 2, folders: 200, commands: 20, bytes: 1_000_000 };
 /** These hold output, data, somebody else's code, or nothing that the project's tests are about. */

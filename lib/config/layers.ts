@@ -1,8 +1,8 @@
 import { say } from '../contract/messages.ts';
 import { type Config, type Layer, layerSchema } from '../contract/settings.ts';
+import { isRecord } from '../core/records.ts';
 import { messageOf, Refusal } from '../core/refusal.ts';
 import { USUAL_TESTS } from './usual-tests.ts';
-import { isRecord } from './validation.ts';
 import { Yaml } from './yaml/read.ts';
 
 export const DEFAULTS: Config = {

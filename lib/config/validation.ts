@@ -3,10 +3,8 @@
 import type { z } from 'zod';
 import type { Issue } from '../contract/rpc.ts';
 import type { RefusalCode } from '../contract/vocabulary.ts';
+import { isRecord } from '../core/records.ts';
 import { quote, Refusal } from '../core/refusal.ts';
-
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Models send null for an argument that they omit, and YAML reads a blank value as null. */
 function withoutNulls(value: unknown): unknown {

@@ -1,5 +1,7 @@
 /** Some model servers send every argument as a string, and some models put JSON inside one. */
 
+import { isRecord } from './records.ts';
+
 interface Schema {
   readonly type?: unknown;
   readonly properties?: Readonly<Record<string, Schema>>;
@@ -22,9 +24,6 @@ const NUMBER = /^-?\d+(\.\d+)?(e[+-]?\d+)?$/;
 const MAY_BE_LIST = /[,\n]|^\s*\[.*\]\s*$/;
 const NOTHING = ['', 'null', 'none', 'undefined'];
 
-const isObject = (value: unknown): value is object =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 /** Text that is no JSON is returned as it is, for the tool to refuse by name. */
 export function parsedOrKept(value: unknown): unknown {
   try {
@@ -43,7 +42,7 @@ function asList(value: unknown, items: Schema | undefined): unknown {
 
 function asObject(value: unknown, { properties = {} }: Schema): unknown {
   const parsed = parsedOrKept(value);
-  if (!isObject(parsed)) return value;
+  if (!isRecord(parsed)) return value;
   const fields = Object.entries(parsed).map(([key, field]) => [
     key,
     Object.hasOwn(properties, key) ? retyped(field, properties[key]) : field,

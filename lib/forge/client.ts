@@ -2,7 +2,7 @@
 
 import { request } from '@octokit/request';
 import { z } from 'zod';
-import { isRecord } from '../config/validation.ts';
+import { isRecord } from '../core/records.ts';
 import { messageOf } from '../core/refusal.ts';
 import { head, lines } from '../core/text/excerpt.ts';
 import type { Remote } from './clone.ts';

@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parse as parseToml } from 'smol-toml';
 import { parseAllDocuments } from 'yaml';
-import { isRecord } from '../config/validation.ts';
+import { isRecord } from '../core/records.ts';
 import { readable } from '../system/entries.ts';
 import { type Merged, merge, type Sides } from './merge.ts';
 import { type GitOptions, git } from './run.ts';

@@ -3,7 +3,6 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { pagesOfFinished } from '../app/views/finished-tasks.ts';
-import { isRecord } from '../config/validation.ts';
 import { inEnglish } from '../contract/messages.ts';
 import type { Plan } from '../contract/records.ts';
 import type { ReportedTask, RunReport } from '../contract/report.ts';
@@ -25,6 +24,7 @@ import {
   unansweredHelp,
   usageOf,
 } from '../core/model/task.ts';
+import { isRecord } from '../core/records.ts';
 import { isRefusal, messageOf } from '../core/refusal.ts';
 import { waitsById } from '../core/schedule.ts';
 import { listed } from '../core/text/excerpt.ts';

@@ -3,6 +3,7 @@
 import { basename, dirname, join } from 'node:path';
 import { parse as parseToml, stringify as toToml } from 'smol-toml';
 import { parse as parseYaml, stringify as toYaml } from 'yaml';
+import { isRecord } from '../core/records.ts';
 import { entriesIn, textOfFile } from './entries.ts';
 import { settingsOf } from './logins.ts';
 import { isWithin } from './paths.ts';
@@ -10,8 +11,6 @@ import { literally } from './secrets.ts';
 
 /** Whether the project fetches from this scope, from a registry of this name, or from below this address. */
 export type IsUsed = (name: string) => boolean;
-
-type Table = Record<string, unknown>;
 
 const NAMES_REGISTRIES =
   /^(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-.*\.yaml|\.(npm|yarn)rc(\.yml)?|.*\.(toml|lock))$/;
@@ -33,9 +32,6 @@ const BUILD_FILES = {
   maven: ['pom.xml', 'build.sbt', 'deps.edn', 'project.clj'],
   gradle: ['gradlew', 'build.gradle', 'build.gradle.kts'],
 };
-
-const isTable = (value: unknown): value is Table =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function filesIn(folder: string, depth: number): string[] {
   return entriesIn(folder).flatMap((entry) => {
@@ -61,10 +57,10 @@ function dataOf(path: string, text: string): unknown {
 function routesIn(path: string): string[][] {
   const text = textOfFile(path);
   const data = path.endsWith('.yml') && dataOf(path, text);
-  const scopes = isTable(data) && isTable(data.npmScopes) ? Object.entries(data.npmScopes) : [];
+  const scopes = isRecord(data) && isRecord(data.npmScopes) ? Object.entries(data.npmScopes) : [];
   return [
     ...[...text.matchAll(SCOPE_IN_RC)].map((match) => match.slice(1)),
-    ...scopes.map(([scope, entry]) => [scope, isTable(entry) ? `${entry.npmRegistryServer}` : '']),
+    ...scopes.map(([scope, entry]) => [scope, isRecord(entry) ? `${entry.npmRegistryServer}` : '']),
   ];
 }
 
@@ -104,7 +100,7 @@ export function registriesOf(root: string, directory = root): IsUsed {
 /** The address stays, or the manager would ask the public registry for a private name. */
 function signedOut(entry: unknown): unknown {
   if (typeof entry === 'string') return entry.replace(/(?<=\/\/)[^\s/]*@/, '');
-  if (!isTable(entry)) return entry;
+  if (!isRecord(entry)) return entry;
   const kept = Object.entries(entry).filter(
     ([key, value]) => !IS_SECRET.test(key) || /^$|\$\{/.test(String(value)),
   );
@@ -112,7 +108,7 @@ function signedOut(entry: unknown): unknown {
 }
 
 function withoutUnused(value: unknown, isUsed: IsUsed, table = ''): unknown {
-  if (!isTable(value)) return value;
+  if (!isRecord(value)) return value;
   const cut = (key: string, entry: unknown): unknown => {
     const isScope = IS_OF_SCOPES.test(table);
     if (!isScope && !IS_OF_REGISTRIES.test(table)) return withoutUnused(entry, isUsed, key);

@@ -1,7 +1,7 @@
 /** What an agent's tool call would do, in the terms of our rules. */
 
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
-import { isRecord } from '../../config/validation.ts';
+import { isRecord } from '../../core/records.ts';
 import type { Shell } from '../../core/text/item.ts';
 import type { ToolAction } from '../../engine/policy/rules.ts';
 

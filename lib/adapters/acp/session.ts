@@ -7,9 +7,9 @@ import type {
   SessionConfigOption,
   SessionConfigSelectOption,
 } from '@agentclientprotocol/sdk';
-import { isRecord } from '../../config/validation.ts';
 import { keyOf } from '../../contract/vocabulary.ts';
 import { SHOWN } from '../../core/limits.ts';
+import { isRecord } from '../../core/records.ts';
 import { messageOf, quote } from '../../core/refusal.ts';
 import { head, listed } from '../../core/text/excerpt.ts';
 import type { Agent } from './agent.ts';

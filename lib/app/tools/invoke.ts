@@ -1,8 +1,9 @@
 /** One call of a tool, whichever protocol brought it. */
 
 import type { z } from 'zod';
-import { isRecord, validate } from '../../config/validation.ts';
+import { validate } from '../../config/validation.ts';
 import { awaitBudget } from '../../core/commands/usage.ts';
+import { isRecord } from '../../core/records.ts';
 import { isRefusal, Refusal } from '../../core/refusal.ts';
 import { retyped } from '../../core/retype.ts';
 import type { Site } from '../../engine/ports.ts';

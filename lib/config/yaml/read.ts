@@ -2,8 +2,9 @@
 
 import { Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
+import { isRecord } from '../../core/records.ts';
 import { messageOf } from '../../core/refusal.ts';
-import { describeIssue, isRecord } from '../validation.ts';
+import { describeIssue } from '../validation.ts';
 import { type Fault, Faults, KEY_VALUE, shown, visible } from './faults.ts';
 import { slipsIn, textOf } from './slips.ts';
 

@@ -14,7 +14,7 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
-import { isRecord } from '../validation.ts';
+import { isRecord } from '../../core/records.ts';
 import { textOf } from './slips.ts';
 
 type Fields = Record<string, unknown>;

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { isRecord } from '../../config/validation.ts';
+import { isRecord } from '../../core/records.ts';
 import { privateDirectory } from '../../store/files.ts';
 import { hasCode } from '../../system/entries.ts';
 import { importBindings } from './bindings.ts';

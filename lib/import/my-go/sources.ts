@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { decodeText } from '../../config/text.ts';
-import { isRecord } from '../../config/validation.ts';
+import { isRecord } from '../../core/records.ts';
 import { messageOf } from '../../core/refusal.ts';
 
 /** Its data folder, its settings namespace, its patch row and its preset all have this name. */

@@ -3,7 +3,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { z } from 'zod';
-import { isRecord } from '../../config/validation.ts';
+import { isRecord } from '../../core/records.ts';
 import { messageOf, quote, Refusal } from '../../core/refusal.ts';
 import { head, lines } from '../../core/text/excerpt.ts';
 import { commitOf, git, gitEnvironment } from '../../git/run.ts';

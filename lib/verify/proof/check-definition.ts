@@ -7,7 +7,7 @@ import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { matcherOf } from '../../config/globs.ts';
 import { RUNNER_SETTINGS } from '../../config/usual-tests.ts';
-import { isRecord } from '../../config/validation.ts';
+import { isRecord } from '../../core/records.ts';
 
 /** The file's text `into`, with the part that defines the check as it is in `from`. */
 export type Graft = (from: string, into: string) => string;

@@ -1,8 +1,8 @@
 /** Follows what one agent says and calls, for the ways in which real models go wrong. */
 
 import { hash } from 'node:crypto';
-import { isRecord } from '../../../config/validation.ts';
 import { Answers, FLAWS } from '../../../core/answers.ts';
+import { isRecord } from '../../../core/records.ts';
 import { REPEAT_WARNING, Repeats } from '../../../core/repeats.ts';
 import type { Tokens } from '../../../core/usage.ts';
 import type { Model } from '../../../engine/ports.ts';

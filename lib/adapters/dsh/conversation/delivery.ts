@@ -1,7 +1,7 @@
 /** Carries notices into an agent's step, and confirms them once its log is on disk. */
 
 import { isDeepStrictEqual } from 'node:util';
-import { isRecord } from '../../../config/validation.ts';
+import { isRecord } from '../../../core/records.ts';
 import type { Inbox } from '../../../engine/ports.ts';
 import type { Bridge } from '../bridge.ts';
 import type {

@@ -6,7 +6,7 @@ import { callOf } from '../../../app/call.ts';
 import type { ToolKind } from '../../../app/own-edits/turns.ts';
 import { protectedAmong } from '../../../app/own-edits/turns.ts';
 import { scriptIn } from '../../../config/find-tests.ts';
-import { isRecord } from '../../../config/validation.ts';
+import { isRecord } from '../../../core/records.ts';
 import { listed } from '../../../core/text/excerpt.ts';
 import type { Shell } from '../../../core/text/item.ts';
 import { type Reach, reachOf } from '../../../engine/policy/reach.ts';

@@ -1,6 +1,6 @@
 /** From host 0.2 on an agent can change its working directory. A parent's tasks do not follow it. */
 
-import { isRecord } from '../../../config/validation.ts';
+import { isRecord } from '../../../core/records.ts';
 import type { Bridge } from '../bridge.ts';
 import { remark } from '../conversation/delivery.ts';
 import type { Members } from '../members.ts';

@@ -1,7 +1,7 @@
-import { isRecord } from '../../../config/validation.ts';
 import { untilAborted } from '../../../core/abort.ts';
 import type { Image } from '../../../core/model/spec.ts';
 import { attemptOf, type Task } from '../../../core/model/task.ts';
+import { isRecord } from '../../../core/records.ts';
 import { head } from '../../../core/text/excerpt.ts';
 import { type ChildRun, HostBusy, type RunObserver } from '../../../engine/ports.ts';
 import type { Bridge } from '../bridge.ts';

@@ -1,8 +1,8 @@
 /** From the host's reasons for ending a turn to the causes of a task. */
 
-import { isRecord } from '../../../config/validation.ts';
 import { say } from '../../../contract/messages.ts';
 import { type Answers, FLAWS, type Flaw } from '../../../core/answers.ts';
+import { isRecord } from '../../../core/records.ts';
 import { messageOf } from '../../../core/refusal.ts';
 import type { Ending } from '../../../core/stages/work.ts';
 import type { Context, SessionId, TurnEndReason } from '../host-types.ts';

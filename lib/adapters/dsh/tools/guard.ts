@@ -1,7 +1,7 @@
 /** Why a tool call must not run. Hiding a tool does not stop a model from calling it. */
 
-import { isRecord } from '../../../config/validation.ts';
 import { asParentId } from '../../../contract/vocabulary.ts';
+import { isRecord } from '../../../core/records.ts';
 import { objectionTo } from '../../../engine/policy/guard.ts';
 import type { ToolAction } from '../../../engine/policy/rules.ts';
 import { physicalPath } from '../../../system/paths.ts';
