@@ -15,7 +15,6 @@ import type { JobContext } from '../engine/job.ts';
 import type { Site } from '../engine/ports.ts';
 import { checkoutSite, workspaceSite } from '../engine/site.ts';
 import type { Ignored } from '../git/snapshots/ignored.ts';
-import { isLog } from '../git/snapshots/restless.ts';
 import { NoRoom } from '../system/disk-space.ts';
 import { pace } from '../system/pace.ts';
 import { firstFailure, runSealed, runUnsealed, type Watch } from './command/run.ts';
@@ -192,7 +191,7 @@ async function keyOf(context: JobContext, request: TreeRequest, user: Ignored): 
   const hash = createHash('sha256');
   for (const [path, signature] of [...user.signatures, ...user.packages]) {
     await pace();
-    if (!isLog(path)) hash.update(`${path}\0${signature}\0`);
+    hash.update(`${path}\0${signature}\0`);
   }
   const installs = (await installsOf(context, repository, packagesOf, terms)).map(({ key }) => key);
   return JSON.stringify([

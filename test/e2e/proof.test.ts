@@ -127,6 +127,23 @@ test('the final check names the task whose check a later one broke, in the same 
   assert.equal(parent.self.requests.length, 2);
 });
 
+test('the final check sees an ignored log that I have changed since the check passed', async () => {
+  const { parent, repo } = await open({ ...RED, '.gitignore': '*.log' });
+  repo.write({ 'sample.log': 'ok' });
+  await parent.respond([
+    writer('a', { check: 'test -f a && grep -q ok sample.log' }),
+    writer('b', { check: 'test -f b', after: ['a'], review: 'single', wait: true }),
+  ]);
+  await does(parent, 'a', 'touch a');
+  await does(parent, 'b', 'touch b');
+  const reviewer = parent.child('Review the work');
+  await reviewer.answer(call('read_diff', { page: 1 }));
+  repo.write({ 'sample.log': 'bad' });
+  await reviewer.answer(submit());
+  const { news } = await parent.hears('<task-result id="b"');
+  assert.match(news, /The check of a passed, but fails on the final tree/);
+});
+
 test('of several final checks only the broken one is named, though it mends what it finds', async () => {
   const { parent, repo } = await open(RED);
   await parent.respond([
