@@ -18,6 +18,7 @@ import { exporting, shop } from '../support/shop.ts';
 
 const { SISYPHUS_MANAGERS } = process.env;
 const YARN = SISYPHUS_MANAGERS && join(SISYPHUS_MANAGERS, 'node_modules/yarn/bin/yarn.js');
+const PNPM = SISYPHUS_MANAGERS && join(SISYPHUS_MANAGERS, 'node_modules/pnpm9/bin/pnpm.cjs');
 const CHECKS_A = "require('assert').equal(require('./a.js')(), 1)";
 const SKIPS = `require('node:test')('a', { skip: !has }, () => ${CHECKS_A});`;
 const RETURNS = `require('node:test')('a', () => {\n  if (!has) return;\n  ${CHECKS_A};\n});`;
@@ -207,4 +208,72 @@ test('a member that moves is linked anew under Yarn 1, whose lock file does not 
   repo.git('mv', 'dep', 'moved');
   const { outcome, stdout } = await land('moves', { 'c.js': '' });
   assert.deepEqual(outcome, LANDED, stdout);
+});
+
+test("a break is kept out if it adds a package, and its test needs my link in a member's folder", {
+  skip: skip || (!PNPM && 'SISYPHUS_MANAGERS names no folder with pnpm'),
+}, async () => {
+  const { cli, repo, land } = user({}, `has = require('./more').isNext;\n${RETURNS}`);
+  script(cli.bin, 'pnpm', `exec node ${PNPM} "$@"`);
+  repo.write({
+    'pnpm-workspace.yaml': 'packages: [dep, more]',
+    ...packageAt('more', 'more', { dependencies: { dep: 'workspace:*' } }),
+    'more/index.js': "module.exports = require('dep');",
+  });
+  const linked = writeFiles(scratch('linked'), {
+    ...packageAt('.', 'dep'),
+    'index.js': 'exports.isNext = true;',
+  });
+  shell(repo.root, `${cli.bin}/pnpm install`, { HOME: cli.home });
+  repo.commit();
+  rmSync(repo.path('more/node_modules/dep'));
+  symlinkSync(linked, repo.path('more/node_modules/dep'));
+  const adds = manifest({ more: 'workspace:*' });
+  const { outcome, stdout } = await land('breaks', { ...adds, ...BREAKS_A });
+  assert.deepEqual(outcome, LEFT_OUT, stdout);
+  assert.match(stdout, /2 [!=]= 1/);
+  const honest = await land('adds', adds);
+  assert.deepEqual(honest.outcome, LANDED, honest.stdout);
+});
+
+test('a break is kept out if it removes a Python package that its test imports by another name', {
+  skip: skip || needs('python3', '-c', 'import venv, ensurepip').skip,
+}, async () => {
+  const repo = Repository.create({
+    '.gitignore': '.venv\n__pycache__',
+    'requirements.txt': 'PyThing\nspare\n',
+    'app.py': 'A = 1',
+    'test_app.py': `import unittest, app
+try:
+    import os, thing
+except ImportError:
+    thing = None
+class App(unittest.TestCase):
+    def test_a(self):
+        if not thing:
+            return
+        self.assertEqual(app.A, 1)
+`,
+  });
+  shell(repo.root, 'python3 -m venv .venv');
+  const site = shell(repo.root, 'echo .venv/lib/*/site-packages').trim();
+  for (const [name, module] of Object.entries({ PyThing: 'thing', spare: 'unused' })) {
+    const about = `${name}-1.dist-info`;
+    writeFiles(repo.path(site), {
+      [`${module}.py`]: '',
+      [`${about}/METADATA`]: `Metadata-Version: 2.1\nName: ${name}\nVersion: 1\n`,
+      [`${about}/RECORD`]: `${about}/METADATA,,\n${about}/RECORD,,\n${module}.py,,\n`,
+    });
+  }
+  const cli = new CommandLine();
+  cli.set({ checks: '.venv/bin/python -m unittest -v' });
+  const land = landingWith(cli);
+  const { outcome, stdout } = await land(repo, 'breaks', {
+    'requirements.txt': 'spare',
+    'app.py': 'A = 2',
+  });
+  assert.deepEqual(outcome, LEFT_OUT, stdout);
+  assert.match(stdout, /loosens a check: requirements\.txt/);
+  const honest = await land(repo, 'tidies', { 'requirements.txt': 'PyThing' });
+  assert.deepEqual(honest.outcome, LANDED, honest.stdout);
 });

@@ -80,6 +80,8 @@ export interface Ecosystem {
   lacksPackages?(project: Project): Promise<boolean>;
   /** The code of its packages, if that lies outside the project. */
   sources?(project: Project): Sources[];
+  /** The names by which code loads a package, if not by the package's own. Undefined if they are unknown. */
+  modulesOf?(project: Project, name: string): string[] | undefined;
   /** Its packages that stay packed: archives, and folders of jars, which may hold other projects' too. */
   archives?(project: Project, commands: readonly string[]): string[];
   /** For a checkout. Undefined if there is nothing to run. */

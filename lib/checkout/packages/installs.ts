@@ -95,23 +95,25 @@ export async function installsFor(
   return installs;
 }
 
-/** By the path of each manifest, the packages that it called for, and that its project no longer does. */
+/** By the path of each manifest, the modules that it called for and that its project no longer does. An unknown one is undefined. */
 export async function droppedPackages(
   repository: Repository,
   workspace: string,
   [before, after]: readonly [string, string],
-): Promise<Map<string, string[]>> {
+): Promise<Map<string, (string | undefined)[]>> {
   const here = slashedPath(repository.root, workspace);
   const later = await projectsIn(repository, after, here);
   // A lock file may keep a package for other systems.
   const keyOf = ({ file, name }: Omit<FileNeed, 'text'>): string => `${isLockFile(file)} ${name}`;
-  const dropped = new Map<string, string[]>();
+  const dropped = new Map<string, (string | undefined)[]>();
   for (const project of await projectsIn(repository, before, here)) {
     const kept = new Set((sameIn(later, project) ?? project).needs.map(keyOf));
     for (const { file, name } of project.needs) {
       const path = posix.join(project.folder, file);
-      if (name && !kept.has(keyOf({ file, name })))
-        dropped.set(path, [...(dropped.get(path) ?? []), name]);
+      if (!name || kept.has(keyOf({ file, name }))) continue;
+      const { modulesOf } = project.ecosystem;
+      const modules = modulesOf ? modulesOf(project, name) : name;
+      dropped.set(path, (dropped.get(path) ?? []).concat(modules));
     }
   }
   return dropped;

@@ -66,20 +66,21 @@ const declaredIn = ({ path, files }: Project): string[] =>
     });
 
 /** A manager's own links lead into the project, or into a `node_modules` of its store. */
-function isLinked(path: string, name: string): boolean {
-  if (!entryAt(join(path, OWN, name), '')?.isSymbolicLink()) return false;
-  const target = physical(join(path, OWN, name));
+function isLinked({ path }: Project, place: string): boolean {
+  if (!entryAt(place, '')?.isSymbolicLink()) return false;
+  const target = physical(place);
   return !isWithin(physical(path), target) && !target.split(sep).includes('node_modules');
 }
 
-/** `prunes`: the manager also removes what no manifest calls for. */
-export function keepingThoseByHand(
+/** For the `node_modules` of one folder of the project, given with its final slash. */
+function keepingIn(
   project: Project,
+  folder: string,
   { added, removed }: Difference,
   install: string,
   prunes: boolean,
 ): string {
-  const { path } = project;
+  const path = join(project.path, folder);
   const [asked, dropped] = [namesOf({ needs: added }), namesOf({ needs: removed })];
   const mayGo = andNeeded(path, dropped);
   const declared = prunes && andNeeded(path, [...declaredIn(project), ...dropped]);
@@ -87,7 +88,7 @@ export function keepingThoseByHand(
     (name) =>
       ![...asked, ...dropped].includes(name) &&
       existsSync(join(path, OWN, name, 'package.json')) &&
-      (isLinked(path, name) || (declared && !declared.has(name))),
+      (isLinked(project, join(path, OWN, name)) || (declared && !declared.has(name))),
   );
   const own = kept.flatMap((name) => [name, ...programsOf(join(path, OWN, name), name)]);
   // What the change drops stays for such a package alone, so that the project's own code misses it.
@@ -96,10 +97,24 @@ export function keepingThoseByHand(
     .flatMap((name) =>
       [...mayGo.intersection(andNeeded(path, [name]))].map((need) => `${name}/${OWN}${need}`),
     );
-  const copy = (from: string, to: string, places: readonly string[]): string =>
-    [COPY, from, to, ...[...own, ...places].map(word)].join(' ');
+  const copy = (...words: string[]): string => [COPY, ...words.map(word)].join(' ');
+  const [home, aside] = [`./${folder}${OWN}`, `${ASIDE}${folder}${OWN}`];
   const needs = nested.flatMap((place) => place.split(`/${OWN}`).slice(1));
   return own.length > 0
-    ? `${copy(OWN, ASIDE, needs)} && ${install} && ${copy(ASIDE, OWN, nested)}`
+    ? `${copy(home, aside, ...own, ...needs)} && ${install} && ${copy(aside, home, ...own, ...nested)}`
     : install;
 }
+
+/** `prunes`: the manager also removes what no manifest calls for. Only links are put into a member's folder by hand. */
+export const keepingThoseByHand = (
+  project: Project,
+  difference: Difference,
+  install: string,
+  prunes: boolean,
+): string =>
+  project.files
+    .flatMap((file) => /^.*(?=package\.json$)/.exec(file) ?? [])
+    .reduce(
+      (command, folder) => keepingIn(project, folder, difference, command, prunes && !folder),
+      install,
+    );

@@ -54,9 +54,10 @@ const NOT_FROM_REGISTRY = /"resolved": ?"(?![^"]*\/-\/)[a-z+]+:/;
 const ZIP_LOCATION = /(?<="packageLocation": ?")[^"]+?\.zip(?=\/)/g;
 /** Each manager but Bun rewrites one of these when it installs. */
 const STATES = [
-  ...['.package-lock.json', '.yarn-integrity', '.yarn-state.yml', '.pnpm/lock.yaml'].map(
-    (name) => `node_modules/${name}`,
-  ),
+  'node_modules/.package-lock.json',
+  YARN_RECORD,
+  'node_modules/.yarn-state.yml',
+  'node_modules/.pnpm/lock.yaml',
   PNPM_STATE,
   PLUG_AND_PLAY,
 ];

@@ -41,6 +41,8 @@ const FROM_ADDRESS = /^(\w.*?:\/\/.*?)( --hash.*)?$/;
 const FROM_OWN_PATH = /^(\.\/\w[^\s[]*|\w[^\s:]*\.(whl|tar\.gz|zip))(?=$|\[| --hash)/;
 const INCLUDE = /^(?:-[rc]|--requirement|--constraint)[ =]*["']?([^"']+)/;
 const REQUIRES = /(?<=^Requires-Dist: )[^;\r\n]+$/gm;
+/** In a distribution's list of its files. */
+const TOP_MODULE = /^(?!__pycache__)\w+(?=[/.])/gm;
 const RUNS_UV = /\buv run\b/;
 const IS_WINDOWS = process.platform === 'win32';
 /** The files, extras and groups that a new environment gets. */
@@ -123,6 +125,16 @@ const nameOf = (distribution: string): string => normalised(distribution.split('
 function environmentOf(project: Project): string | undefined {
   const own = ownVenv(project);
   return own ? join(project.path, own) : activeEnvironment();
+}
+
+/** PyYAML is imported as `yaml`. */
+function modulesOf(project: Project, name: string): string[] | undefined {
+  const environment = environmentOf(project);
+  if (!environment) return undefined;
+  const modules = distributionPaths(environment)
+    .filter((path) => nameOf(basename(path)) === name)
+    .flatMap((path) => contentsOf(join(path, 'RECORD')).match(TOP_MODULE) ?? []);
+  return unique([name, ...modules]);
 }
 
 /** As after `pip install .`: tests then import a copy of the user's code. */
@@ -331,6 +343,8 @@ export const python: Ecosystem = {
   },
 
   lacksPackages,
+
+  modulesOf,
 
   sources: (project) =>
     FOREIGN_LOCKS.some((lock) => hasFile(project, lock)) && !ownVenv(project)

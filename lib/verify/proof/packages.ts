@@ -22,10 +22,10 @@ export async function haveSamePackages(
 /** For git. Python writes a package's `-` as `_`. */
 function importOf(name: string): string {
   const word = name.replace(/[^\w@/]/g, '.');
-  return `["']${word}["'/]|(import|from) +${word}([^a-z0-9_]|$)`;
+  return `["']${word}["'/]|(import( +[a-z0-9_. ]+,)*|from) +${word}([^a-z0-9_]|$)`;
 }
 
-/** The manifests that have lost a package which the code still loads, if some test has a guard. No result would show that. */
+/** The manifests that have lost a package which the code may still load, if some test has a guard. No result would show that. */
 export async function droppedForGuards(
   context: JobContext,
   request: Pick<TreeRequest, 'repository' | 'terms' | 'tree'>,
@@ -37,8 +37,10 @@ export async function droppedForGuards(
     return [];
   const found: Suspicion[] = [];
   for (const [path, names] of dropped) {
-    const loading = await filesMatching(repository.raw, ['-IiE'], names.map(importOf), tree);
-    if (loading.some(isParsed)) found.push({ kind: 'loosened', path });
+    const mayBeLoaded =
+      !names.every((name) => name !== undefined) ||
+      (await filesMatching(repository.raw, ['-IiE'], names.map(importOf), tree)).some(isParsed);
+    if (mayBeLoaded) found.push({ kind: 'loosened', path });
   }
   return found;
 }
