@@ -9,6 +9,7 @@ import {
   DEFAULTS,
   EMPTY_FOLDER,
   Entangled,
+  FORGES,
   HELD_AS,
   HOST_RUNNER,
   IMPORTED_PLAN,
@@ -81,6 +82,7 @@ import {
   amendedBrief,
   amount,
   andAbove,
+  andIncluded,
   asAfter,
   asBefore,
   asChildId,
@@ -117,6 +119,7 @@ import {
   checksumsIn,
   childIdSchema,
   childOnRunner,
+  closedIn,
   coded,
   codesOf,
   commandsMet,
@@ -283,6 +286,7 @@ import {
   joined,
   keepBoth,
   keyOf,
+  keyrings,
   labelsOf,
   landedTasks,
   lastReviewerOf,
@@ -290,8 +294,8 @@ import {
   layerIn,
   layerSchema,
   leafOf,
-  learnFile,
   learnFolder,
+  learnLogins,
   learnVariables,
   lineage,
   lines,
@@ -303,6 +307,8 @@ import {
   listed,
   literally,
   loadBuiltIns,
+  loginsBut,
+  loginsFor,
   loseTurn,
   makeBranch,
   makeFolder,
@@ -316,6 +322,7 @@ import {
   memberSpec,
   membersOf,
   memoOf,
+  mentionOf,
   mentionedByFetched,
   mentionedByPackages,
   merge,
@@ -332,6 +339,7 @@ import {
   nameOfHook,
   named,
   namedAmong,
+  namedByMaven,
   namesAt,
   namesIn,
   namesOrNone,
@@ -359,6 +367,7 @@ import {
   openTask,
   openTasks,
   openUsersCall,
+  openedBy,
   opening,
   operationAmong,
   operationIn,
@@ -390,6 +399,8 @@ import {
   placeOf,
   placementOf,
   placesOf,
+  placesOfAllLogins,
+  placesOfLogin,
   plansInFinalCheck,
   positionOf,
   posixWord,
@@ -461,6 +472,7 @@ import {
   searchFetched,
   seatLabel,
   secondsUncharged,
+  secretsBut,
   sessionOfChild,
   setAside,
   setAsideAndRemove,
@@ -468,6 +480,8 @@ import {
   setIdle,
   setInIndex,
   settingsChanged,
+  settingsOf,
+  settingsOfManager,
   settle,
   setupFor,
   showDiff,
@@ -484,6 +498,7 @@ import {
   stageKindsOf,
   stageOf,
   stagesOf,
+  stampOf,
   standInsRead,
   startOfBranch,
   startPlan,
@@ -492,6 +507,7 @@ import {
   stashedFiles,
   statusOf,
   staysInside,
+  stemOf,
   stepsBetween,
   storeBlob,
   storeEnvironment,
@@ -560,6 +576,7 @@ import {
   userStops,
   usersCache,
   validate,
+  variablesBut,
   verbatim,
   verdictOf,
   verification,
@@ -574,6 +591,7 @@ import {
   withEntries,
   withHistory,
   withHome,
+  withIncludes,
   withNamed,
   withNeighbour,
   withOneTarget,
@@ -585,6 +603,7 @@ import {
   withoutHistory,
   withoutItsSecrets,
   withoutSpan,
+  withoutUnusedOfMaven,
   word,
   wordsOfError,
   writeFromIndex,
@@ -1220,12 +1239,12 @@ function listUnkept(user) {
 // lib/checkout/likeness.ts
 async function read(repository2, user) {
   const [unkept, hooks] = await Promise.all([listUnkept(user), listHooks(repository2)]);
-  const hash22 = createHash("sha256").update(repository2.shadow.settings);
+  const hash21 = createHash("sha256").update(repository2.shadow.settings);
   for (const each of [...unkept.modes, ...unkept.emptyFolders, ...hooks]) {
     await pace();
-    hash22.update(JSON.stringify(each));
+    hash21.update(JSON.stringify(each));
   }
-  return { ...unkept, hooks, digest: hash22.digest("hex") };
+  return { ...unkept, hooks, digest: hash21.digest("hex") };
 }
 var likenessOf = oncePerJob(read);
 async function makeAlike(checkout, user) {
@@ -1254,7 +1273,7 @@ function every(clock, ms, callback, timing) {
   return () => cancel();
 }
 function sleep(clock, ms, { signal, ...timing } = {}) {
-  return new Promise((resolve12, reject) => {
+  return new Promise((resolve10, reject) => {
     signal?.throwIfAborted();
     const abort = () => {
       cancel();
@@ -1262,7 +1281,7 @@ function sleep(clock, ms, { signal, ...timing } = {}) {
     };
     const wake2 = () => {
       signal?.removeEventListener("abort", abort);
-      resolve12();
+      resolve10();
     };
     const cancel = clock.after(ms, wake2, timing);
     signal?.addEventListener("abort", abort, { once: true });
@@ -1271,199 +1290,7 @@ function sleep(clock, ms, { signal, ...timing } = {}) {
 
 // lib/engine/site.ts
 import { existsSync } from "node:fs";
-import { dirname as dirname3, join as join7, relative as relative3 } from "node:path";
-
-// lib/system/logins.ts
-import { hash as hash2 } from "node:crypto";
-import { statSync as statSync2 } from "node:fs";
-import { homedir as homedir4 } from "node:os";
-import { delimiter, isAbsolute as isAbsolute2, join as join6, relative as relative2, resolve as resolve4, sep } from "node:path";
-
-// lib/system/git-includes.ts
-import { dirname } from "node:path";
-var INCLUDED = /\b(path[ \t]*=)(?<=\[include.*\][^[]*)[ \t]*"?([^"#;\r\n]*[^"#;\s])"?/gi;
-var includedBy = (file, name2) => physicalPath(dirname(file), withHome(name2));
-var withIncludes = (file, text4, nameOf5) => text4.replace(INCLUDED, (_, key, name2) => key + nameOf5(includedBy(file, name2)));
-function andIncluded(files) {
-  const paths = new Set(files);
-  for (const path of paths)
-    for (const [, , name2 = ""] of textOfFile(path).matchAll(INCLUDED))
-      paths.add(includedBy(path, name2));
-  return [...paths];
-}
-
-// lib/system/named-sockets.ts
-import { homedir as homedir3 } from "node:os";
-import { basename as basename2, dirname as dirname2, isAbsolute, join as join5, resolve as resolve3 } from "node:path";
-import picomatch from "picomatch";
-var OF_SSH = /^\s*(?:IdentityAgent|ControlPath)[ \t=]+(?:"([^"\n]+)|(\S+))/gim;
-var INCLUDES = /^\s*Include[ \t=]+(.+)/gim;
-var OF_GIT = /cache\b.*--socket[= ]+\\?["']?([^\s"'\\]+)/g;
-var expanded = (word3) => withHome(word3).replace(/\$\{?(\w+)\}?/g, (whole, name2) => process.env[name2] ?? whole).replace(/%(.)/g, (_, token) => token === "d" ? homedir3() : "*");
-function matching(glob) {
-  if (!glob.includes("*")) return [glob];
-  const isWanted = picomatch(basename2(glob), { dot: true });
-  return matching(dirname2(glob)).flatMap(
-    (folder) => entriesIn(folder).flatMap(({ name: name2 }) => isWanted(name2) ? join5(folder, name2) : [])
-  );
-}
-function settingsOfSsh() {
-  const folder = join5(homedir3(), ".ssh");
-  const paths = /* @__PURE__ */ new Set([join5(folder, "config")]);
-  for (const path of paths)
-    for (const [, names = ""] of textOfFile(path).matchAll(INCLUDES))
-      for (const name2 of names.match(/(?<=")[^"\s][^"]*(?=")|[^"\s]+/g) ?? [])
-        for (const included of matching(resolve3(folder, expanded(name2)))) paths.add(included);
-  return paths;
-}
-var wordsIn = (paths, setting2) => [...paths].flatMap((path) => [...textOfFile(path).matchAll(setting2)]).map((match) => match[1] ?? match[2] ?? "");
-var namedSockets = (settingsOfGit) => [...wordsIn(settingsOfSsh(), OF_SSH), ...wordsIn(settingsOfGit, OF_GIT)].map(expanded).filter(isAbsolute).flatMap(matching);
-
-// lib/system/logins.ts
-var TO_FETCH = {
-  ssh: { "~": [".ssh"], SSH_AUTH_SOCK: [""] },
-  netrc: { "~": [".netrc"], NETRC: [""] },
-  git: { "~": [".git-credentials"], "XDG_CONFIG_HOME ~/.config": ["git/credentials"] },
-  gh: { "XDG_CONFIG_HOME ~/.config": ["gh"], GH_CONFIG_DIR: [""] },
-  glab: { "XDG_CONFIG_HOME ~/.config": ["glab-cli"], GLAB_CONFIG_DIR: [""] },
-  cargo: { "CARGO_HOME ~/.cargo": ["credentials", "credentials.toml"] }
-};
-var FORGES = [
-  { program: "gh", files: ["hosts.yml", "config.yml"], variable: "GH_CONFIG_DIR" },
-  { program: "glab", files: ["config.yml", "aliases.yml"], variable: "GLAB_CONFIG_DIR" }
-];
-var OTHER_LOGINS = {
-  "~": [
-    ...[".gnupg", ".password-store", ".1password", ".vault-token"],
-    ...[".pypirc", ".gem/credentials", ".terraform.d/credentials.tfrc.json", ".jreleaser"],
-    ...[".sbt/gpg", ".sbt/sonatype_credentials", ".sbt/1.0/sonatype.sbt"],
-    ...[".aws/credentials", ".aws/sso", ".aws/cli", ".aws/login", ".s3cfg", ".boto"],
-    ...[".azure", ".kube", ".oci", ".gemini/oauth_creds.json", ".qwen/oauth_creds.json"]
-  ],
-  "XDG_CONFIG_HOME ~/.config": ["gcloud", "doctl", "rclone"],
-  "XDG_DATA_HOME ~/.local/share": ["keyrings", "opencode/auth.json", "uv/credentials"],
-  "HF_HOME ~/.cache/huggingface": ["token", "stored_tokens"],
-  "CLAUDE_CONFIG_DIR ~/.claude": [".credentials.json"],
-  "CODEX_HOME ~/.codex": ["auth.json"],
-  "DSH_HOME ~/.dsh": [".credentials.yaml", ".env"],
-  "AWS_SHARED_CREDENTIALS_FILE KUBECONFIG AZURE_CONFIG_DIR CLOUDSDK_CONFIG": [""],
-  "GNUPGHOME PASSWORD_STORE_DIR UV_CREDENTIALS_DIR": [""]
-};
-var KEYRINGS = {
-  "~": [".git-credential-cache", "Library/Keychains"],
-  "XDG_CACHE_HOME ~/.cache": ["git/credential"],
-  XDG_RUNTIME_DIR: [
-    ...["bus", "systemd/private", "keyring", "gcr", "gnupg"],
-    ...["ssh-agent.socket", "openssh_agent"]
-  ]
-};
-var LOGINS = [...Object.values(TO_FETCH), OTHER_LOGINS, KEYRINGS];
-var SETTINGS = { "~": [".aws/config"], "DOCKER_CONFIG ~/.docker": ["config.json"] };
-var OF_TOOLS = {
-  npm: {
-    "~": [".npmrc", ".yarnrc", ".yarnrc.yml", ".bunfig.toml"],
-    "XDG_CONFIG_HOME ~/.config": ["pnpm/rc", "pnpm/auth.ini"],
-    "NPM_CONFIG_USERCONFIG npm_config_userconfig": [""]
-  },
-  toml: {
-    "XDG_CONFIG_HOME ~/.config": ["pypoetry/auth.toml", "pdm/config.toml"],
-    "~": [
-      "Library/Application Support/pypoetry/auth.toml",
-      "Library/Application Support/pdm/config.toml"
-    ],
-    "CARGO_HOME ~/.cargo": ["config.toml", "config"]
-  },
-  // In the order in which git reads them.
-  git: {
-    "XDG_CONFIG_HOME ~/.config": ["git/config"],
-    "~": [".gitconfig"],
-    GIT_CONFIG_GLOBAL: [""]
-  },
-  maven: { "~": [".m2/settings.xml"] },
-  gradle: { "GRADLE_USER_HOME ~/.gradle": ["gradle.properties"] }
-};
-var REGISTRIES = [
-  ...Object.values(OF_TOOLS),
-  { "~": [".config/pip/pip.conf", ".config/uv/uv.toml"] }
-];
-var OF_MANAGERS = {
-  python: {
-    "~": [".pip/pip.conf", "Library/Application Support/pip/pip.conf"],
-    "XDG_CONFIG_HOME ~/.config /etc": ["pip/pip.conf", "pip.conf", "uv/uv.toml"],
-    "PIP_CONFIG_FILE UV_CONFIG_FILE": [""]
-  },
-  cargo: { "CARGO_HOME ~/.cargo": ["config.toml", "config"] },
-  go: {
-    "~": ["Library/Application Support/go/env"],
-    "XDG_CONFIG_HOME ~/.config": ["go/env"],
-    GOENV: [""]
-  }
-};
-var WITHIN_FOLDERS = {
-  "~": [".kube/config", ".ssh/id_rsa", ".ssh/id_ecdsa", ".ssh/id_ed25519"],
-  "XDG_CONFIG_HOME ~/.config": ["gh/hosts.yml", "gcloud/application_default_credentials.json"]
-};
-var foldersAt = (place2) => process.env[place2] ?? (place2 === "XDG_RUNTIME_DIR" ? `/run/user/${process.getuid?.()}` : place2);
-var pathsIn = (table3) => Object.entries(table3).flatMap(
-  ([places, names]) => places.split(" ").flatMap((place2) => foldersAt(place2).split(delimiter).map(withHome)).filter(isAbsolute2).flatMap((folder) => names.map((name2) => join6(folder, name2)))
-);
-var entryOf2 = (path) => unlessUnreadable(() => statSync2(path, { throwIfNoEntry: false }));
-function isStored(path) {
-  const entry = entryOf2(path);
-  return !!entry && (entry.isFile() || entry.isDirectory() || entry.isSocket());
-}
-var loginsFor = (source) => pathsIn(TO_FETCH[source]);
-var movedSockets = () => namedSockets(andIncluded(pathsIn(OF_TOOLS.git))).filter((path) => entryOf2(path)?.isSocket());
-var keyrings = () => /* @__PURE__ */ new Set([...pathsIn(KEYRINGS), ...movedSockets()]);
-var settingsOf = (tool) => pathsIn(OF_TOOLS[tool]);
-var settingsOfManager = (name2) => pathsIn(OF_MANAGERS[name2]);
-function learnLogins() {
-  for (const path of [...LOGINS, WITHIN_FOLDERS, SETTINGS, ...REGISTRIES].flatMap(pathsIn))
-    learnFile(path);
-}
-function openedBy(given) {
-  const paths = given.map((path) => resolve4(homedir4(), withHome(path)));
-  const hasKeys = paths.includes(join6(homedir4(), ".ssh")) || given.includes("SSH_AUTH_SOCK");
-  return hasKeys ? [...paths, ...pathsIn({ SSH_AUTH_SOCK: [""] })] : paths;
-}
-function closedIn(path, open3) {
-  if (open3.some((each) => isWithin(each, path))) return [];
-  if (!open3.some((each) => isWithin(path, each))) return [path];
-  return entriesIn(path).map(({ name: name2 }) => join6(path, name2)).filter(isStored).flatMap((entry) => closedIn(entry, open3));
-}
-function loginsBut(given) {
-  const open3 = openedBy(given);
-  const all2 = [
-    ...LOGINS.flatMap(pathsIn).filter(isStored),
-    ...movedSockets(),
-    ...pathsIn(SETTINGS).filter(learnFile)
-  ];
-  return [...new Set(all2)].filter((path) => !all2.some((each) => each !== path && isWithin(each, path))).flatMap((path) => closedIn(path, open3));
-}
-function placesOfLogin(login2) {
-  const own = physical(login2);
-  const links = entriesIn(own).filter((entry) => entry.isSymbolicLink()).map(({ name: name2 }) => physicalPath(own, name2));
-  return [own, ...links.filter((path) => !isWithin(own, path) && entryOf2(path)?.isFile())];
-}
-var placesOfAllLogins = () => [...LOGINS, SETTINGS, ...REGISTRIES].flatMap(pathsIn).filter(isStored).flatMap(placesOfLogin);
-var IS_SHARED = /^\.(\.|config|local|cache|cargo|claude|codex|gemini|qwen|dsh)$/;
-function mentionOf(secret) {
-  if (!isAbsolute2(secret)) return secret;
-  const [first = ""] = relative2(homedir4(), secret).split(sep);
-  return first.startsWith(".") && !IS_SHARED.test(first) ? first : secret.split(sep).slice(-2).join("/");
-}
-var stemOf = (secret) => mentionOf(secret).replace(/^\.|(?<=^[^_]{3,})_.*(KEY|TOKEN|SECRET).*/, "");
-var stampOf = (secret) => hash2("sha1", String(isAbsolute2(secret) ? entryOf2(secret)?.mtimeMs : process.env[secret])).slice(
-  0,
-  4
-);
-var variablesBut = (given) => withheldVariables().filter((name2) => !given.includes(name2));
-var secretsBut = (given) => [
-  ...variablesBut(given).sort(),
-  ...loginsBut(given)
-];
-
-// lib/engine/site.ts
+import { dirname, join as join5, relative as relative2 } from "node:path";
 function learnSecrets(workspace) {
   learnVariables(process.env);
   learnLogins();
@@ -1476,13 +1303,13 @@ function workspaceSite({ workspace }) {
 function checkoutSite({ workspace, givenWorkspace }, { root, repository: repository2 }) {
   learnSecrets(workspace);
   return {
-    directory: join7(root, relative3(repository2.root, workspace)),
+    directory: join5(root, relative2(repository2.root, workspace)),
     isCheckout: true,
     inward: (text4) => relocate(relocate(text4, givenWorkspace, workspace), repository2.root, root),
     outward: (text4) => relocate(
       relocate(cutSecrets(text4), root, repository2.root),
-      dirname3(root),
-      dirname3(repository2.root)
+      dirname(root),
+      dirname(repository2.root)
     )
   };
 }
@@ -1506,7 +1333,7 @@ import { randomBytes } from "node:crypto";
 import { statfsSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
 import { constants } from "node:os";
-import { join as join8 } from "node:path";
+import { join as join6 } from "node:path";
 var MARGIN_BYTES = 64 * 2 ** 20;
 var PROBE_BYTES = 256 * 1024;
 var NoRoom = class extends Error {
@@ -1520,7 +1347,7 @@ var isDiskFull = (error) => hasCode(error, "ENOSPC", "EDQUOT") || // Not every v
 error instanceof Error && "errno" in error && error.errno === -constants.errno.EDQUOT || // Git gives the system's reason only as text.
 /No space left on device|quota exceeded|Out of diskspace/i.test(messageOf(error));
 async function requireSomeRoom(folder) {
-  const probe2 = join8(folder, "probe");
+  const probe2 = join6(folder, "probe");
   await writeFile(probe2, randomBytes(PROBE_BYTES)).finally(() => rm(probe2, { force: true }));
 }
 function freeBytes(folder) {
@@ -1570,9 +1397,9 @@ var HostBusy = class extends Error {
 };
 
 // lib/verify/excuses/adjustments.ts
-import { createReadStream, statSync as statSync3 } from "node:fs";
-import { homedir as homedir5 } from "node:os";
-import { join as join9 } from "node:path";
+import { createReadStream, statSync as statSync2 } from "node:fs";
+import { homedir as homedir3 } from "node:os";
+import { join as join7 } from "node:path";
 import { text } from "node:stream/consumers";
 import { parseEnv } from "node:util";
 var OWN_FOLDER = "own folder";
@@ -1582,23 +1409,23 @@ var STAND_IN = "stand-in-for-a-secret-that-checks-do-not-get";
 var MOST_LEFT_OUT = 8;
 var MAKERS_PREFIX = /^(sk-(ant-|proj-)?|[prs]k_(live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|AKIA|AIza)/;
 var standInFor = (name2) => (MAKERS_PREFIX.exec(process.env[name2] ?? "")?.[0] ?? "") + STAND_IN;
-var pathIn = ({ shadow }) => join9(shadow.directory, "check-adjustments");
+var pathIn = ({ shadow }) => join7(shadow.directory, "check-adjustments");
 var keptAdjustments = (repository2) => contentsOf(pathIn(repository2)).split("\n").filter(Boolean);
 var keepAdjustments = (repository2, adjustments) => writeIfChanged(pathIn(repository2), adjustments.join("\n"));
 var allAdjustments = () => ["HOME", ...withheldVariables().sort(), "PORT"];
 async function valuesInEnvFile({ root }) {
-  const file = join9(root, ".env");
-  return statSync3(file, { throwIfNoEntry: false })?.isFile() ? parseEnv(await text(createReadStream(file))) : {};
+  const file = join7(root, ".env");
+  return statSync2(file, { throwIfNoEntry: false })?.isFile() ? parseEnv(await text(createReadStream(file))) : {};
 }
 async function adjust(checkout, adjustments) {
   const secrets = withheldVariables().filter((name2) => adjustments.includes(name2));
   const values = secrets.length > 0 ? await valuesInEnvFile(checkout.repository) : {};
   const isLaidOver = adjustments.includes(LAID_OVER);
-  const hasHome = (isLaidOver || adjustments.includes("HOME")) && await checkout.loans.add({ source: physical(homedir5()), isAside: true });
+  const hasHome = (isLaidOver || adjustments.includes("HOME")) && await checkout.loans.add({ source: physical(homedir3()), isAside: true });
   const cache = usersCache();
   return {
     ...Object.fromEntries(secrets.map((name2) => [name2, values[name2] ?? standInFor(name2)])),
-    ...hasHome && (isLaidOver || adjustments.includes("terminal")) && isWithin(homedir5(), cache) && { XDG_CACHE_HOME: cache }
+    ...hasHome && (isLaidOver || adjustments.includes("terminal")) && isWithin(homedir3(), cache) && { XDG_CACHE_HOME: cache }
   };
 }
 async function betterThan(usual, runWith) {
@@ -1653,9 +1480,9 @@ var Reader = class {
   }
   #skipLines() {
     for (this.#skipBlanks(); this.#takes(/\n/y); this.#skipBlanks()) {
-      for (const { delimiter: delimiter6, isIndented } of this.#pending.splice(0)) {
+      for (const { delimiter: delimiter5, isIndented } of this.#pending.splice(0)) {
         const line = isIndented ? /\t*([^\n]*)\n?/y : /([^\n]*)\n?/y;
-        while (!this.#sees(/$/y) && this.#takes(line)?.[1] !== delimiter6) ;
+        while (!this.#sees(/$/y) && this.#takes(line)?.[1] !== delimiter5) ;
       }
     }
   }
@@ -2121,21 +1948,21 @@ function withThoseOfFetched(context, repository2, secrets) {
 // lib/verify/prepare.ts
 import { existsSync as existsSync4 } from "node:fs";
 import { mkdir } from "node:fs/promises";
-import { join as join16 } from "node:path";
+import { join as join15 } from "node:path";
 
 // lib/checkout/lend/containers.ts
 import { existsSync as existsSync2 } from "node:fs";
-import { homedir as homedir6 } from "node:os";
-import { join as join10 } from "node:path";
+import { homedir as homedir4 } from "node:os";
+import { join as join8 } from "node:path";
 var CONTAINER_FILE = /^((docker-)?compose(\..+)?\.ya?ml|(Docker|Container)file(\..+)?)$/;
 function daemonSockets() {
   const { DOCKER_HOST, CONTAINER_HOST, XDG_RUNTIME_DIR = "/run" } = process.env;
   return [
     ...[DOCKER_HOST, CONTAINER_HOST].flatMap((host) => host?.match(/(?<=^unix:\/\/).+/) ?? []),
     ...["/var/run", XDG_RUNTIME_DIR].flatMap(
-      (folder) => ["docker.sock", "podman/podman.sock"].map((name2) => join10(folder, name2))
+      (folder) => ["docker.sock", "podman/podman.sock"].map((name2) => join8(folder, name2))
     ),
-    join10(homedir6(), ".docker/desktop/docker.sock")
+    join8(homedir4(), ".docker/desktop/docker.sock")
   ].filter((socket) => existsSync2(socket)).map(physical);
 }
 var hasDaemon = () => !!process.env.DOCKER_HOST || daemonSockets().length > 0;
@@ -2145,20 +1972,73 @@ function mayUseContainers(project, commands) {
 }
 
 // lib/checkout/packages/fetch-logins.ts
-import { join as join14 } from "node:path";
-import picomatch2 from "picomatch";
+import { join as join13 } from "node:path";
+import picomatch from "picomatch";
 import { stringify as toToml2 } from "smol-toml";
 import { parseDocument, stringify as toYaml2 } from "yaml";
 
 // lib/system/tool-settings.ts
-import { isAbsolute as isAbsolute3 } from "node:path";
+import { isAbsolute } from "node:path";
+
+// lib/system/gradle-logins.ts
+import { dirname as dirname3, join as join10 } from "node:path";
+
+// lib/system/nearby-files.ts
+import { dirname as dirname2, join as join9 } from "node:path";
+var DEPTH = 2;
+function filesIn(folder, depth) {
+  return entriesIn(folder).flatMap((entry) => {
+    const path = join9(folder, entry.name);
+    if (!entry.isDirectory()) return path;
+    const isSearched = depth > 0 && !/^(\.(?!cargo$)|node_modules$)/.test(entry.name);
+    return isSearched ? filesIn(path, depth - 1) : [];
+  });
+}
+function filesNear(root, directory) {
+  const files = new Set([.../* @__PURE__ */ new Set([root, directory])].flatMap((each) => filesIn(each, DEPTH)));
+  for (let folder = directory; folder !== root && isWithin(root, folder); folder = dirname2(folder))
+    for (const file of filesIn(folder, 0)) files.add(file);
+  return [...files];
+}
+
+// lib/system/gradle-logins.ts
+var SCRIPT = /\.gradle(\.kts)?$/;
+var HOLDS_LOGIC = /(^|[\\/])(buildSrc|build-?logic|gradle[\\/]plugins|conventions?)$/i;
+var DEPTH_OF_LOGIC = 10;
+var KIND_OF_LOGIN = /(Password|(Access|Secret)Key|SessionToken|AuthHeaderValue)$/;
+var FOR_GRADLE_ITSELF = /^systemProp\.(https?\.|socks|javax?\.net\.|gradle\.wrapper)/;
+var SECRET_PROPERTY = /^(\uFEFF?[ \t#]{0,9}([^\s=:]{0,200}(?:pass(?:word|phrase)?|pwd|key|secret|token|HeaderValue))[ \t]{0,9}[=:])(?:.*\\\r?\n)*.*/gim;
+function whatFetches(script) {
+  let depth = 0;
+  return script.replace(/^[ \t]*\/\/.*/gm, "").split(/(\bpublishing\s*\{|[{}])/).filter((part) => {
+    if (depth > 0 ? part.endsWith("{") : /^publishing\s*\{$/.test(part)) depth += 1;
+    else if (depth > 0 && part === "}") depth -= 1;
+    return depth === 0;
+  }).join("");
+}
+function namedByGradle(files) {
+  const own = files.filter((path) => SCRIPT.test(path));
+  if (own.length === 0) return () => false;
+  const logic = [...new Set(own.map(dirname3))].filter((folder) => HOLDS_LOGIC.test(folder)).flatMap((folder) => filesIn(folder, DEPTH_OF_LOGIC)).filter((path) => /[\\/]src[\\/]main[\\/]/.test(path));
+  const users = settingsOf("gradle").map(dirname3).flatMap((home) => [...filesIn(home, 0), ...filesIn(join10(home, "init.d"), 0)]).filter((path) => SCRIPT.test(path));
+  const text4 = [...own, ...logic, ...users].map(textOfFile).map(whatFetches).join("\n");
+  const words = new Set([/[\w.-]+/g, /\w+/g].flatMap((word3) => text4.match(word3) ?? []));
+  const repositories = /* @__PURE__ */ new Set([
+    ...text4.match(/(?<=["'])\w+(?=["'])/g) ?? [],
+    .../\wCredentials\b/.test(text4) ? ["maven", "maven2", "maven3", "ivy"] : []
+  ]);
+  return (name2) => FOR_GRADLE_ITSELF.test(name2) || words.has(name2.replace(/^systemProp\./, "")) || repositories.has(name2.replace(KIND_OF_LOGIN, ""));
+}
+var withoutUnusedOfGradle = (text4, isUsed) => text4.replace(
+  SECRET_PROPERTY,
+  (line, start3, name2) => isUsed(name2, "gradle") ? line : `${start3}withheld`
+);
 
 // lib/system/unused-registries.ts
-import { basename as basename3, dirname as dirname4, join as join11 } from "node:path";
+import { basename as basename2 } from "node:path";
 import { parse as parseToml, stringify as toToml } from "smol-toml";
 import { parse as parseYaml, stringify as toYaml } from "yaml";
 var NAMES_REGISTRIES = /^(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-.*\.yaml|\.(npm|yarn)rc(\.yml)?|.*\.(toml|lock))$/;
-var DEPTH = 2;
 var AS_TEXT = { schema: "failsafe" };
 var DEFAULT_REGISTRY = /^\uFEFF?(registry[ =]|npmRegistryServer|replace-with).*/gm;
 var SCOPE_IN_RC = /@([\w.-]+):registry\W+(\S+)/g;
@@ -2168,18 +2048,6 @@ var IS_OF_REGISTRIES = /^(npmRegistries|registries|http-basic)$/;
 var IS_SECRET = /(token|password|ident)$/i;
 var ADDRESS = /(?<=\/\/(?:[^\s/]*@)?)[\w.-]+(?![^\s/]*@)(:\d+)?(\/[^\s/:"]+)*/g;
 var USUAL_PORT = /:(443|80)\b/g;
-var BUILD_FILES = {
-  maven: ["pom.xml", "build.sbt", "deps.edn", "project.clj"],
-  gradle: ["gradlew", "build.gradle", "build.gradle.kts"]
-};
-function filesIn(folder, depth) {
-  return entriesIn(folder).flatMap((entry) => {
-    const path = join11(folder, entry.name);
-    if (!entry.isDirectory()) return path;
-    const isSearched = depth > 0 && !/^(\.(?!cargo$)|node_modules$)/.test(entry.name);
-    return isSearched ? filesIn(path, depth - 1) : [];
-  });
-}
 function dataOf(path, text4) {
   try {
     return path.endsWith(".yml") ? parseYaml(text4, { ...AS_TEXT, logLevel: "error" }) : parseToml(text4.trimStart());
@@ -2197,12 +2065,8 @@ function routesIn(path) {
   ];
 }
 var hasWord = (text4, word3) => new RegExp(`(?<![\\w.-])${literally(word3)}(?![\\w.-]|:\\d)`, "i").test(text4);
-function wordsOf2(root, directory) {
-  const files = /* @__PURE__ */ new Set([...filesIn(root, DEPTH), ...filesIn(directory, DEPTH)]);
-  for (let folder = directory; folder !== root && isWithin(root, folder); folder = dirname4(folder))
-    for (const file of filesIn(folder, 0)) files.add(file);
-  const textOf8 = (path) => NAMES_REGISTRIES.test(basename3(path)) ? textOfFile(path) : basename3(path);
-  const own = [...files].map(textOf8).join("\n");
+function wordsOf2(files) {
+  const own = files.filter((path) => NAMES_REGISTRIES.test(basename2(path))).map(textOfFile).join("\n");
   return [
     own,
     ...settingsOf("npm").flatMap(routesIn).flatMap(([scope = "", address = ""]) => own.includes(`@${scope}/`) ? address : []),
@@ -2214,11 +2078,17 @@ function wordsOf2(root, directory) {
     )
   ].join("\n");
 }
+function namedByManifests(files) {
+  const words = wordsOf2(files).replace(USUAL_PORT, "");
+  return (name2) => hasWord(words, name2.replace(USUAL_PORT, ""));
+}
 function registriesOf(root, directory = root) {
-  let words;
-  return (name2) => {
-    words ??= wordsOf2(root, directory).replace(USUAL_PORT, "");
-    return hasWord(words, name2.replace(USUAL_PORT, ""));
+  const readers = { any: namedByManifests, maven: namedByMaven, gradle: namedByGradle };
+  const known = {};
+  return (name2, tool) => {
+    const kind = tool ?? "any";
+    known[kind] ??= readers[kind](filesNear(root, directory));
+    return known[kind](name2);
   };
 }
 function signedOut(entry) {
@@ -2236,7 +2106,7 @@ function withoutUnused(value, isUsed, table3 = "") {
     if (!isScope && !IS_OF_REGISTRIES.test(table3)) return withoutUnused(entry, isUsed, key);
     const name2 = key.match(ADDRESS)?.[0] ?? key;
     const names = isScope ? [name2.replace(/^@?/, "@")] : [name2, ...JSON.stringify(entry).match(ADDRESS) ?? []];
-    return names.some(isUsed) ? entry : signedOut(entry);
+    return names.some((each) => isUsed(each)) ? entry : signedOut(entry);
   };
   return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, cut(key, entry)]));
 }
@@ -2251,7 +2121,6 @@ function withoutUnusedLogins(text4, isUsed, path) {
   if (JSON.stringify(rest) === JSON.stringify(data)) return text4;
   return path.endsWith(".yml") ? toYaml(rest, AS_TEXT) : toToml(rest);
 }
-var unlessBuiltWith = (tool, secrets) => (text4, isUsed) => text4.replace(secrets, (secret) => BUILD_FILES[tool].some(isUsed) ? secret : "withheld");
 
 // lib/system/tool-settings.ts
 var OF_NPMJS = /"?\/\/registry\.(npmjs\.org|yarnpkg\.com)\/?:_(?!.*\$\{).*|\bnpm_[A-Za-z\d]{36}|^(?<!npmRegistryServer[\s\S]*)npmAuthToken:(?!.*\$\{|[\s\S]*npmRegistryServer).*/gm;
@@ -2259,14 +2128,12 @@ var UNDER_NPMJS = /^( +)\S*registry\.(npmjs\.org|yarnpkg\.com)\S*:[ \r]*(\n\1 .*
 var UNSCOPED = /^\s*_(authToken|auth|password) *=(?!.*\$\{).*/gm;
 var HAS_OWN_REGISTRY = /^\s*registry *=(?!.*registry\.(npmjs\.org|yarnpkg\.com))/m;
 var SENT_BY_GIT = /(?<=https?:\/\/)([^\s/@:]*:[^\s/@]+|[^\s/@:]{20,})@|^[ \t]*extraheader[ \t]*=(.*\\\r?\n)*.*/gim;
-var OF_GIT2 = /(?<=(token|pass(word)?|secret|api-?key) {0,9}= {0,9}\\?["']?)[^\s"'\\;$`]+/gi;
+var OF_GIT = /(?<=(token|pass(word)?|secret|api-?key) {0,9}= {0,9}\\?["']?)[^\s"'\\;$`]+/gi;
 var OF_GRADLE = /^([\uFEFF \t]*[^\s=:]*(sign|sonatype|ossrh|central|publish|gpg|(store|key)_?pass)[^\s=:]*(?<=(password|passphrase|key|secret|token))[ \t]*[=:])(.*\\\r?\n)*.*/gim;
 var OF_TOML = /(?<=\[(pypi-token\][^[]{0,2000}|(http-basic\.(test-?)?pypi|registry|repository\.[^\]]+)\][^[]{0,2000}(token|password) *)= *["'])[^"'\n]+/g;
 var NAMED_STORE = /\bstore +--file[= ]+\\?["']?([^\s"'\\]+)/g;
 var SERVER = /<server>[\s\S]*?<\/server>/g;
 var PASSPHRASE = /(?<=<gpg\.passphrase>)[^<]+/g;
-var ANY_OF_MAVEN = /(?<=<(password|passphrase)>)[^<]+|(?<=<httpHeaders>[\s\S]{0,500}<value>)[^<]+/g;
-var ANY_OF_GRADLE = /(?<=^[^\s=:]{0,200}(password|passphrase|key|secret|token)[ \t]{0,9}[=:]).+/gim;
 var SOURCE = /<(mirror|repository|pluginRepository)>[\s\S]*?<\/\1>/g;
 function withoutPublishingServers(text4) {
   const own = (text4.match(SOURCE) ?? []).filter((each) => !/maven\.(apache\.)?org/.test(each));
@@ -2276,7 +2143,7 @@ function withoutPublishingServers(text4) {
   };
   return text4.replace(SERVER, (server) => publishes(server) ? "" : server);
 }
-var withoutGitsLogins = (text4) => text4.replace(SENT_BY_GIT, "").replace(OF_GIT2, "withheld");
+var withoutGitsLogins = (text4) => text4.replace(SENT_BY_GIT, "").replace(OF_GIT, "withheld");
 function withoutNpmjs(text4) {
   const rest = text4.replace(OF_NPMJS, "").replace(
     UNDER_NPMJS,
@@ -2287,20 +2154,16 @@ function withoutNpmjs(text4) {
 var CUTS = [
   ["npm", withoutNpmjs, withoutUnusedLogins],
   ["git", withoutGitsLogins],
-  [
-    "gradle",
-    (text4) => text4.replace(OF_GRADLE, "$1withheld"),
-    unlessBuiltWith("gradle", ANY_OF_GRADLE)
-  ],
+  ["gradle", (text4) => text4.replace(OF_GRADLE, "$1withheld"), withoutUnusedOfGradle],
   ["toml", (text4) => text4.replace(OF_TOML, "withheld"), withoutUnusedLogins],
   [
     "maven",
     (text4) => withoutPublishingServers(text4).replace(PASSPHRASE, "withheld"),
-    unlessBuiltWith("maven", ANY_OF_MAVEN)
+    withoutUnusedOfMaven
   ]
 ];
 var allSettingsOf = (tool) => tool === "git" ? andIncluded(settingsOf(tool)) : settingsOf(tool);
-var namedStores = () => allSettingsOf("git").flatMap((path) => [...textOfFile(path).matchAll(NAMED_STORE)]).map(([, name2 = ""]) => withHome(name2.replace(/^\$\{?HOME\}?/, "~"))).filter(isAbsolute3);
+var namedStores = () => allSettingsOf("git").flatMap((path) => [...textOfFile(path).matchAll(NAMED_STORE)]).map(([, name2 = ""]) => withHome(name2.replace(/^\$\{?HOME\}?/, "~"))).filter(isAbsolute);
 var storesOfGit = () => [...loginsFor("git"), ...namedStores()];
 function settingsBut(given, isUsed) {
   const [open3, shown2] = [openedBy(given).map(physical), /* @__PURE__ */ new Map()];
@@ -2317,15 +2180,22 @@ function settingsBut(given, isUsed) {
   return shown2;
 }
 var LACKS_SCOPED = /^(?=.{0,200}(npm|yarn|YN0035))(?=.{0,400}(404|not found)).{0,400}@[\w.-]+(\/|%2f)/im;
+var SIGNS_OF_PRIVATE = [
+  ["npm", LACKS_SCOPED],
+  ["maven", /\bstatus( code)?: 40[13]\b/],
+  ["gradle", /received status code 40[13] from server/i]
+];
 function noteOnPrivatePackage(printed, shown2) {
-  const lacked = settingsOf("npm").filter((path) => shown2.has(physical(path)));
-  return lacked.length > 0 && LACKS_SCOPED.test(printed) ? `
+  const lacked = SIGNS_OF_PRIVATE.flatMap(
+    ([tool, sign]) => settingsOf(tool).filter((path) => shown2.has(physical(path)) && sign.test(printed))
+  );
+  return lacked.length > 0 ? `
 That package may be private. Checks lack a login in ${lacked.join(", ")}, which can also publish or which this project has not used so far. The user can name that file in \`checkSecrets\`.
 ` : "";
 }
 
 // lib/checkout/packages/origins.ts
-import { join as join12, posix } from "node:path";
+import { join as join11, posix } from "node:path";
 var GIT = `git[+](ssh|https?):|(^|[^a-z0-9-])git@[a-z0-9._-]+:[^ ]|ssh://|[.]git#|"(github|gitlab|bitbucket):|(^|[{, ])git *= *["']|GO(PRIVATE|NOPROXY)=.`;
 var INDEX = 'index[-_]url|find-links|^-[if] |^ *url *=|(^| @ ?)https?://|UV_[A-Z_]*INDEX|GOPROXY=.|registry *= *"';
 var DECLARES = /dependencies$|^(dependency-groups|requires|sources?|index|find-links|overrides|resolutions|patch|catalogs?)$|index-url$/i;
@@ -2364,8 +2234,8 @@ var variables = (name2) => Object.entries(process.env).flatMap(([key, value]) =>
 var linesIn = (paths) => paths.flatMap((path) => textOfFile(path).split("\n"));
 function settingsOfPython(projects) {
   const own = projects.flatMap(({ path }) => [
-    join12(path, "uv.toml"),
-    ...VENVS.map((name2) => join12(path, name2, "pip.conf"))
+    join11(path, "uv.toml"),
+    ...VENVS.map((name2) => join11(path, name2, "pip.conf"))
   ]);
   return [...linesIn([...settingsOfManager("python"), ...own]), ...variables(/^(PIP|UV)_/)];
 }
@@ -2373,10 +2243,10 @@ function registriesOf2(crates, declared) {
   if (crates.length === 0) return { names: [], lines: [] };
   const configs = [
     ...settingsOfManager("cargo"),
-    ...crates.flatMap(({ path }) => CONFIGS.map((name2) => join12(path, ".cargo", name2)))
+    ...crates.flatMap(({ path }) => CONFIGS.map((name2) => join11(path, ".cargo", name2)))
   ].map(dataIn);
   const replacements = configs.flatMap(({ source }) => linesOf(source));
-  const locks = crates.map(({ path }) => textOfFile(join12(path, "Cargo.lock")));
+  const locks = crates.map(({ path }) => textOfFile(join11(path, "Cargo.lock")));
   const uses = [...declared, ...replacements, ...locks].join("\n");
   const named2 = uses.match(/(?<=^(registry|replace-with) = ")[\w-]+(?=")/gm) ?? [];
   const used = configs.flatMap(({ registries }) => Object.entries(tableOf(registries))).map(([name2, registry]) => ({ name: name2, index: `${tableOf(registry).index}"` })).filter(({ name: name2, index }) => named2.includes(name2) || uses.includes(index));
@@ -2406,7 +2276,7 @@ async function originsIn(repository2, workspace) {
   };
   const declared = [
     ...pathsOf2(projects, (file) => IS_DATA.test(file)).flatMap(
-      (path) => declaredIn(dataIn(join12(root, path)))
+      (path) => declaredIn(dataIn(join11(root, path)))
     ),
     ...of(python).flatMap(
       ({ needs }) => needs.flatMap(({ file, text: text4 }) => file.endsWith(".txt") ? text4 : [])
@@ -2434,14 +2304,14 @@ async function originsIn(repository2, workspace) {
 // lib/checkout/packages/ssh-keys.ts
 import { execFile } from "node:child_process";
 import { existsSync as existsSync3 } from "node:fs";
-import { homedir as homedir7 } from "node:os";
-import { basename as basename4, join as join13 } from "node:path";
+import { homedir as homedir5 } from "node:os";
+import { basename as basename3, join as join12 } from "node:path";
 import { promisify } from "node:util";
 var USUAL_KEYS = "id_rsa id_ecdsa id_ecdsa_sk id_ed25519 id_ed25519_sk";
 var IS_KEY = /PRIVATE KEY|^PuTTY-User-Key/;
 var ASKING_MS = 1e4;
 var filesIn2 = (folder) => entriesIn(folder).flatMap(
-  (entry) => entry.isDirectory() ? filesIn2(join13(folder, entry.name)) : join13(folder, entry.name)
+  (entry) => entry.isDirectory() ? filesIn2(join12(folder, entry.name)) : join12(folder, entry.name)
 );
 async function ask(program, args, wanted) {
   try {
@@ -2462,19 +2332,19 @@ async function agentFor(keys) {
 async function sshFilesFor({ root: cwd }, hosts) {
   if (hosts.length === 0) return [];
   const ofGit = await gitText(["config", "core.sshcommand"], { cwd, tolerate: [1] });
-  const folder = join13(homedir7(), ".ssh");
-  const config = join13(folder, "config");
+  const folder = join12(homedir5(), ".ssh");
+  const config = join12(folder, "config");
   const keysFor = (host) => ask("ssh", ["-G", "-F", config, "--", host], /^identityfile .*/gm);
   const offered = existsSync3(config) ? await Promise.all(hosts.map(keysFor)) : [USUAL_KEYS];
   const words = [...offered.flat(), ofGit, process.env.GIT_SSH_COMMAND].join(" ").split(/[\s/"']+/);
   const files = filesIn2(folder);
-  const keys = files.filter((path) => words.includes(basename4(path)));
+  const keys = files.filter((path) => words.includes(basename3(path)));
   const plain2 = files.filter((path) => !IS_KEY.test(textOfFile(path)));
   return [...keys, ...plain2, ...await agentFor(keys)];
 }
 
 // lib/checkout/packages/fetch-logins.ts
-var isAmong = (hosts, host) => hosts.some((each) => picomatch2.isMatch(host.toLowerCase(), [each, `*.${each}`]));
+var isAmong = (hosts, host) => hosts.some((each) => picomatch.isMatch(host.toLowerCase(), [each, `*.${each}`]));
 var keeping = (start3, host) => (text4, hosts) => text4.split(start3).filter((entry) => !entry.trim() || isAmong(hosts, host.exec(entry)?.[1] ?? "")).join("");
 var SECTION = /^(?=[ \t]*\[)/m;
 var NAMING_HOSTS = /^\s*\[(url|credential|http) .*|^\s*insteadof.*/gim;
@@ -2526,8 +2396,8 @@ async function read2(repository2, workspace) {
       (path) => textOfFile(path).includes(`${program} auth git-credential`)
     );
     for (const folder of isAsked ? loginsFor(program) : []) {
-      give([join14(folder, files[0])], ofForge);
-      logins.set(join14(folder, files[1]), void 0);
+      give([join13(folder, files[0])], ofForge);
+      logins.set(join13(folder, files[1]), void 0);
     }
   }
   return logins;
@@ -2535,11 +2405,11 @@ async function read2(repository2, workspace) {
 var loginsToFetch = oncePerJob(read2);
 
 // lib/verify/excuses/notes.ts
-import { hash as hash3 } from "node:crypto";
-import { join as join15 } from "node:path";
-var noteOf = (kind, { parent }, { repository: repository2, commands }) => join15(
+import { hash as hash2 } from "node:crypto";
+import { join as join14 } from "node:path";
+var noteOf = (kind, { parent }, { repository: repository2, commands }) => join14(
   repository2.shadow.directory,
-  `${kind}-${hash3("sha1", JSON.stringify([parent.workspace, commands]))}`
+  `${kind}-${hash2("sha1", JSON.stringify([parent.workspace, commands]))}`
 );
 var noteOnCommitting = (context, { repository: repository2 }, command) => noteOf("committed", context, { repository: repository2, commands: [command] });
 
@@ -2573,7 +2443,7 @@ async function runInstall(context, checkout, { folder, command, script }) {
   const denied = deniedPattern(command, settings.config.deniedCommands, sandbox.shell);
   if (denied)
     return { command, error: `its packages need ${quote(denied)}, which deniedCommands forbids` };
-  const directory = join16(checkout.root, folder);
+  const directory = join15(checkout.root, folder);
   return {
     ...await runFetching(context, checkout, script?.(command) ?? command, directory),
     command
@@ -2652,7 +2522,7 @@ async function moveOn(context, checkout, request2) {
 }
 
 // lib/verify/results/watch.ts
-import { join as join26, relative as relative4 } from "node:path";
+import { join as join25, relative as relative3 } from "node:path";
 
 // lib/core/model/git-calls.ts
 var READS_CHANGES = /^\S*git\S*(?: -[cC] (?:'[^']*'|\S+)| --\S+)* ((?:diff|status(?=.* (-[a-z]*[sz]|--porcelain|--short))|ls-files(?=.* (-[a-z]*m|--modified)\b)).*)/;
@@ -2679,7 +2549,7 @@ function alsoPicksChanges(calls) {
 
 // lib/checkout/imitation.ts
 import { lutimesSync } from "node:fs";
-import { join as join17 } from "node:path";
+import { join as join16 } from "node:path";
 var IS_DONE = "imitated";
 var MAY_HOLD_LOGIN = /^(modules|(.*\/)?\.git)\/(.*\/)?(config(\.worktree)?|hooks|logs|FETCH_HEAD)$/;
 async function copyMissing(copying, top, withLogins) {
@@ -2715,7 +2585,7 @@ async function copyTimes({ root, repository: repository2 }, users, tree) {
 }
 async function imitateOwnFolder(checkout, { tree, user, isPrepared }, { isCutOff }) {
   const { root, repository: repository2 } = checkout;
-  const git2 = { from: repository2.shadow.commonDirectory, to: join17(root, ".git") };
+  const git2 = { from: repository2.shadow.commonDirectory, to: join16(root, ".git") };
   const [users, { commit }] = [await repository2.usersTree(), await positionOf(repository2.shadow)];
   const base = markOf(users, commit);
   await checkout.setGitState({ base, shown: tree, isForCheck: true, isAtCommit: true });
@@ -2746,11 +2616,11 @@ import {
   symlinkSync,
   writeFileSync
 } from "node:fs";
-import { join as join20 } from "node:path";
+import { join as join19 } from "node:path";
 
 // lib/checkout/home.ts
 import { existsSync as existsSync5, readFileSync as readFileSync2 } from "node:fs";
-import { basename as basename5, join as join18 } from "node:path";
+import { basename as basename4, join as join17 } from "node:path";
 var FILES = {
   index: "index",
   copies: "ignored.jsonl",
@@ -2769,22 +2639,22 @@ var FILES = {
   /** Present, and naming its tree, while the copy is as `clean` left it. */
   clean: "clean"
 };
-var fileIn = (home, name2) => join18(home, FILES[name2]);
+var fileIn = (home, name2) => join17(home, FILES[name2]);
 var textIn = (home, name2) => existsSync5(fileIn(home, name2)) ? readFileSync2(fileIn(home, name2), "utf8") : "";
 var isComplete = (home) => existsSync5(fileIn(home, "ready"));
 var bytesIn = (home) => Number(textIn(home, "bytes"));
-var rootIn = (home, { root }) => join18(home, "tree", basename5(root));
+var rootIn = (home, { root }) => join17(home, "tree", basename4(root));
 
 // lib/checkout/lend/overlay.ts
 import { randomUUID } from "node:crypto";
 import { linkSync, mkdirSync as mkdirSync2 } from "node:fs";
-import { join as join19 } from "node:path";
+import { join as join18 } from "node:path";
 var CANNOT_MOUNT = "sisyphus: an overlay could not be mounted";
 var SIGNS_OF_OVERLAY = new RegExp(
   `resource busy|cross-device|\\b(EBUSY|EXDEV)\\b|${CANNOT_MOUNT}`,
   "i"
 );
-var SCRIPT = `mount=$1; shift
+var SCRIPT2 = `mount=$1; shift
 while [ "$1" != -- ]; do
   (cd -P -- "$3" && [ "$PWD" = "$3" ] && exec "$mount" --no-canonicalize -t overlay -o \\
     userxattr,index=off,volatile,lowerdir=\${2:+/proc/self/fd/6:}/proc/self/fd/7,upperdir=.,workdir=/proc/self/fd/8 \\
@@ -2797,11 +2667,11 @@ function withOverlays(overlays, scratch, argv) {
   const [user, group] = [process.getuid?.(), process.getgid?.()];
   const [asRoot, asBefore2] = user === 0 ? [[], []] : [["--map-root-user"], [unshare, `--map-user=${user}`, `--map-group=${group}`, "--"]];
   const folders = overlays.flatMap(({ lower, mask = "", upper, target }) => {
-    const work = join19(scratch, randomUUID());
+    const work = join18(scratch, randomUUID());
     mkdirSync2(work, { recursive: true });
     return [lower, mask, upper, target === upper ? "." : target, work];
   });
-  const shell2 = [programPath("bash"), "-p", "-c", SCRIPT, "overlay", programPath("mount")];
+  const shell2 = [programPath("bash"), "-p", "-c", SCRIPT2, "overlay", programPath("mount")];
   return [unshare, ...asRoot, "--mount", "--", ...shell2, ...folders, "--", ...asBefore2, ...argv];
 }
 var PROBE_MS = 2e4;
@@ -2831,12 +2701,12 @@ async function hide(layer, paths, whiteout) {
 }
 async function canOverlay(lower, scratch, hasMask = true) {
   if (process.platform !== "linux") return false;
-  const own = join19(scratch, randomUUID());
-  const [mask, upper] = [join19(own, "mask"), join19(own, "upper")];
+  const own = join18(scratch, randomUUID());
+  const [mask, upper] = [join18(own, "mask"), join18(own, "upper")];
   try {
     mkdirSync2(upper, { recursive: true });
-    await hide(mask, ["hidden"], join19(own, "whiteout"));
-    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join19(upper, "hidden")];
+    await hide(mask, ["hidden"], join18(own, "whiteout"));
+    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join18(upper, "hidden")];
     await run(
       withOverlays([{ lower, mask: hasMask ? mask : void 0, upper, target: upper }], own, write)
     );
@@ -2853,10 +2723,10 @@ var SHOWN_IN_GIT = [PROBES_FOLDER, PYTHON_FOLDER, CACHE_FOLDER];
 function standInForGit({ repository: { root, shadow } }, written) {
   if (entryAt(root, ".git")?.isDirectory() || entryAt(written, ".git")) return;
   makeFolder(written, ".git");
-  const [from, to] = [shadow.gitDirectory, join20(written, ".git")];
+  const [from, to] = [shadow.gitDirectory, join19(written, ".git")];
   for (const name2 of namesIn(from, ""))
     if (entryAt(from, name2)?.isFile()) copyFileSync(under(from, name2), under(to, name2));
-  writeFileSync(join20(to, "commondir"), shadow.commonDirectory);
+  writeFileSync(join19(to, "commondir"), shadow.commonDirectory);
 }
 var wayTo = (path) => foldersAbove(`${path}/`).flatMap((step) => step.slice(0, -1) || []).reverse();
 function makeWayTo(root, written, path) {
@@ -2883,20 +2753,20 @@ async function layPrepared(checkout, written, user) {
   const changed = new Set([...files, ...lent].flatMap(wayTo));
   for (const top of tops.map((each) => each.replace(/\/$/, "")))
     if (changed.has(top) && !entryAt(written, top) && makeWayTo(root, written, top))
-      await linkAll(join20(root, readable(top)), join20(written, readable(top)));
+      await linkAll(join19(root, readable(top)), join19(written, readable(top)));
   const copied = await listWithin(user.root, user.tops, (folder) => lent.includes(folder));
   await hideGone(checkout, written, copied.keys());
 }
 async function layNames({ root, repository: repository2 }, written, changed) {
   const { raw, shadow } = repository2;
-  const index = join20(written, ".git", "index");
+  const index = join19(written, ".git", "index");
   const own = changed.filter(
     (each) => changesNames(each) && !wayTo(each.path).some((step) => entryAt(repository2.root, `${step}/.git`))
   );
   const isSplit = namesIn(shadow.gitDirectory, "").some((name2) => name2.startsWith("sharedindex."));
   if (own.length === 0 || isSplit) return;
   makeFolder(written, ".git");
-  await copyIndex(join20(shadow.gitDirectory, "index"), index);
+  await copyIndex(join19(shadow.gitDirectory, "index"), index);
   await trackNames(own, folderAt(withHistory(raw, shadow), root, index));
 }
 async function layTree(checkout, written, tree) {
@@ -2965,17 +2835,17 @@ async function showOwnFolder(context, checkout, { trusted, adjustments }, layer)
 
 // lib/verify/results/probes.ts
 import { existsSync as existsSync7, readdirSync, readFileSync as readFileSync3, writeFileSync as writeFileSync3 } from "node:fs";
-import { delimiter as delimiter4, join as join23 } from "node:path";
+import { delimiter as delimiter3, join as join22 } from "node:path";
 
 // lib/checkout/environment.ts
-import { delimiter as delimiter2, join as join21 } from "node:path";
+import { delimiter, join as join20 } from "node:path";
 var WITHHELD = /KEY|PASSWORD|SECRET|TOKEN|^DSH_|^(OLD)?PWD$/i;
 function environmentOf(tree, checkout, inherited, lentStores = {}) {
   const moved = Object.entries(inherited).flatMap(([name2, value = ""]) => {
     const relocated = WITHHELD.test(name2) ? value : relocate(value, tree, checkout);
     return relocated === value ? [] : [[name2, relocated]];
   });
-  const ahead = (folder, others = "") => [join21(checkout, ".git", folder), relocate(others, tree, checkout)].filter(Boolean).join(delimiter2);
+  const ahead = (folder, others = "") => [join20(checkout, ".git", folder), relocate(others, tree, checkout)].filter(Boolean).join(delimiter);
   const path = Object.keys(inherited).find((name2) => name2 === "PATH" || name2 === "Path");
   return {
     ...Object.fromEntries(moved),
@@ -2991,7 +2861,7 @@ function environmentOf(tree, checkout, inherited, lentStores = {}) {
 
 // lib/system/wrappers.ts
 import { mkdirSync as mkdirSync3, writeFileSync as writeFileSync2 } from "node:fs";
-import { delimiter as delimiter3, join as join22 } from "node:path";
+import { delimiter as delimiter2, join as join21 } from "node:path";
 function wrapGit(folder, lines2, searchPath = "") {
   const next = placesOf("git", searchPath).find(isProgram);
   if (!next) return searchPath;
@@ -3002,8 +2872,8 @@ case $PATH in *"$own"*) PATH=\${PATH%%"$own"*}\${PATH#*"$own"} ;; esac
 exec ${posixWord(next)} "$@"
 `;
   mkdirSync3(folder);
-  writeFileSync2(join22(folder, "git"), script, { flag: "wx", mode: 493 });
-  return folder + delimiter3 + searchPath;
+  writeFileSync2(join21(folder, "git"), script, { flag: "wx", mode: 493 });
+  return folder + delimiter2 + searchPath;
 }
 
 // lib/verify/results/probes.ts
@@ -3016,18 +2886,18 @@ var joinedBy = (separator, ...parts) => parts.filter(Boolean).join(separator);
 var Probes = class {
   #files;
   constructor(packageRoot2) {
-    const source = join23(packageRoot2, "dist", "probes");
+    const source = join22(packageRoot2, "dist", "probes");
     this.#files = new Map(
-      readdirSync(source).map((name2) => [name2, readFileSync3(join23(source, name2), "utf8")])
+      readdirSync(source).map((name2) => [name2, readFileSync3(join22(source, name2), "utf8")])
     );
   }
   /** Call before each command. Returns what to add to its environment. */
   async install({ root, repository: repository2 }, { isLenient, focus, keepsGit }) {
-    const folder = join23(root, FOLDER);
+    const folder = join22(root, FOLDER);
     if (!makeFolder(root, ".git")) throw new Error("a command has replaced the checkout's .git");
     await removeAll(root, FOLDER);
     makeFolder(root, RESULTS_FOLDER);
-    const put3 = (name2, text4 = "") => writeFileSync3(join23(folder, name2), text4, { flag: "wx", mode: 493 });
+    const put3 = (name2, text4 = "") => writeFileSync3(join22(folder, name2), text4, { flag: "wx", mode: 493 });
     for (const [name2, text4] of this.#files) if (name2 !== SHIM) put3(name2.replace(/\.sh$/, ""), text4);
     if (isLenient) put3("lenient");
     if (focus) {
@@ -3041,11 +2911,11 @@ var Probes = class {
     const hasShims = process.platform !== "win32" && makeFolder(root, `${FOLDER}/shims`);
     for (const name2 of hasShims ? SHIMMED : [])
       if (placesOf(name2, PATH).some(existsSync7)) put3(`shims/${name2}`, this.#files.get(SHIM));
-    const trace = join23(root, GIT_TRACE);
+    const trace = join22(root, GIT_TRACE);
     const tracing = `[ -n "$GIT_TRACE2" ] || export GIT_TRACE2=${posixWord(trace)} GIT_TRACE2_BRIEF=1`;
-    const rest = hasShims && !keepsGit ? wrapGit(join23(folder, "traced"), tracing, PATH) : PATH;
+    const rest = hasShims && !keepsGit ? wrapGit(join22(folder, "traced"), tracing, PATH) : PATH;
     return {
-      ...hasShims && { PATH: joinedBy(delimiter4, join23(folder, "shims"), rest) },
+      ...hasShims && { PATH: joinedBy(delimiter3, join22(folder, "shims"), rest) },
       GIT_TRACE2: trace,
       GIT_TRACE2_BRIEF: "1",
       ...isLenient && {
@@ -3054,7 +2924,7 @@ var Probes = class {
       NODE_OPTIONS: joinedBy(
         " ",
         NODE_OPTIONS,
-        `--require ${JSON.stringify(join23(folder, "node.cjs"))}`
+        `--require ${JSON.stringify(join22(folder, "node.cjs"))}`
       ),
       SISYPHUS_RUNNER: "",
       SISYPHUS_LENIENT: isLenient ? "1" : "",
@@ -3067,7 +2937,7 @@ var Probes = class {
 
 // lib/verify/results/read.ts
 import { readFile } from "node:fs/promises";
-import { extname, join as join24 } from "node:path";
+import { extname, join as join23 } from "node:path";
 
 // lib/verify/results/formats.ts
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
@@ -3138,11 +3008,11 @@ function readTap(text4) {
 }
 
 // lib/verify/results/names.ts
-import { hash as hash4 } from "node:crypto";
+import { hash as hash3 } from "node:crypto";
 function labelOf({ suite, name: name2 }) {
   const whole = [suite.replace(/^\.(\/|$)/, ""), name2].filter(Boolean).join(" > ");
   const shown2 = withoutColours(head(whole, LIMITS.testName)).toWellFormed().replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, " ");
-  return shown2 === whole ? whole : `${shown2} #${hash4("sha256", whole).slice(0, 6)}`;
+  return shown2 === whole ? whole : `${shown2} #${hash3("sha256", whole).slice(0, 6)}`;
 }
 function labelled(results) {
   const counts2 = /* @__PURE__ */ new Map();
@@ -3174,7 +3044,7 @@ async function readAll(root, files) {
     try {
       if (bytes > LIMITS.resultBytes)
         throw new Error(`they are over ${LIMITS.resultBytes / 1e6} MB`);
-      all2.push(read7(new TextDecoder().decode(await readFile(join24(root, path)))));
+      all2.push(read7(new TextDecoder().decode(await readFile(join23(root, path)))));
     } catch (error) {
       throw new Error(
         `its test results in ${path} cannot be read: ${messageOf(error).split("\n")[0]}`
@@ -3212,10 +3082,10 @@ async function readTests(root, site, { reports, stdout }) {
 
 // lib/verify/results/reports.ts
 import { readdir } from "node:fs/promises";
-import { join as join25, posix as posix2 } from "node:path";
+import { join as join24, posix as posix2 } from "node:path";
 
 // lib/config/globs.ts
-import picomatch3 from "picomatch";
+import picomatch2 from "picomatch";
 function spellingsOf(written) {
   const glob = written.normalize().replace(/\\(?![[\](){}!?])/g, "/");
   const bare = glob.replace(/^(\.?\/)+/, "").replace(/\/+$/, "");
@@ -3225,7 +3095,7 @@ function spellingsOf(written) {
   return [.../* @__PURE__ */ new Set([bare, literal])].map((name2) => anywhere ? `**/${name2}` : name2).flatMap((start3) => glob.endsWith("/") ? [`${start3}/**/*`] : [start3, `${start3}/**`]);
 }
 var matcherOf = (globs, { ignoresCase = false } = {}) => {
-  const matches = picomatch3(globs.flatMap(spellingsOf), {
+  const matches = picomatch2(globs.flatMap(spellingsOf), {
     dot: true,
     nocase: ignoresCase,
     nonegate: true
@@ -3240,7 +3110,7 @@ var JVM_BUILD = /^(pom\.xml|(build|settings)\.gradle(\.kts)?)$/;
 var JVM_TOOL = /\b(mvnw?|gradlew?)\b/;
 var HAS_NO_REPORTS = /^(\.git|\.venv|node_modules|site-packages|classes|test-classes|src)$/;
 async function filesUnder2(root, isSkipped, folder = "") {
-  const entries = await readdir(join25(root, folder), { withFileTypes: true }).catch(
+  const entries = await readdir(join24(root, folder), { withFileTypes: true }).catch(
     (error) => {
       if (hasCode(error, "EACCES", "ENOENT")) return [];
       throw error;
@@ -3277,7 +3147,7 @@ function watchTests(context, checkout, request2, command, { user, hasInstalled }
   const { tree, terms, isLenient, variation, seconds, trusted, adjustments = [] } = request2;
   const site = checkoutSite(context.parent, checkout);
   let listReports = async () => [];
-  const trace = join26(checkout.root, GIT_TRACE);
+  const trace = join25(checkout.root, GIT_TRACE);
   let began = 0;
   let { directory } = site;
   return {
@@ -3290,7 +3160,7 @@ function watchTests(context, checkout, request2, command, { user, hasInstalled }
       if (adjustments.includes(OWN_FOLDER)) {
         const layer = { tree, user, isPrepared: hasInstalled || !!terms.setup };
         const written = await showOwnFolder(context, checkout, request2, layer);
-        directory = join26(written, relative4(checkout.root, site.directory));
+        directory = join25(written, relative3(checkout.root, site.directory));
       }
       listReports = await watchReports(site.directory, directory, command, terms.reports);
       began = context.clock.now();
@@ -3442,10 +3312,10 @@ async function runUntilItCounts(context, request2, listed2) {
 }
 async function keyOf2(context, request2, user) {
   const { repository: repository2, terms, tree, packagesOf = tree, commands, before } = request2;
-  const hash22 = createHash2("sha256");
+  const hash21 = createHash2("sha256");
   for (const [path, signature] of [...user.signatures, ...user.packages]) {
     await pace();
-    if (!isLog(path)) hash22.update(`${path}\0${signature}\0`);
+    hash21.update(`${path}\0${signature}\0`);
   }
   const installs = (await installsOf(context, repository2, packagesOf, terms)).map(({ key }) => key);
   return JSON.stringify([
@@ -3460,7 +3330,7 @@ async function keyOf2(context, request2, user) {
     committedAmong(context, request2),
     context.settings.config.checkSecrets,
     !!before,
-    hash22.digest("hex"),
+    hash21.digest("hex"),
     (await likenessOf(repository2, user)).digest
   ]);
 }
@@ -3490,10 +3360,10 @@ function evaluate(context, request2) {
 }
 
 // lib/verify/results/flakes.ts
-import { join as join27 } from "node:path";
+import { join as join26 } from "node:path";
 var KEPT_MS2 = LIMITS.flakyDays * 864e5;
 var MOST_KEPT = 1e3;
-var pathIn2 = ({ shadow }) => join27(shadow.directory, "flaky-tests");
+var pathIn2 = ({ shadow }) => join26(shadow.directory, "flaky-tests");
 var linesSince = (repository2, now) => readable(contentsOf(pathIn2(repository2))).split("\n").filter((line) => now - Number.parseInt(line, 10) < KEPT_MS2);
 var labelIn = (line) => line.slice(line.indexOf(" ") + 1);
 var flakesOf = (repository2, now) => new Set(linesSince(repository2, now).map(labelIn));
@@ -3637,8 +3507,8 @@ async function evaluateFairly(context, request2) {
 }
 
 // lib/checkout/change/built.ts
-import { readFileSync as readFileSync4, rmSync as rmSync2, statSync as statSync4, utimesSync, writeFileSync as writeFileSync4 } from "node:fs";
-import { dirname as dirname5, join as join28 } from "node:path";
+import { readFileSync as readFileSync4, rmSync as rmSync2, statSync as statSync3, utimesSync, writeFileSync as writeFileSync4 } from "node:fs";
+import { dirname as dirname4, join as join27 } from "node:path";
 var OUTPUT = /(^|\/)(?<!(^|\/)src\/)(dist|_?build|cmake-build-[^/]+|out|\.?output|target|bin|obj|esm|cjs|gen|_*generated_*|\.next|\.nuxt|\.svelte-kit)\/|\.(o|a|so|dylib|dll|exe|pyd|class|jar|wasm|node|map|tsbuildinfo)$/;
 var COMPILED = /(\.([cm]?js|css|o|so|dylib|dll|exe|pyd|class|wasm|node)|(^|\/)[^./]+)$/;
 var COMPILED_FOLDERS = ["dist", "build", "out", "lib", "esm", "cjs"];
@@ -3687,11 +3557,11 @@ function mayHaveBeenRead(checkoutRoot, paths) {
   };
   if (paths.length === 0) return false;
   if (paths.some(wasRead)) return true;
-  const probe2 = join28(dirname5(checkoutRoot), "probe");
+  const probe2 = join27(dirname4(checkoutRoot), "probe");
   writeFileSync4(probe2, "-");
   utimesSync(probe2, 0, 0);
   readFileSync4(probe2);
-  const keepsTimes = statSync4(probe2).atimeMs > 0;
+  const keepsTimes = statSync3(probe2).atimeMs > 0;
   rmSync2(probe2);
   return !keepsTimes;
 }
@@ -3987,30 +3857,30 @@ async function evaluateChange(job, request2, judge3 = asGitIsAsked(evaluateFairl
 }
 
 // lib/verify/excuses/sound.ts
-import { hash as hash7 } from "node:crypto";
+import { hash as hash6 } from "node:crypto";
 
 // lib/system/other-projects.ts
 import { existsSync as existsSync10, lstatSync, statfsSync as statfsSync2 } from "node:fs";
-import { homedir as homedir8, tmpdir } from "node:os";
-import { basename as basename7, delimiter as delimiter5, dirname as dirname8, isAbsolute as isAbsolute4, join as join31 } from "node:path";
+import { homedir as homedir6, tmpdir } from "node:os";
+import { basename as basename6, delimiter as delimiter4, dirname as dirname7, isAbsolute as isAbsolute2, join as join30 } from "node:path";
 
 // lib/system/project-parts.ts
-import { hash as hash5 } from "node:crypto";
+import { hash as hash4 } from "node:crypto";
 import { existsSync as existsSync8, mkdirSync as mkdirSync4, writeFileSync as writeFileSync5 } from "node:fs";
-import { dirname as dirname6, join as join29 } from "node:path";
+import { dirname as dirname5, join as join28 } from "node:path";
 var DEEPEST_LINK = 2;
 var HOLDS_NO_PROJECT = /\/(node_modules|(site|dist)-packages|__pycache__|\.?venv|vendor\/[^/]+|\.cache|\.terraform|pkg\/mod|Library|AppData)$|^\/(bin|boot|dev|etc|lib\w*|nix|proc|run|sbin|snap|sys|usr|var)$/;
-var noteOn = (dataDirectory, link) => join29(dataDirectory, "landed-links", hash5("sha1", link));
+var noteOn = (dataDirectory, link) => join28(dataDirectory, "landed-links", hash4("sha1", link));
 function noteLandedLink(dataDirectory, link) {
   const note = noteOn(dataDirectory, link);
-  mkdirSync4(dirname6(note), { recursive: true, mode: 448 });
+  mkdirSync4(dirname5(note), { recursive: true, mode: 448 });
   writeFileSync5(note, "");
 }
 async function partsOf2(folder, dataDirectory, depth = 0) {
   await pace();
   const parts = [];
   for (const entry of entriesIn(folder)) {
-    const path = join29(folder, entry.name);
+    const path = join28(folder, entry.name);
     if (entry.isSymbolicLink()) {
       if (!existsSync8(noteOn(dataDirectory, path))) parts.push(physicalPath(folder, entry.name));
     } else if (entry.name === ".git") {
@@ -4024,7 +3894,7 @@ async function partsOf2(folder, dataDirectory, depth = 0) {
 
 // lib/system/secret-files.ts
 import { existsSync as existsSync9 } from "node:fs";
-import { basename as basename6, dirname as dirname7, join as join30 } from "node:path";
+import { basename as basename5, dirname as dirname6, join as join29 } from "node:path";
 var MAY_HOLD_SECRETS = /\/(id_(rsa|dsa|ecdsa|ed25519)[\w-]*|[\w-]+[_-]key|[^/]*(service.?account|adminsdk|client_secret)[^/]*\.json|database\.ya?ml|wp-config\.php|local_settings\.py|\.(netrc|my\.cnf))$/i;
 var STARTS_SHELL2 = /\/(\.?(z?profile|(ba|z)sh(rc|env|_(?!history)\w+))([._-]\w+)?|\.(exports|extra|aliases|localrc)|\.(\w+rc|profile)\.d\/[^/]+|fish\/(conf\.d\/)?[^/]+\.fish|[^/]+\.zsh)$/;
 var ALIAS = /^[ \t]*alias \S+=(['"]).*(sql|mariadb|pass|mongo|redis|curl).* -(p|a|u|-pass).*\1[ \t]*$/gm;
@@ -4035,31 +3905,31 @@ var SOUNDS_PRIVATE = /priv|key|secret|cred|cert|auth|token|conf|settings|local\b
 var IS_OF_TOOL = /\.(json|ya?ml|toml|ini|conf|cfg|properties)$|(rc|config|auth|token|credentials)$|^\/\.(config\/)?[^/]+$/;
 var IS_OF_FETCHING = /^\/\.(config\/|local\/share\/)?(git|p?npm|yarn|bun|pip|uv|pypoetry|pdm|conda|mamba|cargo|go|composer|bundle|gem|nuget|m2|gradle|sbt|ivy2|coursier|hex|conan2?)(rc|config)?\b/i;
 function privateIn(git2) {
-  const [config, hooks] = [join30(git2, "config"), join30(git2, "hooks")];
+  const [config, hooks] = [join29(git2, "config"), join29(git2, "hooks")];
   const hasHook = entriesIn(hooks).some((each) => each.isFile() && !each.name.endsWith(".sample"));
   const isOwnFolder = hasHook && physicalPath(git2, "hooks") === hooks;
   return [
     ...hasSecrets(config) ? [config] : [],
     ...isOwnFolder ? [hooks] : [],
-    ...ofSubmodules(join30(git2, "modules"))
+    ...ofSubmodules(join29(git2, "modules"))
   ];
 }
 var ofSubmodules = (folder) => entriesIn(folder).flatMap((entry) => {
-  const path = join30(folder, entry.name);
+  const path = join29(folder, entry.name);
   if (!entry.isDirectory()) return [];
-  return existsSync9(join30(path, "config")) ? privateIn(path) : ofSubmodules(path);
+  return existsSync9(join29(path, "config")) ? privateIn(path) : ofSubmodules(path);
 });
 var hasLoginInAlias = (path) => STARTS_SHELL2.test(path) && textOfFile(path).search(ALIAS) >= 0;
-var namedAsIgnored = (folder) => (textOfFile(join30(folder, ".gitignore")).match(/(?<=^\uFEFF?(\*\*\/)?)[\w./-]*\w(?=\/?\s*$)/gm) ?? []).map((line) => line.includes("/") ? join30(folder, line) : line);
+var namedAsIgnored = (folder) => (textOfFile(join29(folder, ".gitignore")).match(/(?<=^\uFEFF?(\*\*\/)?)[\w./-]*\w(?=\/?\s*$)/gm) ?? []).map((line) => line.includes("/") ? join29(folder, line) : line);
 var isOfTool = (path, home) => path.startsWith(`${home}/.`);
 function isPrivate(path, { home, ignored: ignored2 }) {
-  const isIgnored2 = (each) => ignored2.has(each) || ignored2.has(basename6(each));
-  const isTelling = (each) => SOUNDS_PRIVATE.test(basename6(each));
-  if (isIgnored2(dirname7(path)) && isTelling(dirname7(path))) return true;
+  const isIgnored2 = (each) => ignored2.has(each) || ignored2.has(basename5(each));
+  const isTelling = (each) => SOUNDS_PRIVATE.test(basename5(each));
+  if (isIgnored2(dirname6(path)) && isTelling(dirname6(path))) return true;
   if (isIgnored2(path)) return isTelling(path) || !IS_BUILT.test(path);
   const inHome = isOfTool(path, home) ? path.slice(home.length) : "";
   const isSetting = IS_OF_TOOL.test(inHome);
-  return isSetting && !IS_OF_FETCHING.test(inHome) && basename6(path) !== "package.json";
+  return isSetting && !IS_OF_FETCHING.test(inHome) && basename5(path) !== "package.json";
 }
 function secretsAt(path, entry, surroundings) {
   if (entry.isDirectory()) return entry.name.endsWith(".git") ? privateIn(path) : [];
@@ -4087,10 +3957,10 @@ var IS_REMOTE = /* @__PURE__ */ new Set([
 ]);
 var deviceOf = (path) => unlessUnreadable(() => lstatSync(path, { throwIfNoEntry: false }))?.dev;
 function foldersHolding(path) {
-  const folder = dirname8(path);
-  return dirname8(folder) === folder || HOLDS_NO_PROJECT.test(folder) ? [] : [folder, ...foldersHolding(folder)];
+  const folder = dirname7(path);
+  return dirname7(folder) === folder || HOLDS_NO_PROJECT.test(folder) ? [] : [folder, ...foldersHolding(folder)];
 }
-var placesInUse = (dataDirectory) => [...Object.values(process.env), process.execPath, import.meta.dirname, tmpdir(), dataDirectory].flatMap((value = "") => value.split(delimiter5)).filter((path) => isAbsolute4(path) && path !== process.env.OLDPWD && existsSync10(path)).map(physical);
+var placesInUse = (dataDirectory) => [...Object.values(process.env), process.execPath, import.meta.dirname, tmpdir(), dataDirectory].flatMap((value = "") => value.split(delimiter4)).filter((path) => isAbsolute2(path) && path !== process.env.OLDPWD && existsSync10(path)).map(physical);
 async function secretsIn(top, entry, search2) {
   const { ignored: ignored2, left } = search2;
   const isLimited = search2.mayHide(top) || search2.maySplit(top);
@@ -4114,7 +3984,7 @@ async function secretsIn(top, entry, search2) {
       for (const name2 of namedAsIgnored(folder)) ignored2.add(name2);
     for (const each of entries) {
       await pace();
-      lookAt(join31(folder, each.name), each);
+      lookAt(join30(folder, each.name), each);
     }
   }
   const isTooMuch = isLimited && (searched < folders.length || found.size > most("files"));
@@ -4123,8 +3993,8 @@ async function secretsIn(top, entry, search2) {
   return { found: [...found], isTooMuch };
 }
 async function search(project, dataDirectory) {
-  const home = physical(homedir8());
-  const roots = /* @__PURE__ */ new Set([dirname8(project), home, ...foldersHolding(project), ...OF_SERVERS]);
+  const home = physical(homedir6());
+  const roots = /* @__PURE__ */ new Set([dirname7(project), home, ...foldersHolding(project), ...OF_SERVERS]);
   const devices = [...roots].map(deviceOf);
   const parts = (await partsOf2(project, dataDirectory)).filter(
     (part) => !isWithin(part, project) && !isWithin(part, home)
@@ -4142,15 +4012,15 @@ async function search(project, dataDirectory) {
     isEntered: (path) => !path.endsWith(".git") && !(isWithin(home, path) && DEEP_IN_TOOL.test(path.slice(home.length))) && !HOLDS_NO_PROJECT.test(path) && !passed.has(path),
     isRemote: (path) => isRemote(path) && !neededAfar.some((each) => isWithin(each, path)),
     // Package managers read their settings in the folders above too.
-    isOwn: (path) => own.some((each) => isWithin(each, path)) || basename7(path) === ".npmrc" && isWithin(dirname8(path), project),
+    isOwn: (path) => own.some((each) => isWithin(each, path)) || basename6(path) === ".npmrc" && isWithin(dirname7(path), project),
     mayHide: (folder) => !isOfTool(folder, home) && !needed.some((each) => isWithin(folder, each)),
-    maySplit: (folder) => !isOfTool(folder, home) && !needed.includes(join31(folder, "bin"))
+    maySplit: (folder) => !isOfTool(folder, home) && !needed.includes(join30(folder, "bin"))
   };
   const hidden = /* @__PURE__ */ new Set();
   for (const root of roots)
     for (const entry of entriesIn(root)) {
       await pace();
-      const top = join31(root, entry.name);
+      const top = join30(root, entry.name);
       const { found, isTooMuch } = await secretsIn(top, entry, all2);
       if (isTooMuch && all2.mayHide(top)) hidden.add(top);
       else if (isTooMuch) roots.add(top);
@@ -4163,8 +4033,8 @@ async function search(project, dataDirectory) {
     }
   return [...hidden];
 }
-var isHiddenWhole = (path) => basename7(path) !== "hooks" && !!unlessUnreadable(() => lstatSync(path).isDirectory());
-var copiesIn = (dataDirectory) => ["checkouts", "snapshots", "replaced"].map((name2) => physical(join31(dataDirectory, name2))).filter((path) => existsSync10(path));
+var isHiddenWhole = (path) => basename6(path) !== "hooks" && !!unlessUnreadable(() => lstatSync(path).isDirectory());
+var copiesIn = (dataDirectory) => ["checkouts", "snapshots", "replaced"].map((name2) => physical(join30(dataDirectory, name2))).filter((path) => existsSync10(path));
 var searches = /* @__PURE__ */ new Map();
 async function secretsOfOthersBut(given, project, dataDirectory) {
   const began = performance.now();
@@ -4208,11 +4078,11 @@ async function namedIn({ repository: { root, raw } }, tree, others) {
 }
 
 // lib/verify/excuses/own-folder.ts
-import { join as join32 } from "node:path";
+import { join as join31 } from "node:path";
 
 // lib/verify/excuses/terminal-run.ts
 import { rmSync as rmSync4 } from "node:fs";
-import { isAbsolute as isAbsolute5 } from "node:path";
+import { isAbsolute as isAbsolute3 } from "node:path";
 var SPARE_SECONDS = 20;
 var NOTE2 = "This failed in a second run, as the user would run it: in a terminal, with no CI set, at the project's own path, and with a stand-in for each secret.";
 var hasTimedOut = (result) => "exitCode" in result && result.exitCode === null;
@@ -4226,7 +4096,7 @@ async function tryInTerminal(context, request2, tree, usual, { asksForTerminal, 
   if (hasTimedOut(usual)) return best;
   const merits = meritsOf(usual);
   const seconds = patienceFor(usual);
-  const needsStandIn = !context.sandbox.canCutOff && secrets.some((each) => !isAbsolute5(each));
+  const needsStandIn = !context.sandbox.canCutOff && secrets.some((each) => !isAbsolute3(each));
   const mayHideMore = asksForTerminal || needsStandIn;
   for (const way of [["terminal", "CI"], ["terminal"]]) {
     const adjustments = [...allAdjustments(), ...way];
@@ -4277,7 +4147,7 @@ async function lackedOfOwnFolder(context, request2, runs, isOpen3) {
   if (!repository2) return NO_LACK;
   let hooks = [];
   const noteHooks = async ({ root }, user) => {
-    hooks = standInsRead(join32(root, ".git"), (await likenessOf(repository2, user)).hooks);
+    hooks = standInsRead(join31(root, ".git"), (await likenessOf(repository2, user)).hooks);
   };
   const run5 = async (isOwn2) => evaluateAsBase(context, { ...request2, repository: repository2 }, await repository2.usersTree(), {
     adjustments: [...runs.adjustments, ...isOwn2 ? [OWN_FOLDER] : []],
@@ -4413,14 +4283,14 @@ function guardsIn(source) {
 }
 
 // lib/engine/policy/path-rules.ts
-import { posix as posix5, relative as relative5, sep as sep2 } from "node:path";
+import { posix as posix5, relative as relative4, sep } from "node:path";
 function inWorkspace(globs, workspace, root) {
   const plain2 = (path) => path.replaceAll("\\", "/").toLowerCase();
   const fromRoot = globs.map(
     (glob) => plain2(glob).startsWith(`${plain2(root)}/`) ? glob.slice(root.length) : glob
   );
   const matches = matcherOf(fromRoot, { ignoresCase: true });
-  const segments = relative5(root, workspace).split(sep2).filter(Boolean);
+  const segments = relative4(root, workspace).split(sep).filter(Boolean);
   const prefixes = ["", ...segments.map((_, index) => `${segments.slice(index).join("/")}/`)];
   return (file) => prefixes.some((prefix) => matches(posix5.normalize(prefix + file)));
 }
@@ -4539,9 +4409,9 @@ async function isAnyWrittenIn({ repository: repository2 }, tree, files, tests) {
 }
 
 // lib/verify/excuses/unmet-needs.ts
-import { hash as hash6 } from "node:crypto";
+import { hash as hash5 } from "node:crypto";
 import { accessSync, constants as constants2, existsSync as existsSync11 } from "node:fs";
-import { dirname as dirname9, isAbsolute as isAbsolute6, join as join33, resolve as resolve5 } from "node:path";
+import { dirname as dirname8, isAbsolute as isAbsolute4, join as join32, resolve as resolve3 } from "node:path";
 
 // lib/verify/excuses/needed-secrets.ts
 var IS_NO_CODE2 = /\.md$|^\.git(hub|ea|lab)/i;
@@ -4690,8 +4560,8 @@ async function secretsThatMatter(context, request2, runs, suspects) {
 
 // lib/verify/excuses/unmet-needs.ts
 var NAMED_PATH = /(?<=['"])(?:\.\.)?\/[^'"]+(?=['"])|(?<![^\s(])(?:\.\.)?\/[^\s:]+(?=(?:: | \()(?:no such|read-only|permission|operation))|(?<=connect E[A-Z]+ )\/\S+/gi;
-var digestOf = (need) => hash6("sha1", need);
-var pathIn3 = ({ shadow }) => join33(shadow.directory, "accepted-needs");
+var digestOf = (need) => hash5("sha1", need);
+var pathIn3 = ({ shadow }) => join32(shadow.directory, "accepted-needs");
 var acceptedIn = (repository2) => new Set(contentsOf(pathIn3(repository2)).split("\n"));
 function isWritable(path) {
   try {
@@ -4701,9 +4571,9 @@ function isWritable(path) {
     return false;
   }
 }
-var nearestExisting = (path) => existsSync11(path) ? path : nearestExisting(dirname9(path));
+var nearestExisting = (path) => existsSync11(path) ? path : nearestExisting(dirname8(path));
 function filesNeeded(complaint, workspace, root, logins) {
-  const paths = (complaint.match(NAMED_PATH) ?? []).map((path) => resolve5(workspace, path)).filter((path) => !isWithin(root, path));
+  const paths = (complaint.match(NAMED_PATH) ?? []).map((path) => resolve3(workspace, path)).filter((path) => !isWithin(root, path));
   const lacking = IS_DENIED.test(complaint) ? paths.map(nearestExisting).filter((path) => !isWithin("/tmp", path) && isWritable(path)) : paths.filter(() => IS_MISSING.test(complaint) && paths.every(existsSync11));
   return lacking.map((path) => {
     const login2 = logins.find((each) => isWithin(each, path));
@@ -4717,16 +4587,12 @@ async function portsNeeded(context, request2, runs) {
   const run5 = await evaluateAsBase(context, unsealed, tree, { adjustments, variation: {} });
   return meritsOf(run5).isSubsetOf(merits) ? [] : ["call a port below 1024, which a sealed check cannot reach. Set `parallelChecks: false`"];
 }
-var needOf = (secret) => isAbsolute6(secret) ? `need ${loginsBut([]).some((each) => isWithin(each, secret)) ? "your login in" : "what is in"} ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\`` : `need the real value of ${secret}, which checks do not get. Name it in \`checkSecrets\`, or put another that works in .env`;
+var needOf = (secret) => isAbsolute4(secret) ? `need ${loginsBut([]).some((each) => isWithin(each, secret)) ? "your login in" : "what is in"} ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\`` : `need the real value of ${secret}, which checks do not get. Name it in \`checkSecrets\`, or put another that works in .env`;
 var needOfTest = (label) => `work in your own folder and not in a checkout: ${quote(label)}. Have their command make what they lack there, such as a tool's cache`;
 var needOfHook = (name2) => `copy or read your git hook ${quote(name2)}, whose text may hold a password. Make the hook a link to a file of the project`;
-function needsNamed({ parent, settings }, { root }, { usual, best: run5 }, others) {
-  const { checkSecrets } = settings.config;
+function needsNamed({ parent, settings }, { root }, { usual, best: run5 }, others, cutSettings) {
   const complaints = complaintsOf(run5);
-  const logins = [
-    ...loginsBut(checkSecrets),
-    ...settingsBut(checkSecrets, registriesOf(root, parent.workspace)).keys()
-  ];
+  const logins = [...loginsBut(settings.config.checkSecrets), ...cutSettings];
   const isSignedOut = logins.length > 0 && hasCalled(run5) && IS_SIGNED_OUT.test(complaints.join());
   const files = complaints.flatMap(
     (line) => filesNeeded(line, parent.workspace, root, [...logins, ...others])
@@ -4743,14 +4609,16 @@ function needsNamed({ parent, settings }, { root }, { usual, best: run5 }, other
 async function unmetNeeds(context, request2, runs) {
   const isFailing = runs.excusesChange || startedIn(runs.best, runs).length > 0;
   const others = await lackedOfOthers(context, request2);
-  const shown2 = isFailing ? needsNamed(context, request2.repository, runs, others) : [];
+  const isUsed = registriesOf(request2.repository.root, context.parent.workspace);
+  const cutSettings = isFailing ? [...settingsBut(context.settings.config.checkSecrets, isUsed).keys()] : [];
+  const shown2 = isFailing ? needsNamed(context, request2.repository, runs, others, cutSettings) : [];
   const accepted = acceptedIn(request2.repository);
   const isOpen3 = (need) => !accepted.has(digestOf(need));
   if (shown2.some(isOpen3) && !request2.isAccepted) return shown2;
   const missed = missedBy(context, request2);
   const mayBeIdle = isFailing || skippedIn(testsOf(runs.usual)).length > 0;
   const ofOthers = await mayHaveMissed(context, request2, mayBeIdle);
-  const lacked = /* @__PURE__ */ new Set([...missed, ...lackedIn(context), ...ofOthers]);
+  const lacked = /* @__PURE__ */ new Set([...missed, ...lackedIn(context), ...ofOthers, ...cutSettings]);
   const suspects = [...lacked].filter((each) => isOpen3(needOf(each)));
   const found = await secretsThatMatter(context, request2, runs, suspects);
   const isBlind = !found || hasCalled(runs.usual) || hasCalled(runs.best);
@@ -4831,7 +4699,7 @@ function excusedByBase(verdict) {
   const leans = verdict.dropped || verdict.blame && (known.length > 0 || flaky.length === 0);
   return new Set(leans ? excusesOf(verdict) : []).difference(/* @__PURE__ */ new Set([...flaky, ...added]));
 }
-var shortDigestOf = (text4) => hash7("sha1", text4).slice(0, 10);
+var shortDigestOf = (text4) => hash6("sha1", text4).slice(0, 10);
 function doubtsOf(context, request2, verdict, skipped2, { lines: lines2, hooks, secrets, mayNeedOwnFolder }) {
   const excuses2 = excusedByBase(verdict);
   const today = new Date(context.clock.now()).toDateString();
@@ -5038,7 +4906,7 @@ import { setTimeout as delay2 } from "node:timers/promises";
 // lib/adapters/sandbox/confiner.ts
 import { spawn } from "node:child_process";
 import { existsSync as existsSync15, mkdirSync as mkdirSync7 } from "node:fs";
-import { dirname as dirname11, join as join38 } from "node:path";
+import { dirname as dirname10, join as join37 } from "node:path";
 
 // lib/store/files.ts
 import { chmodSync as chmodSync2, closeSync, existsSync as existsSync12, mkdirSync as mkdirSync5, openSync } from "node:fs";
@@ -5080,14 +4948,14 @@ function tryLockFile(path) {
 }
 
 // lib/adapters/sandbox/check-run.ts
-import { dirname as dirname10, join as join36, relative as relative6 } from "node:path";
+import { dirname as dirname9, join as join35, relative as relative5 } from "node:path";
 
 // lib/adapters/sandbox/redirects.ts
-import { hash as hash8 } from "node:crypto";
+import { hash as hash7 } from "node:crypto";
 import { mkdtempSync, rmSync as rmSync5, writeFileSync as writeFileSync6 } from "node:fs";
-import { homedir as homedir9 } from "node:os";
-import { basename as basename8, join as join34 } from "node:path";
-var copyIn = (folder, path) => join34(folder, hash8("sha1", physical(path)));
+import { homedir as homedir7 } from "node:os";
+import { basename as basename7, join as join33 } from "node:path";
+var copyIn = (folder, path) => join33(folder, hash7("sha1", physical(path)));
 function writeCopy(folder, path, text4) {
   const file = copyIn(folder, path);
   writeIfChanged(file, toRaw(text4));
@@ -5115,12 +4983,12 @@ helper = ${JSON.stringify(helper)}`;
   return writeCopy(folder, folder, [...texts2, ...helpers].join("\n"));
 }
 var settingsForForges = (folder, parts) => FORGES.flatMap(({ program, files, variable }) => {
-  const partIn = (place3, file) => parts.get(physical(join34(place3, file)));
+  const partIn = (place3, file) => parts.get(physical(join33(place3, file)));
   const place2 = loginsFor(program).findLast((each) => partIn(each, files[0]) !== void 0);
   if (!place2) return [];
-  const copy = privateDirectory(join34(folder, program));
+  const copy = privateDirectory(join33(folder, program));
   for (const file of files)
-    writeFileSync6(join34(copy, file), partIn(place2, file) ?? textOfFile(join34(place2, file)), {
+    writeFileSync6(join33(copy, file), partIn(place2, file) ?? textOfFile(join33(place2, file)), {
       mode: 384
     });
   return [[variable, copy]];
@@ -5128,7 +4996,7 @@ var settingsForForges = (folder, parts) => FORGES.flatMap(({ program, files, var
 function redirects(folder, parts) {
   const { NPM_CONFIG_USERCONFIG, npm_config_userconfig, NETRC, MAVEN_ARGS = "" } = process.env;
   const copyOf2 = (usual, named2) => {
-    const path = physical(named2 || join34(homedir9(), usual));
+    const path = physical(named2 || join33(homedir7(), usual));
     const text4 = parts.get(path);
     return text4 === void 0 ? void 0 : writeCopy(folder, path, text4);
   };
@@ -5144,16 +5012,16 @@ function redirects(folder, parts) {
   };
 }
 var inUsersHome = (copy) => `copy=${posixWord(copy)}
-if [ "$HOME" = ${posixWord(homedir9())} ]; then export GIT_CONFIG_GLOBAL="\${GIT_CONFIG_GLOBAL:-$copy}"
+if [ "$HOME" = ${posixWord(homedir7())} ]; then export GIT_CONFIG_GLOBAL="\${GIT_CONFIG_GLOBAL:-$copy}"
 elif [ "$GIT_CONFIG_GLOBAL" = "$copy" ]; then unset GIT_CONFIG_GLOBAL; fi`;
 async function withRedirects({ place: place2, searchPath }, parts, work) {
   if (parts.size === 0 || process.platform === "win32") return work({});
-  const folder = mkdtempSync(join34(place2, ".settings-"));
+  const folder = mkdtempSync(join33(place2, ".settings-"));
   try {
     const variables2 = redirects(folder, parts);
     const { GIT_CONFIG_GLOBAL: copy } = variables2;
     if (copy && searchPath)
-      variables2.PATH = wrapGit(join34(folder, "bin"), inUsersHome(copy), searchPath);
+      variables2.PATH = wrapGit(join33(folder, "bin"), inUsersHome(copy), searchPath);
     return await work(variables2);
   } finally {
     rmSync5(folder, { recursive: true, force: true });
@@ -5162,7 +5030,7 @@ async function withRedirects({ place: place2, searchPath }, parts, work) {
 function noteOnRefused(printed, parts) {
   const refusals = complaintsIn(printed).filter((line) => IS_DENIED.test(line));
   const names = new Set(refusals.join("\n").match(/[\w.-]*\w/g));
-  return [...parts.keys()].filter((path) => names.has(basename8(path))).map(
+  return [...parts.keys()].filter((path) => names.has(basename7(path))).map(
     (path) => `
 Permission denied: '${path}' holds a login that checks do not get. The user can name it in \`checkSecrets\`.
 `
@@ -5172,7 +5040,7 @@ Permission denied: '${path}' holds a login that checks do not get. The user can 
 // lib/adapters/sandbox/scratch-folders.ts
 import { existsSync as existsSync13, mkdirSync as mkdirSync6 } from "node:fs";
 import { tmpdir as tmpdir2, userInfo } from "node:os";
-import { join as join35 } from "node:path";
+import { join as join34 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   GOCACHE: "go-build",
@@ -5186,17 +5054,17 @@ var INSTALLED = {
 };
 function installedPrograms() {
   const cache = usersCache();
-  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync13(join35(cache, folder))).map(([name2, folder]) => [name2, join35(cache, folder)]);
+  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync13(join34(cache, folder))).map(([name2, folder]) => [name2, join34(cache, folder)]);
 }
 function scratchFolders({ mode }, checkoutRoot) {
   if (mode !== "workspace-write") return {};
   const temporary = process.platform === "linux" ? "/tmp" : tmpdir2();
   const cache = (
     // A child may have put a file or a link in the place of `.git`.
-    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join35(checkoutRoot, ".git", CACHE_FOLDER) : join35(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
+    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join34(checkoutRoot, ".git", CACHE_FOLDER) : join34(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
   );
   mkdirSync6(cache, { recursive: true, mode: 448 });
-  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join35(cache, folder)]);
+  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join34(cache, folder)]);
   return {
     TMPDIR: temporary,
     XDG_CACHE_HOME: cache,
@@ -5216,7 +5084,7 @@ async function freePort() {
 }
 
 // lib/adapters/sandbox/strays.ts
-import { hash as hash9, randomUUID as randomUUID2 } from "node:crypto";
+import { hash as hash8, randomUUID as randomUUID2 } from "node:crypto";
 import { readdirSync as readdirSync2 } from "node:fs";
 import { readFile as readFile2 } from "node:fs/promises";
 var MARK = "SISYPHUS_CHECK";
@@ -5248,7 +5116,7 @@ var Strays = class {
   #home;
   #presence;
   constructor(dataDirectory, presence) {
-    this.#home = hash9("sha1", dataDirectory);
+    this.#home = hash8("sha1", dataDirectory);
     this.#presence = presence;
   }
   /** Call before the command starts. `end` ends all that has `mark` in its environment. */
@@ -5285,7 +5153,7 @@ function registriesAt(checkouts, directory) {
   const root = projectAt(checkouts, directory);
   return registriesOf(
     root,
-    join36(root, relative6(checkouts.holding(directory)?.root ?? root, directory))
+    join35(root, relative5(checkouts.holding(directory)?.root ?? root, directory))
   );
 }
 var searchPathOf = ({ env }, checkout) => env?.PATH ?? (checkout ? environmentOf(checkout.repository.root, checkout.root, process.env) : process.env).PATH;
@@ -5325,7 +5193,7 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
     ownPorts: ownPorts(command)
   };
   const unshown = (await sealer.prepare()).place ? /* @__PURE__ */ new Map() : parts;
-  const place2 = checkout ? dirname10(checkout.root) : app2.dataDirectory;
+  const place2 = checkout ? dirname9(checkout.root) : app2.dataDirectory;
   const searchPath = request2.keepsGit || unshown.size === 0 ? void 0 : searchPathOf(request2, checkout);
   const result = await withRedirects(
     { place: place2, searchPath },
@@ -5357,7 +5225,7 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
 }
 
 // lib/adapters/sandbox/obeyed.ts
-import { join as join37 } from "node:path";
+import { join as join36 } from "node:path";
 var OBEYED = [
   ...["settings.json", "settings.local.json", "settings.yaml", "config.toml", ".env"],
   ...["opencode.json", "opencode.jsonc", "cordis.patch.yml", "hooks.json"],
@@ -5366,26 +5234,26 @@ var OBEYED = [
   ...["agent", "command", "plugin", "skill", "tool"].flatMap((name2) => [name2, `${name2}s`])
 ];
 var IN_OWN_PROFILE = ["cordis.patch.yml", "package.json", "node_modules"];
-var profilesIn = (state, { command }) => namesAt(join37(state, "profiles")).flatMap(
+var profilesIn = (state, { command }) => namesAt(join36(state, "profiles")).flatMap(
   (name2) => (command.includes(name2) ? IN_OWN_PROFILE : [""]).map(
-    (part) => join37(state, "profiles", name2, part)
+    (part) => join36(state, "profiles", name2, part)
   )
 );
 var obeyedBy = (runner) => runner.writable.flatMap((state) => [
-  ...OBEYED.map((name2) => join37(state, name2)),
+  ...OBEYED.map((name2) => join36(state, name2)),
   ...profilesIn(state, runner)
 ]);
 
 // lib/adapters/sandbox/walls.ts
 import { execFile as execFile2 } from "node:child_process";
-import { existsSync as existsSync14, statSync as statSync5 } from "node:fs";
+import { existsSync as existsSync14, statSync as statSync4 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
 import { promisify as promisify2 } from "node:util";
 var rulesOf = (walls) => ["hidden", "readOnly", "writable"].flatMap(
   (access) => walls[access].filter((path) => existsSync14(path)).map((given) => ({ access, path: physical(given) }))
 ).sort((a, b) => a.path.length - b.path.length);
 function mountToHide(path, standIn) {
-  const entry = unlessUnreadable(() => statSync5(path));
+  const entry = unlessUnreadable(() => statSync4(path));
   if (!entry) return [];
   if (entry.isDirectory()) return ["--tmpfs", path];
   return standIn ? ["--bind", standIn, path] : ["--ro-bind", "/dev/null", path];
@@ -5470,7 +5338,7 @@ var Confiner = class {
   }
   /** They outlast the agent, which may run for hours, and whose reads nobody asks about. */
   get #copies() {
-    return privateDirectory(join38(this.#parts.dataDirectory, "stand-ins"));
+    return privateDirectory(join37(this.#parts.dataDirectory, "stand-ins"));
   }
   #standInsFor(hidden, settings) {
     const standIns = /* @__PURE__ */ new Map();
@@ -5499,11 +5367,11 @@ var Confiner = class {
     ]);
     const obeyed = runner ? [...obeyedBy(runner), ...runner.readOnly ?? []] : [];
     const logins = runner ? loginsBut(runner.writable).flatMap(placesOfLogin) : [];
-    const programs = [...absoluteFolders(process.env.PATH), dirname11(physical(program))].filter(
+    const programs = [...absoluteFolders(process.env.PATH), dirname10(physical(program))].filter(
       (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
-    ).map((folder) => isWithin("/tmp", folder) ? dirname11(folder) : folder);
-    const objects = checkout?.repository.shadow.commonDirectory ?? join38(root, ".git");
-    const ours = checkout ? [dirname11(own), join38(checkout.repository.shadow.directory, "objects")] : [];
+    ).map((folder) => isWithin("/tmp", folder) ? dirname10(folder) : folder);
+    const objects = checkout?.repository.shadow.commonDirectory ?? join37(root, ".git");
+    const ours = checkout ? [dirname10(own), join37(checkout.repository.shadow.directory, "objects")] : [];
     return {
       hidden: [...others, ...logins, ...hidden, ...settings.keys()],
       standIns: runner && this.#standInsFor(hidden, settings),
@@ -5591,7 +5459,7 @@ var Agent = class _Agent {
     child.stderr.setEncoding("utf8").on("data", (text4) => {
       this.#errors = (this.#errors + text4).slice(-SHOWN_CHARACTERS * 4);
     });
-    this.#exited = new Promise((resolve12) => child.on("exit", resolve12).on("error", resolve12));
+    this.#exited = new Promise((resolve10) => child.on("exit", resolve10).on("error", resolve10));
     child.on("error", (error) => this.#lose(`could not be started (${error.message})`));
     void this.#exited.then(async () => {
       endGroup(child);
@@ -5662,13 +5530,13 @@ var AgentLost = class extends Error {
 };
 
 // lib/engine/policy/rules.ts
-import { resolve as resolve6, sep as sep3 } from "node:path";
+import { resolve as resolve4, sep as sep2 } from "node:path";
 var isReadOnly = ({ access }) => access === "read";
 function objectionToWrite(task, { given, readings }, { directory, root, inward }) {
   if (isReadOnly(task))
     return "Your task is read-only. If a file must change, say so in your report.";
   const [reached] = readings;
-  const leavesByLink = holderOf(task) !== void 0 && resolve6(directory, given).startsWith(root + sep3) && !allWithin(root, ["."], readings);
+  const leavesByLink = holderOf(task) !== void 0 && resolve4(directory, given).startsWith(root + sep2) && !allWithin(root, ["."], readings);
   if (leavesByLink || inward(reached) !== reached)
     return `${quote(given)} is outside your checkout. Give a path relative to it.`;
   if (protectedIn(task, directory, root)(slashedPath(directory, reached)))
@@ -5706,15 +5574,15 @@ async function withFreshGrants(start3) {
 
 // lib/adapters/sandbox/planted.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
-import { existsSync as existsSync16, renameSync, rmSync as rmSync6, statSync as statSync6, utimesSync as utimesSync2 } from "node:fs";
-import { basename as basename9, dirname as dirname12, join as join39 } from "node:path";
+import { existsSync as existsSync16, renameSync, rmSync as rmSync6, statSync as statSync5, utimesSync as utimesSync2 } from "node:fs";
+import { basename as basename8, dirname as dirname11, join as join38 } from "node:path";
 var IS_HARMLESS = /^plugins\/store\/|\.off-\d+$/;
 var TROUBLE = "An agent may have left settings of its own";
 var OUTLIVES_MS = 6e4;
 var unprotectedOf = (runner) => obeyedBy(runner).filter((path) => !existsSync16(path) && !runner.writable.includes(path));
 async function filesAt2(paths) {
   const lists = paths.map(
-    async (path) => [...await listWithin(dirname12(path), [toRaw(basename9(path))])].filter(([file, signature]) => signature !== EMPTY_FOLDER && !IS_HARMLESS.test(file)).map(([file, signature]) => [under(dirname12(path), file), signature])
+    async (path) => [...await listWithin(dirname11(path), [toRaw(basename8(path))])].filter(([file, signature]) => signature !== EMPTY_FOLDER && !IS_HARMLESS.test(file)).map(([file, signature]) => [under(dirname11(path), file), signature])
   );
   return (await Promise.all(lists)).flat();
 }
@@ -5724,7 +5592,7 @@ var Planted = class {
   #warnings;
   #looked = Promise.resolve();
   constructor(dataDirectory, presence, warnings) {
-    this.#directory = join39(dataDirectory, "agents");
+    this.#directory = join38(dataDirectory, "agents");
     this.#presence = presence;
     this.#warnings = warnings;
   }
@@ -5748,7 +5616,7 @@ var Planted = class {
   async watch(id2, paths) {
     const watched = { id: id2, paths, own: (await filesAt2(paths)).map(([, signature]) => signature) };
     const name2 = `${this.#presence.hostId}.${randomUUID3()}.json`;
-    const record2 = join39(privateDirectory(this.#directory), name2);
+    const record2 = join38(privateDirectory(this.#directory), name2);
     writeWhole(record2, JSON.stringify(watched), { flush: true });
     const switchOffAnd = (after) => () => this.#inTurn(() => this.#switchOff(watched).then(after));
     return {
@@ -5762,9 +5630,9 @@ var Planted = class {
       for (const name2 of namesAt(this.#directory).filter((each) => each.endsWith(".json"))) {
         const [hostId = ""] = name2.split(".");
         if (hostId === this.#presence.hostId || this.#presence.isAlive(hostId)) continue;
-        const record2 = join39(this.#directory, name2);
+        const record2 = join38(this.#directory, name2);
         const watched = JSON.parse(textOfFile(record2));
-        await this.#switchOff(watched, statSync6(record2).mtimeMs + OUTLIVES_MS);
+        await this.#switchOff(watched, statSync5(record2).mtimeMs + OUTLIVES_MS);
         rmSync6(record2, { force: true });
       }
     });
@@ -5987,7 +5855,7 @@ import { once as once3 } from "node:events";
 import { mkdtemp, rm as rm2, writeFile as writeFile2 } from "node:fs/promises";
 import { createServer as createServer2 } from "node:net";
 import { tmpdir as tmpdir4 } from "node:os";
-import { basename as basename11, join as join41 } from "node:path";
+import { basename as basename10, join as join40 } from "node:path";
 
 // lib/adapters/mcp/server.ts
 var PROGRESS_MS = 1e4;
@@ -6057,16 +5925,16 @@ async function serveTools({ tools, instructions }, input, output) {
 
 // lib/adapters/sandbox/sealing/probe.ts
 import { execFile as execFile3 } from "node:child_process";
-import { basename as basename10 } from "node:path";
+import { basename as basename9 } from "node:path";
 import { promisify as promisify3 } from "node:util";
 
 // lib/adapters/sandbox/sealing/stand-ins.ts
-import { mkdtempSync as mkdtempSync2, readFileSync as readFileSync5, rmSync as rmSync7, statSync as statSync7, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
-import { join as join40 } from "node:path";
+import { mkdtempSync as mkdtempSync2, readFileSync as readFileSync5, rmSync as rmSync7, statSync as statSync6, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
+import { join as join39 } from "node:path";
 var TEXT = "# Checks do not get this file, which holds a secret.\n";
 var PREFIX = "dsh-sisyphus-run-";
 function stampOf2(file) {
-  const entry = statSync7(file);
+  const entry = statSync6(file);
   return `${entry.atimeMs} ${signatureOf(entry)}`;
 }
 function put(file, text4 = TEXT) {
@@ -6077,8 +5945,8 @@ function put(file, text4 = TEXT) {
 function notesReads(place2) {
   let folder;
   try {
-    folder = mkdtempSync2(join40(place2, PREFIX));
-    const file = join40(folder, "probe");
+    folder = mkdtempSync2(join39(place2, PREFIX));
+    const file = join39(folder, "probe");
     const before = put(file);
     readFileSync5(file);
     return stampOf2(file) !== before;
@@ -6090,13 +5958,13 @@ function notesReads(place2) {
 }
 async function withStandIns(place2, texts2, work) {
   const [standIns, stamps] = [/* @__PURE__ */ new Map(), /* @__PURE__ */ new Map()];
-  const folder = place2 && texts2.size > 0 && mkdtempSync2(join40(place2, PREFIX));
+  const folder = place2 && texts2.size > 0 && mkdtempSync2(join39(place2, PREFIX));
   if (!folder) return { ...await work(standIns), missed: void 0 };
   try {
     for (const [path, text4] of texts2) {
       await pace();
-      if (!unlessUnreadable(() => statSync7(path).isFile())) continue;
-      const file = join40(folder, String(standIns.size));
+      if (!unlessUnreadable(() => statSync6(path).isFile())) continue;
+      const file = join39(folder, String(standIns.size));
       standIns.set(path, file);
       stamps.set(file, put(file, text4));
     }
@@ -6122,7 +5990,7 @@ async function outputOf(argsOf) {
     return void 0;
   }
 }
-var someNode = () => basename10(process.execPath).startsWith("node") ? process.execPath : programPath("node");
+var someNode = () => basename9(process.execPath).startsWith("node") ? process.execPath : programPath("node");
 async function probe() {
   if (process.platform !== "linux") return {};
   const ownPath = `parseInt(process.versions.node) >= ${OLDEST_NODE} ? process.execPath : ''`;
@@ -6139,10 +6007,10 @@ process.stdin.pipe(socket).on('close', () => process.exit()).pipe(process.stdout
 `;
 async function openToolSocket(offer2) {
   const isWindows = process.platform === "win32";
-  const folder = await mkdtemp(join41(isWindows ? tmpdir4() : "/tmp", "dsh-sisyphus-run-"));
+  const folder = await mkdtemp(join40(isWindows ? tmpdir4() : "/tmp", "dsh-sisyphus-run-"));
   const [program, path] = [
-    join41(folder, "tools.cjs"),
-    isWindows ? `\\\\.\\pipe\\${basename11(folder)}` : join41(folder, "tools")
+    join40(folder, "tools.cjs"),
+    isWindows ? `\\\\.\\pipe\\${basename10(folder)}` : join40(folder, "tools")
   ];
   const sockets2 = /* @__PURE__ */ new Set();
   const listener = createServer2((socket) => {
@@ -6173,7 +6041,7 @@ async function openToolSocket(offer2) {
 }
 
 // lib/adapters/acp/turn.ts
-import { hash as hash10 } from "node:crypto";
+import { hash as hash9 } from "node:crypto";
 
 // lib/core/repeats.ts
 var REMEMBERED = 200;
@@ -6292,7 +6160,7 @@ var Turn = class {
     if (!this.#calls.has(update2.toolCallId)) this.said = "";
     const { title, rawInput, rawOutput, content, began } = this.#known(update2);
     if (update2.status !== "completed" && update2.status !== "failed") return;
-    const fingerprint = hash10("sha1", JSON.stringify([title, rawInput, content ?? rawOutput]));
+    const fingerprint = hash9("sha1", JSON.stringify([title, rawInput, content ?? rawOutput]));
     this.#repeats.called("", fingerprint, { hasWaited: performance.now() - began > WAITED_MS });
     this.isLooping ||= this.#repeats.judge() === "stop";
   }
@@ -6601,7 +6469,7 @@ async function admitGiven(call, { base, check: check2, branch: branch2, ...given
 
 // lib/plans/report.ts
 import { mkdirSync as mkdirSync8 } from "node:fs";
-import { dirname as dirname13 } from "node:path";
+import { dirname as dirname12 } from "node:path";
 
 // lib/app/views/finished-tasks.ts
 var PAGE = 200;
@@ -6744,14 +6612,14 @@ var unknownAsNull = (key, value) => key === "usage" && isRecord(value) && value.
   ])
 ) : value;
 function writeRunReport(path, report) {
-  mkdirSync8(dirname13(path), { recursive: true });
+  mkdirSync8(dirname12(path), { recursive: true });
   writeWhole(path, `${JSON.stringify(report, unknownAsNull, 2)}
 `, { mode: 438 });
 }
 
 // lib/plans/users-run.ts
-import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync9, statSync as statSync9 } from "node:fs";
-import { dirname as dirname15, resolve as resolve7 } from "node:path";
+import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync9, statSync as statSync8 } from "node:fs";
+import { dirname as dirname14, resolve as resolve5 } from "node:path";
 
 // lib/core/text/commit.ts
 var WIDTH = { subject: 72, body: 72, trailer: 99 };
@@ -6835,52 +6703,52 @@ function commitMessage(task, recent, hooked) {
 
 // lib/verify/hooks.ts
 import { accessSync as accessSync2, constants as constants3, readFileSync as readFileSync6, writeFileSync as writeFileSync8 } from "node:fs";
-import { join as join43 } from "node:path";
+import { join as join42 } from "node:path";
 
 // lib/checkout/commit-hooks.ts
-import { existsSync as existsSync17, statSync as statSync8 } from "node:fs";
-import { dirname as dirname14, join as join42, parse, relative as relative7 } from "node:path";
+import { existsSync as existsSync17, statSync as statSync7 } from "node:fs";
+import { dirname as dirname13, join as join41, parse, relative as relative6 } from "node:path";
 var COMMENT2 = /(^|\s)#.*/g;
 var WORD = /(?<=\/)[\w.*-]+|[\w.-]+/g;
-var isFile = (path) => existsSync17(path) && statSync8(path).isFile();
-var wordsIn2 = (file) => textOfFile(file).replace(COMMENT2, "").match(WORD) ?? [];
+var isFile = (path) => existsSync17(path) && statSync7(path).isFile();
+var wordsIn = (file) => textOfFile(file).replace(COMMENT2, "").match(WORD) ?? [];
 var isNamedBy = (word3, name2) => word3 === parse(name2).name || new RegExp(`^${word3.split("*").map(literally).join(".*")}$`).test(name2);
 async function partsOf3(folder, event, program) {
-  const [words, parts] = [/* @__PURE__ */ new Set([`${event}*`, ...wordsIn2(program)]), []];
+  const [words, parts] = [/* @__PURE__ */ new Set([`${event}*`, ...wordsIn(program)]), []];
   const others = new Set(namesAt(folder).filter((name2) => !name2.endsWith(".sample")));
   for (const word3 of words)
     for (const name2 of others) {
       if (!isNamedBy(word3, name2)) continue;
       others.delete(name2);
       for (const part of (await listWithin(folder, [toRaw(name2)])).keys()) {
-        const file = join42(folder, readable(part));
+        const file = join41(folder, readable(part));
         parts.push(readable(part));
-        const [target = ""] = relative7(folder, physical(file)).split(/[\\/]/);
-        for (const each of [target, ...wordsIn2(file)]) words.add(each);
+        const [target = ""] = relative6(folder, physical(file)).split(/[\\/]/);
+        for (const each of [target, ...wordsIn(file)]) words.add(each);
       }
     }
   return parts;
 }
 function placeOf2({ root, repository: repository2, loans }, folder, target) {
-  if (isWithin(folder, target)) return join42(root, ".git/hooks", relative7(folder, target));
+  if (isWithin(folder, target)) return join41(root, ".git/hooks", relative6(folder, target));
   if (!isWithin(repository2.root, target)) return target;
-  const place2 = join42(root, relative7(repository2.root, target));
-  const isLent = loans.paths.some((path) => isWithin(join42(root, path), place2));
+  const place2 = join41(root, relative6(repository2.root, target));
+  const isLent = loans.paths.some((path) => isWithin(join41(root, path), place2));
   return isLent || existsSync17(place2) ? place2 : void 0;
 }
 async function addCommitHook(checkout, folder, event, program) {
   const hooks = (await partsOf3(folder, event, program)).flatMap((part) => {
-    const [file, path] = [join42(folder, part), toRaw(`hooks/${part}`)];
+    const [file, path] = [join41(folder, part), toRaw(`hooks/${part}`)];
     const target = physical(file);
     const place2 = target === file ? void 0 : placeOf2(checkout, folder, target);
-    const here = dirname14(join42(checkout.root, ".git/hooks", part));
+    const here = dirname13(join41(checkout.root, ".git/hooks", part));
     if (place2)
       return [
-        { path, target: toRaw(isWithin(checkout.root, place2) ? relative7(here, place2) : place2) }
+        { path, target: toRaw(isWithin(checkout.root, place2) ? relative6(here, place2) : place2) }
       ];
-    return isFile(file) ? [{ path, mode: statSync8(file).mode & 511, text: contentsOf(file) }] : [];
+    return isFile(file) ? [{ path, mode: statSync7(file).mode & 511, text: contentsOf(file) }] : [];
   });
-  addHooks(checkout.repository, join42(checkout.root, ".git"), hooks);
+  addHooks(checkout.repository, join41(checkout.root, ".git"), hooks);
 }
 
 // lib/verify/hooks.ts
@@ -6904,8 +6772,8 @@ async function hooksOf({ root, raw, shadow }, tree) {
   const values = splitZ(
     await git(["config", "-z", "--type=path", "--get-all", "core.hooksPath"], { cwd: root })
   );
-  const folder = physicalPath(root, values.at(-2) ?? join43(shadow.commonDirectory, "hooks"));
-  const isOwn2 = isWithin(root, folder) && !isWithin(join43(root, ".git"), folder);
+  const folder = physicalPath(root, values.at(-2) ?? join42(shadow.commonDirectory, "hooks"));
+  const isOwn2 = isWithin(root, folder) && !isWithin(join42(root, ".git"), folder);
   const inTree = isOwn2 ? splitZ(
     await git(["ls-tree", "-z", "--name-only", `${tree}:${slashedPath(root, folder)}`], {
       ...raw,
@@ -6913,7 +6781,7 @@ async function hooksOf({ root, raw, shadow }, tree) {
     })
   ) : [];
   const settings = await hookSettings(root);
-  const has = (name2) => inTree.includes(name2) || isExecutable(join43(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
+  const has = (name2) => inTree.includes(name2) || isExecutable(join42(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
   return {
     folder,
     isOwn: isOwn2,
@@ -6941,7 +6809,7 @@ function placesOf2({ root, shadow }, { folder, isOwn: isOwn2 }) {
 async function runHook(context, hooks, hook, commit) {
   const { repository: repository2, terms, branch: branch2, onto, tree, message } = commit;
   const { folder, isOwn: isOwn2, settings } = hooks;
-  const [{ path, copied }, program] = [placesOf2(repository2, hooks), join43(folder, hook)];
+  const [{ path, copied }, program] = [placesOf2(repository2, hooks), join42(folder, hook)];
   const mayLack = isOwn2 || !isExecutable(program) ? " --ignore-missing" : "";
   const word3 = context.sandbox.shell === "posix" ? posixWord : (text4) => `'${text4.replace(/['‘’‚‛]/g, "$&$&")}'`;
   const ref = word3(refOfBranch(branch2));
@@ -6952,7 +6820,7 @@ async function runHook(context, hooks, hook, commit) {
   ];
   const before = async (checkout) => {
     makeFolder(checkout.root, ".git");
-    writeFileSync8(join43(checkout.root, MESSAGE), `${message}
+    writeFileSync8(join42(checkout.root, MESSAGE), `${message}
 `, { flag: "wx" });
     await addCommitHook(checkout, copied, hook, program);
   };
@@ -6961,7 +6829,7 @@ async function runHook(context, hooks, hook, commit) {
     const isReadable = (fileAt(checkout.root, MESSAGE)?.size ?? Infinity) <= MOST_MESSAGE_BYTES && fileAt(checkout.root, MESSAGE)?.isFile();
     left = hook === "pre-commit" ? { tree: await mended(context, commit, await checkout.snapshot()) } : {
       tree,
-      message: isReadable ? readFileSync6(join43(checkout.root, MESSAGE), "utf8") : message
+      message: isReadable ? readFileSync6(join42(checkout.root, MESSAGE), "utf8") : message
     };
   };
   const result = await evaluate(context, {
@@ -7187,14 +7055,14 @@ async function userBranches(...request2) {
 }
 
 // lib/plans/users-run.ts
-var reportPathOf = (workspace, { report }) => report && resolve7(workspace, report);
+var reportPathOf = (workspace, { report }) => report && resolve5(workspace, report);
 async function requireOutputs(call, request2) {
   const { workspace } = call.parent;
   const path = reportPathOf(workspace, request2);
   try {
-    if (path) mkdirSync9(dirname15(path), { recursive: true });
-    if (path) accessSync3(dirname15(path), constants4.W_OK);
-    if (path && statSync9(path, { throwIfNoEntry: false })?.isDirectory())
+    if (path) mkdirSync9(dirname14(path), { recursive: true });
+    if (path) accessSync3(dirname14(path), constants4.W_OK);
+    if (path && statSync8(path, { throwIfNoEntry: false })?.isDirectory())
       throw new Error("it is a folder");
   } catch (error) {
     throw new Refusal(
@@ -7252,10 +7120,10 @@ async function finishRun(app2, parentId, plan, request2) {
 }
 
 // lib/store/archive.ts
-import { hash as hash11 } from "node:crypto";
+import { hash as hash10 } from "node:crypto";
 import { existsSync as existsSync18 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
-import { dirname as dirname16, join as join44 } from "node:path";
+import { dirname as dirname15, join as join43 } from "node:path";
 import { z as z9 } from "zod";
 
 // lib/core/evolve-attempt.ts
@@ -8533,7 +8401,7 @@ async function zstd() {
     );
   }
 }
-var directoryOf = (db) => join44(dirname16(db.path), "archive");
+var directoryOf = (db) => join43(dirname15(db.path), "archive");
 async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
@@ -8568,9 +8436,9 @@ async function writeRows(db, parentId, path) {
   }
 }
 async function archive(db, parentId, revision, idleSince) {
-  const stem = hash11("sha256", parentId).slice(0, 24);
+  const stem = hash10("sha256", parentId).slice(0, 24);
   const name2 = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
-  const path = join44(privateDirectory(directoryOf(db)), name2);
+  const path = join43(privateDirectory(directoryOf(db)), name2);
   let moved = false;
   try {
     await writeRows(db, parentId, path);
@@ -8633,7 +8501,7 @@ async function read4(path) {
 async function restore(db, parentId) {
   const name2 = archiveOf(db, parentId);
   if (!name2) return;
-  const path = join44(directoryOf(db), name2);
+  const path = join43(directoryOf(db), name2);
   const contents = await read4(path).catch((error) => {
     if (archiveOf(db, parentId) === name2) throw error;
     return void 0;
@@ -8667,7 +8535,7 @@ async function adoptArchives(db) {
   );
   for (const name2 of await readdir2(directory)) {
     if (listed2.has(name2) || !name2.endsWith(EXTENSION)) continue;
-    const contents = await read4(join44(directory, name2)).catch(() => void 0);
+    const contents = await read4(join43(directory, name2)).catch(() => void 0);
     if (!contents) continue;
     db.run(
       `INSERT OR IGNORE INTO archives
@@ -8850,9 +8718,9 @@ var withoutSecrets = ({ token, secret }, text4) => cutSecrets(
 );
 
 // lib/forge/text/marks.ts
-import { hash as hash12 } from "node:crypto";
+import { hash as hash11 } from "node:crypto";
 var START2 = "<!-- dsh-sisyphus ";
-var digestOf2 = ({ repository: repository2, key }) => hash12("sha256", `${repository2} ${key}`).slice(0, 20);
+var digestOf2 = ({ repository: repository2, key }) => hash11("sha256", `${repository2} ${key}`).slice(0, 20);
 var writeMark = ({ kind, event, what }) => `${START2}${kind} ${event} ${what} -->`;
 var isMarked = (body) => body.startsWith(START2);
 function marksBy(user, posts) {
@@ -8883,8 +8751,8 @@ function inert(markdown) {
   return markdown.split(CODE).map((part, index) => index % 2 ? part : defuse(part)).join("");
 }
 function postable({ settings, job, app: app2 }, text4) {
-  const relative9 = job.work ? text4.replaceAll(job.work.workspace, ".") : text4;
-  const plain2 = withoutSecrets(settings, relative9.replaceAll(app2.dataDirectory, "\u2026"));
+  const relative8 = job.work ? text4.replaceAll(job.work.workspace, ".") : text4;
+  const plain2 = withoutSecrets(settings, relative8.replaceAll(app2.dataDirectory, "\u2026"));
   return head(plain2, FORGE_LIMITS.posted);
 }
 var kindOf = ({ work, event }) => work?.kind ?? WORK_KINDS.find((kind) => kind === event.kind) ?? "mentioned";
@@ -9418,7 +9286,7 @@ var undoTask = {
 };
 
 // lib/adapters/mcp/orchestrator.ts
-import { hash as hash13 } from "node:crypto";
+import { hash as hash12 } from "node:crypto";
 
 // lib/engine/inbox.ts
 function inboxOf(boards, parentId, reader2) {
@@ -9475,7 +9343,7 @@ var McpOrchestrator = class {
   }
   async #call(tool, schema, input, caller) {
     const { wait, ...args } = isRecord(input) ? input : {};
-    const key = hash13("sha256", JSON.stringify([tool.name, Object.entries(args).sort()])).slice(
+    const key = hash12("sha256", JSON.stringify([tool.name, Object.entries(args).sort()])).slice(
       0,
       16
     );
@@ -9597,16 +9465,16 @@ var mcp = {
     const orchestrator = new McpOrchestrator(app2, () => openSession2(invocation));
     const instructions = app2.prompts.forParent(rolesIn(app2, workspace).all, "mcp");
     await serveTools({ tools: orchestrator.tools, instructions }, process.stdin, process.stdout);
-    await new Promise((resolve12) => {
-      process.stdin.on("end", resolve12).on("close", resolve12);
-      signal.addEventListener("abort", resolve12);
+    await new Promise((resolve10) => {
+      process.stdin.on("end", resolve10).on("close", resolve10);
+      signal.addEventListener("abort", resolve10);
     });
     return EXIT_CODES.done;
   }
 };
 
 // lib/adapters/cli/run.ts
-import { hash as hash15 } from "node:crypto";
+import { hash as hash14 } from "node:crypto";
 
 // lib/plans/land.ts
 function hasPlaceInQueue({ settings, clock }, board, id2) {
@@ -9731,13 +9599,13 @@ function stopEverything(draft, reason) {
 }
 
 // lib/forge/intake/event-file.ts
-import { readFileSync as readFileSync7, statSync as statSync10 } from "node:fs";
-import { resolve as resolve8 } from "node:path";
+import { readFileSync as readFileSync7, statSync as statSync9 } from "node:fs";
+import { resolve as resolve6 } from "node:path";
 
 // lib/forge/desk.ts
 import { readdirSync as readdirSync3 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { join as join47 } from "node:path";
+import { join as join46 } from "node:path";
 
 // lib/forge/client.ts
 import { request } from "@octokit/request";
@@ -9949,7 +9817,7 @@ var ForgeClient = class {
 // lib/forge/clone.ts
 import { mkdirSync as mkdirSync10 } from "node:fs";
 import { rm as rm4 } from "node:fs/promises";
-import { dirname as dirname17 } from "node:path";
+import { dirname as dirname16 } from "node:path";
 var RULES = /^\.dsh(\/|$)|(^|\/)docs\/rules\/review(\/|$)/i;
 var LANDED_BRANCH = "dsh-sisyphus-landed";
 var isUnreachable = (message) => /^git \w+ failed: [\s\S]*(unable to access|RPC failed|early EOF|hung up|took over)/.test(
@@ -9968,11 +9836,11 @@ function reaching({ url, authorization, signal }, cwd) {
 async function cloneInto(folder, remote, usersClone) {
   const clone = async (...borrowing) => {
     await rm4(folder, { recursive: true, force: true });
-    mkdirSync10(dirname17(folder), { recursive: true });
+    mkdirSync10(dirname16(folder), { recursive: true });
     const args = ["clone", "--quiet", "--no-checkout", "--template=", "--origin=origin"];
     await git(
       [...args, "--config=commit.gpgsign=false", ...borrowing, "--", remote.url, folder],
-      reaching(remote, dirname17(folder))
+      reaching(remote, dirname16(folder))
     );
   };
   try {
@@ -10219,7 +10087,7 @@ async function send(step, entry) {
 
 // lib/forge/steps/prepare.ts
 import { realpathSync } from "node:fs";
-import { basename as basename12, join as join45 } from "node:path";
+import { basename as basename11, join as join44 } from "node:path";
 
 // lib/forge/text/visible.ts
 import { Marked } from "marked";
@@ -10479,7 +10347,7 @@ async function siteFor(step, kind, thread, session) {
   const { pull } = thread;
   const remote = await client.remote();
   if (pull && (kind === "changes" || kind === "ci")) requirePushable(remote, pull.head.ref);
-  const clone = join45(folder, session, basename12(repository2));
+  const clone = join44(folder, session, basename11(repository2));
   const usersClone = settings.repositories.get(repository2) ?? clone;
   learnFolder(usersClone);
   await cloneInto(clone, remote, usersClone);
@@ -10525,7 +10393,7 @@ async function prepare2(step) {
 }
 
 // lib/forge/steps/run.ts
-import { join as join46 } from "node:path";
+import { join as join45 } from "node:path";
 
 // lib/forge/steps/outcome.ts
 var TITLE_CHARACTERS2 = 200;
@@ -10617,7 +10485,7 @@ var PLACEHOLDER = "{event}";
 function templateOf({ promptsDirectory, settings }, { kind, workspace, brief, branch: branch2 }) {
   const name2 = `forge-${kind}`;
   const plan = readPlanFile(
-    savedPlanFile(workspace, name2) ?? join46(promptsDirectory, "plans", `${name2}.yml`)
+    savedPlanFile(workspace, name2) ?? join45(promptsDirectory, "plans", `${name2}.yml`)
   );
   const isPlaced = plan.tasks.some(({ prompt }) => prompt.includes(PLACEHOLDER));
   const tasks = plan.tasks.map((task) => ({
@@ -10718,14 +10586,14 @@ var ForgeDesk = class {
   #isClosed = false;
   constructor(app2, options) {
     const { clock, warnings, boards } = app2;
-    const home = privateDirectory(join47(app2.dataDirectory, "forge"));
-    const folder = privateDirectory(join47(home, options.isHeadless ? "headless" : "web"));
-    const lock = tryLockFile(join47(folder, "lock"));
+    const home = privateDirectory(join46(app2.dataDirectory, "forge"));
+    const folder = privateDirectory(join46(home, options.isHeadless ? "headless" : "web"));
+    const lock = tryLockFile(join46(folder, "lock"));
     if (!lock) throw new DeskTaken("Another host of this home handles the forge's events.");
     const now = () => clock.now();
     try {
       const warn = (message) => warnings.raise(message, message);
-      this.store = new ForgeStore(join47(folder, "events.db"), now, warn);
+      this.store = new ForgeStore(join46(folder, "events.db"), now, warn);
     } catch (error) {
       lock.close();
       throw error;
@@ -10733,7 +10601,7 @@ var ForgeDesk = class {
     this.#app = app2;
     this.#options = options;
     this.#connection = { settings: options.settings, now, limit: { until: 0 } };
-    this.#clones = privateDirectory(join47(folder, "clones"));
+    this.#clones = privateDirectory(join46(folder, "clones"));
     this.#undo = [
       boards.onCommit((id2) => this.#waiting.has(id2) && this.#resume(id2)),
       every(clock, HOUR_MS, () => this.#sweep(), { inBackground: true }),
@@ -10917,7 +10785,7 @@ var ForgeDesk = class {
       const recent = this.store.since(clock.now() - FORGE_LIMITS.cloneHours * HOUR_MS);
       const kept2 = new Set(recent.map(({ work }) => work?.session));
       for (const name2 of readdirSync3(this.#clones).filter((each) => !kept2.has(each)))
-        await rm5(join47(this.#clones, name2), { recursive: true, force: true });
+        await rm5(join46(this.#clones, name2), { recursive: true, force: true });
     });
   }
   /** Steps that are cut off are taken again at the next start. */
@@ -10935,7 +10803,7 @@ var ForgeDesk = class {
 };
 
 // lib/forge/settings.ts
-import { isAbsolute as isAbsolute7 } from "node:path";
+import { isAbsolute as isAbsolute5 } from "node:path";
 var refuse = (problem) => {
   throw new Refusal("bad_config", `${problem}. See docs/reference/forge.md.`);
 };
@@ -10949,7 +10817,7 @@ function repositoryOf([name2, given]) {
   const workspace = withHome(given);
   if (!/^[\w.-]+\/(?!\.+$)[\w.-]+$/.test(name2))
     refuse(`forge.repositories holds ${quote(name2)}. Write owner/name`);
-  if (!isAbsolute7(workspace)) refuse(`forge.repositories.${name2} must be an absolute path`);
+  if (!isAbsolute5(workspace)) refuse(`forge.repositories.${name2} must be an absolute path`);
   return [name2.toLowerCase(), workspace];
 }
 var loginOf = (name2) => name2.replace(/^@/, "").toLowerCase();
@@ -10974,7 +10842,7 @@ function forgeSettingsOf({ forge }, env) {
 }
 
 // lib/forge/intake/payloads.ts
-import { hash as hash14 } from "node:crypto";
+import { hash as hash13 } from "node:crypto";
 import { z as z13 } from "zod";
 
 // lib/forge/intake/ci-failures.ts
@@ -11090,7 +10958,7 @@ var payloadSchema = ciSchema.extend({
   review: z13.object({ id: z13.int().optional(), state: text3, body: text3, type: text3, content: text3 }).nullish()
 });
 var READ = /^(issues|issue_(assign|comment)|pull_request.*|status|workflow_run|check_(run|suite)|action_run_failure)$/;
-var digest = (...parts) => hash14("sha256", JSON.stringify(parts));
+var digest = (...parts) => hash13("sha256", JSON.stringify(parts));
 function mentions({ user, allow }, sender, body) {
   if (!body.toLowerCase().includes(`@${user}`)) return false;
   if (!allow.includes(sender)) return true;
@@ -11156,7 +11024,7 @@ var EVENT_USAGE = "event NAME FILE";
 var NOTHING2 = { outcome: "done", problems: [], tasks: [], usage: NO_USAGE };
 function readPayload(path) {
   try {
-    if (statSync10(path).size > FORGE_LIMITS.bodyBytes)
+    if (statSync9(path).size > FORGE_LIMITS.bodyBytes)
       throw new Error(`it is over ${FORGE_LIMITS.bodyBytes} bytes`);
     return readFileSync7(path, "utf8");
   } catch (error) {
@@ -11194,7 +11062,7 @@ async function runEventFile(app2, open3, { workspace, text: text4, print: print2
   app2.settings.requireSound();
   const forge = { ...app2.settings.config.forge, listen: void 0 };
   const settings = forgeSettingsOf({ ...app2.settings.config, forge }, env);
-  const event = eventOf(name2.toLowerCase(), readPayload(resolve8(workspace, file)), settings);
+  const event = eventOf(name2.toLowerCase(), readPayload(resolve6(workspace, file)), settings);
   if (!event) return { report: NOTHING2, note: ASKS_NOTHING };
   const ended = Promise.withResolvers();
   const stops = [];
@@ -11450,7 +11318,7 @@ async function keyOfPlan(invocation, { plan, shard }) {
   const call = await openUsersCall(app2, parent.id);
   const read7 = await Promise.resolve().then(() => findPlan(call, plan)).catch(() => void 0);
   app2.engine.detach(parent.id);
-  return `${hash15("sha256", JSON.stringify([workspace, read7?.check, read7?.tasks, shard])).slice(0, 12)}-`;
+  return `${hash14("sha256", JSON.stringify([workspace, read7?.check, read7?.tasks, shard])).slice(0, 12)}-`;
 }
 var run3 = {
   takes: "PLAN",
@@ -11584,7 +11452,7 @@ var ProcessTerminal = class {
   /** A pipe takes its output bit by bit, and an exit would cut that off. */
   async flush() {
     for (const stream of [process.stdout, process.stderr])
-      await new Promise((resolve12) => stream.write("", resolve12));
+      await new Promise((resolve10) => stream.write("", resolve10));
   }
 };
 
@@ -11696,7 +11564,7 @@ async function main(argv, program) {
 
 // lib/app/settings-store.ts
 import { existsSync as existsSync20, readdirSync as readdirSync4 } from "node:fs";
-import { join as join48 } from "node:path";
+import { join as join47 } from "node:path";
 
 // lib/config/settings-file.ts
 import { existsSync as existsSync19, readFileSync as readFileSync8, realpathSync as realpathSync2 } from "node:fs";
@@ -11796,15 +11664,15 @@ function writeSettingsFile(path, layer, mode) {
 
 // lib/app/settings-store.ts
 var NAMESPACE = "sisyphus";
-var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join48(home, name2)).find(existsSync20);
+var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join47(home, name2)).find(existsSync20);
 async function fileStore(home) {
   const directory = dataDirectoryIn(home);
-  const path = join48(directory, "settings.yaml");
+  const path = join47(directory, "settings.yaml");
   function read7() {
     if (existsSync20(path)) return readSettingsFile(path);
     const misnamed = existsSync20(directory) && misnamedSettings(readdirSync4(directory));
     if (misnamed)
-      throw new Error(`${join48(directory, misnamed)} is not read. Rename it to settings.yaml.`);
+      throw new Error(`${join47(directory, misnamed)} is not read. Rename it to settings.yaml.`);
     const legacy = legacySettingsIn(home);
     return legacy ? readSettingsFile(legacy, NAMESPACE) : {};
   }
@@ -11865,7 +11733,7 @@ function runningJobs(jobs, agent) {
 
 // lib/adapters/dsh/abilities/roster.ts
 import { existsSync as existsSync21, readFileSync as readFileSync9 } from "node:fs";
-import { join as join49 } from "node:path";
+import { join as join48 } from "node:path";
 import { parse as parse3 } from "yaml";
 
 // lib/adapters/dsh/patches/preset-root.ts
@@ -11890,14 +11758,14 @@ function rootsOf({ agentPresets: { roots } }) {
 async function readPreset(ctx, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) return (await roster.readDocument(id2)).content;
-  const file = rootsOf(ctx).map(({ path }) => join49(path, id2, COMPOSITION)).find(existsSync21);
+  const file = rootsOf(ctx).map(({ path }) => join48(path, id2, COMPOSITION)).find(existsSync21);
   return file && readFileSync9(file, "utf8");
 }
 async function installPreset(ctx, root, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) {
     const customTags = [{ tag: JS_TAG, resolve: (source) => ({ __jsExpr: source }) }];
-    const read7 = (file) => parse3(readFileSync9(join49(root, id2, file), "utf8"), { customTags });
+    const read7 = (file) => parse3(readFileSync9(join48(root, id2, file), "utf8"), { customTags });
     await ctx.effect(
       () => roster.register({ id: id2, ...read7(DESCRIPTION), plugins: read7(COMPOSITION) })
     );
@@ -12001,12 +11869,12 @@ async function requireAbilities(ctx) {
 
 // lib/compose.ts
 import { readFileSync as readFileSync21 } from "node:fs";
-import { join as join87 } from "node:path";
+import { join as join86 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // lib/app/holds.ts
 import { existsSync as existsSync22 } from "node:fs";
-import { join as join50 } from "node:path";
+import { join as join49 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // lib/core/commands/holds.ts
@@ -12074,7 +11942,7 @@ async function holdsNow({ repositories, checkouts }, workspace, held) {
   for (const task of held) {
     const { hold } = task;
     if (hold.kind === "git" && hold.within)
-      holds.push(operationWithin(join50(repository2.root, hold.within)) ? hold : void 0);
+      holds.push(operationWithin(join49(repository2.root, hold.within)) ? hold : void 0);
     else if (hold.kind !== "room") holds.push(await holdAt(repository2, task, head2));
     else if (stageOf(task).kind !== "land")
       holds.push(checkouts.hasRoomFor(hold.bytes) ? void 0 : hold);
@@ -12551,7 +12419,7 @@ function listenToRequests({ ctx, app: app2 }, requesterOf) {
 }
 
 // lib/adapters/dsh/orchestrator/own-edits.ts
-import { resolve as resolve9 } from "node:path";
+import { resolve as resolve7 } from "node:path";
 
 // lib/verify/proof/subject.ts
 async function withoutEarlierWork({ parent, task: holder }, repository2, onto) {
@@ -12908,13 +12776,13 @@ function reachOf(script, shell2, scriptOf = () => void 0, depth = 0) {
 
 // lib/adapters/sandbox/login-sockets.ts
 import { once as once4 } from "node:events";
-import { statSync as statSync11 } from "node:fs";
+import { statSync as statSync10 } from "node:fs";
 import { connect as connect2 } from "node:net";
-import { join as join51 } from "node:path";
+import { join as join50 } from "node:path";
 var DEPTH2 = 2;
 function socketsAt(path, depth = DEPTH2) {
-  if (unlessUnreadable(() => statSync11(path))?.isSocket()) return [path];
-  return (depth > 0 ? entriesIn(path) : []).filter((entry) => !entry.isFile()).flatMap(({ name: name2 }) => socketsAt(join51(path, name2), depth - 1));
+  if (unlessUnreadable(() => statSync10(path))?.isSocket()) return [path];
+  return (depth > 0 ? entriesIn(path) : []).filter((entry) => !entry.isFile()).flatMap(({ name: name2 }) => socketsAt(join50(path, name2), depth - 1));
 }
 async function answers(path) {
   const socket = connect2(path);
@@ -13180,9 +13048,9 @@ var NO_EDIT = /^(ask_user_question|present|run_code|exit_plan_mode|working_direc
 var MOST_MENTIONED = 200;
 var callFor = ({ app: app2 }, { ports, origin }) => callOf(app2, { ...ports, origin, signal: new AbortController().signal });
 function reachFrom(workspace, workdir, { command, shell: shell2 }) {
-  const folder = resolve9(workspace, workdir);
+  const folder = resolve7(workspace, workdir);
   const reach = reachOf(command, shell2, (name2) => scriptIn(folder, name2));
-  return { ...reach, paths: reach.paths.map((path) => resolve9(folder, path)) };
+  return { ...reach, paths: reach.paths.map((path) => resolve7(folder, path)) };
 }
 function ownCallOf(bridge, members, exec2) {
   const member = members.known(exec2.agent);
@@ -13221,16 +13089,16 @@ function watchOwnEdits(bridge, members) {
 }
 
 // lib/adapters/dsh/tools/lent-files.ts
-import { resolve as resolve10 } from "node:path";
-import picomatch4 from "picomatch";
+import { resolve as resolve8 } from "node:path";
+import picomatch3 from "picomatch";
 var READS_ANYTHING = ["lsp", "terminal_open"];
 async function bringLentFiles(bridge, exec2, agent) {
   const directory = physicalPath(process.cwd(), agent.session.header.cwd ?? ".");
   const checkout = bridge.app.checkouts.holding(directory);
   if (!checkout || checkout.loans.isEmpty) return;
-  const below = exec2.name === "glob" ? picomatch4.scan(argument(exec2, "pattern") ?? "").base : "";
+  const below = exec2.name === "glob" ? picomatch3.scan(argument(exec2, "pattern") ?? "").base : "";
   const named2 = actionsOf2(bridge, exec2, agent).flatMap(
-    (action) => "path" in action ? [slashedPath(checkout.root, resolve10(directory, action.path, below))] : []
+    (action) => "path" in action ? [slashedPath(checkout.root, resolve8(directory, action.path, below))] : []
   );
   const needsAll = READS_ANYTHING.includes(exec2.name) || !isKnown2(exec2.name);
   for (const path of needsAll ? checkout.loans.paths : named2) await checkout.bring(path);
@@ -13519,11 +13387,11 @@ function endGroupsOfChecks(ctx) {
 
 // lib/adapters/dsh/patches/shell-environment.ts
 function setEnvironmentIn(ctx, checkouts) {
-  return patchMethod(ctx.shell, "resolve", (resolve12, request2) => {
+  return patchMethod(ctx.shell, "resolve", (resolve10, request2) => {
     const checkout = checkouts.holding(
       request2.sandboxPolicy?.workspaceRoot ?? request2.workdir ?? ""
     );
-    if (!checkout) return resolve12(request2);
+    if (!checkout) return resolve10(request2);
     const env = environmentOf(
       checkout.repository.root,
       checkout.root,
@@ -13535,7 +13403,7 @@ function setEnvironmentIn(ctx, checkouts) {
     const widened = policy?.mode === "workspace-write" && {
       sandboxPolicy: { ...policy, workspaceRoot: checkout.root }
     };
-    return resolve12({ ...request2, ...widened, env: { ...env, ...scratch, ...request2.env } });
+    return resolve10({ ...request2, ...widened, env: { ...env, ...scratch, ...request2.env } });
   });
 }
 
@@ -13654,12 +13522,12 @@ function registerCommand(ctx, bridge, command, members) {
 
 // lib/adapters/dsh/setup/my-go.ts
 import { existsSync as existsSync25, readFileSync as readFileSync11, writeFileSync as writeFileSync9 } from "node:fs";
-import { join as join53 } from "node:path";
+import { join as join52 } from "node:path";
 import { stringify } from "yaml";
 
 // lib/import/my-go/sources.ts
 import { existsSync as existsSync24, readdirSync as readdirSync5, readFileSync as readFileSync10 } from "node:fs";
-import { join as join52 } from "node:path";
+import { join as join51 } from "node:path";
 import { parse as parse4 } from "yaml";
 var MY_GO = "dsh-my-go";
 var PATCH = "cordis.patch.yml";
@@ -13680,12 +13548,12 @@ function sectionIn(path) {
 var recordsIn = (list) => Array.isArray(list) ? list.filter(isRecord) : [];
 var rowIn = (path) => recordsIn(contentsOf2(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
 function patchesIn(home) {
-  const folder = join52(home, "profiles");
+  const folder = join51(home, "profiles");
   const profiles = /* @__PURE__ */ new Set(["web", ...existsSync24(folder) ? readdirSync5(folder).sort() : []]);
-  return [join52(home, PATCH), ...[...profiles].map((profile) => join52(folder, profile, PATCH))];
+  return [join51(home, PATCH), ...[...profiles].map((profile) => join51(folder, profile, PATCH))];
 }
 function myGoSettingsIn(home) {
-  return sectionIn(join52(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join52(home, "settings.yaml.imported"));
+  return sectionIn(join51(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join51(home, "settings.yaml.imported"));
 }
 
 // lib/adapters/dsh/setup/my-go.ts
@@ -13695,7 +13563,7 @@ var STAND_IN2 = {
   order: 1e3
 };
 var predecessorIn = (ctx, home) => ({
-  ledgerPath: join53(home, MY_GO, "orchestration-ledger.json"),
+  ledgerPath: join52(home, MY_GO, "orchestration-ledger.json"),
   settings: () => myGoSettingsIn(home),
   async parentsOfChildren() {
     const headers = (await ctx.sessionQuery.listSessions()).map(({ header }) => header);
@@ -13707,24 +13575,24 @@ var predecessorIn = (ctx, home) => ({
   }
 });
 function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
-  if (!existsSync25(join53(home, MY_GO))) return;
+  if (!existsSync25(join52(home, MY_GO))) return;
   const install2 = async () => {
     await ctx.get("loader")?.await();
     if (ctx.fiber.uid === null) return;
     if ((await ctx.agentPresets.list()).some(({ id: id2 }) => id2 === MY_GO)) return;
-    const root = join53(app2.dataDirectory, "presets");
-    const write = (name2, text4) => writeFileSync9(join53(privateDirectory(join53(root, MY_GO)), name2), text4, { mode: 384 });
+    const root = join52(app2.dataDirectory, "presets");
+    const write = (name2, text4) => writeFileSync9(join52(privateDirectory(join52(root, MY_GO)), name2), text4, { mode: 384 });
     write(DESCRIPTION, stringify(STAND_IN2));
-    write(COMPOSITION, readFileSync11(join53(ownRoot, "sisyphus", COMPOSITION), "utf8"));
+    write(COMPOSITION, readFileSync11(join52(ownRoot, "sisyphus", COMPOSITION), "utf8"));
     await abilities.installPreset(ctx, root, MY_GO);
   };
   void app2.warnings.unlessDone("Sessions that began in dsh-my-go will not open", install2);
 }
 
 // lib/adapters/dsh/setup/presets.ts
-import { hash as hash16 } from "node:crypto";
+import { hash as hash15 } from "node:crypto";
 import { readFileSync as readFileSync12 } from "node:fs";
-import { join as join54 } from "node:path";
+import { join as join53 } from "node:path";
 
 // lib/adapters/dsh/setup/composition.ts
 import { isMap as isMap2, isSeq as isSeq2, parseDocument as parseDocument3 } from "yaml";
@@ -13755,10 +13623,10 @@ var ID2 = "sisyphus";
 var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store(directory, files) {
-  const name2 = hash16("sha256", JSON.stringify(files)).slice(0, 12);
-  const root = join54(directory, "compositions", name2);
+  const name2 = hash15("sha256", JSON.stringify(files)).slice(0, 12);
+  const root = join53(directory, "compositions", name2);
   for (const [file, text4] of Object.entries(files)) {
-    writeIfChanged(join54(privateDirectory(join54(root, ID2)), file), toRaw(text4));
+    writeIfChanged(join53(privateDirectory(join53(root, ID2)), file), toRaw(text4));
   }
   return root;
 }
@@ -13767,8 +13635,8 @@ async function forThisHost(shipped) {
   return hasPresent ? shipped : withoutRows(shipped, (name2) => name2 === PRESENT);
 }
 async function prepare3({ ctx, app: app2 }, packageRoot2) {
-  const shippedRoot = join54(packageRoot2, "dist", "presets");
-  const shipped = (file) => readFileSync12(join54(shippedRoot, ID2, file), "utf8");
+  const shippedRoot = join53(packageRoot2, "dist", "presets");
+  const shipped = (file) => readFileSync12(join53(shippedRoot, ID2, file), "utf8");
   const derive = async () => {
     const standard = await readPreset(ctx, STANDARD);
     return standard && derivedFrom(standard);
@@ -13871,8 +13739,8 @@ import { existsSync as existsSync26 } from "node:fs";
 import { cp, mkdir as mkdir2, mkdtemp as mkdtemp2, readFile as readFile4, realpath, rm as rm6, symlink, writeFile as writeFile3 } from "node:fs/promises";
 import { createServer as createServer3 } from "node:http";
 import { createRequire } from "node:module";
-import { homedir as homedir10 } from "node:os";
-import { dirname as dirname18, join as join55 } from "node:path";
+import { homedir as homedir8 } from "node:os";
+import { dirname as dirname17, join as join54 } from "node:path";
 import { json as json2 } from "node:stream/consumers";
 import { promisify as promisify4 } from "node:util";
 
@@ -14022,7 +13890,7 @@ function environmentFor(home, model) {
   return {
     ...Object.fromEntries(kept2),
     DSH_HOME: home,
-    DSH_AGENTS_HOME: join55(home, "agents"),
+    DSH_AGENTS_HOME: join54(home, "agents"),
     DSH_TELEMETRY_DISABLED: "1",
     DSH_TELEMETRY_OTLP_URL: url,
     DEEPSEEK_API_KEY: "scripted-model-needs-no-key",
@@ -14031,28 +13899,28 @@ function environmentFor(home, model) {
   };
 }
 async function placePlugin(packageRoot2, home) {
-  const [manifest, copy] = [join55(packageRoot2, "package.json"), join55(home, "profiles", "trial")];
+  const [manifest, copy] = [join54(packageRoot2, "package.json"), join54(home, "profiles", "trial")];
   const { files, dependencies } = JSON.parse(
     await readFile4(manifest, "utf8")
   );
   for (const name2 of ["package.json", ...files])
-    await cp(join55(packageRoot2, name2), join55(copy, name2), { recursive: true, dereference: true });
+    await cp(join54(packageRoot2, name2), join54(copy, name2), { recursive: true, dereference: true });
   for (const name2 of Object.keys(dependencies)) {
-    const link = join55(copy, "node_modules", name2);
-    await mkdir2(dirname18(link), { recursive: true });
+    const link = join54(copy, "node_modules", name2);
+    await mkdir2(dirname17(link), { recursive: true });
     const places = createRequire(await realpath(manifest)).resolve.paths(name2) ?? [];
-    const found = places.map((each) => join55(each, name2)).find((each) => existsSync26(each));
+    const found = places.map((each) => join54(each, name2)).find((each) => existsSync26(each));
     if (found) await symlink(found, link, "junction");
   }
-  return join55(copy, "dist", "index.js");
+  return join54(copy, "dist", "index.js");
 }
 async function tryHost(program, packageRoot2, signal) {
-  const scratch = await mkdtemp2(join55(homedir10(), "dsh-sisyphus-doctor-"));
-  const [home, cwd, model] = [join55(scratch, "home"), join55(scratch, "project"), await startModel()];
+  const scratch = await mkdtemp2(join54(homedir8(), "dsh-sisyphus-doctor-"));
+  const [home, cwd, model] = [join54(scratch, "home"), join54(scratch, "project"), await startModel()];
   const [patch, plan, report] = [
-    join55(scratch, "patch.yml"),
-    join55(scratch, "plan.json"),
-    join55(scratch, "report.json")
+    join54(scratch, "patch.yml"),
+    join54(scratch, "plan.json"),
+    join54(scratch, "report.json")
   ];
   const options = {
     cwd,
@@ -14064,7 +13932,7 @@ async function tryHost(program, packageRoot2, signal) {
   try {
     await mkdir2(cwd);
     await git(["init", "--quiet"], { cwd });
-    await writeFile3(join55(cwd, "README"), "A trial.\n");
+    await writeFile3(join54(cwd, "README"), "A trial.\n");
     await writeFile3(plan, JSON.stringify(PLAN));
     const rows = [
       // That plugin would upload the session to an address that cannot be changed.
@@ -14085,7 +13953,7 @@ async function tryHost(program, packageRoot2, signal) {
     const outcome = JSON.parse(
       await readFile4(report, "utf8").catch(() => "{}")
     );
-    if (outcome.tasks?.[0]?.proof === "proven" && existsSync26(join55(cwd, FILE)))
+    if (outcome.tasks?.[0]?.proof === "proven" && existsSync26(join54(cwd, FILE)))
       return `a scripted job was checked, proven and landed on dsh ${version}`;
     throw new Error(
       lines(
@@ -14437,7 +14305,7 @@ function withWaitNamed(failure3) {
 }
 
 // lib/adapters/dsh/conversation/conduct.ts
-import { hash as hash17 } from "node:crypto";
+import { hash as hash16 } from "node:crypto";
 var WAITING_MS = 5e3;
 var SLEEPS = /\bsleep\b/i;
 var isWait = ({ name: name2, arguments: args }) => name2 === "job_output" || isRecord(args) && SLEEPS.test(String(args.command));
@@ -14458,7 +14326,7 @@ function fingerprintOf2({ name: name2, arguments: args }, result) {
   const meant = fields.filter(([key]) => key !== "description").sort(([a], [b]) => a.localeCompare(b));
   const content = JSON.stringify(result.content);
   const learnt = name2 === "orchestration_status" ? content.replace(/\d[\d.,]*[kKM]?/g, "") : content;
-  return hash17("sha1", JSON.stringify([name2, meant, learnt]));
+  return hash16("sha1", JSON.stringify([name2, meant, learnt]));
 }
 var Conduct = class {
   answers = new Answers();
@@ -14559,8 +14427,8 @@ var CallOrder = class {
   #last = Promise.resolve();
   /** The host prepares calls one by one, in order. */
   join({ token }) {
-    const { promise, resolve: resolve12 } = Promise.withResolvers();
-    this.#places.set(token, { ahead: this.#last, leave: resolve12 });
+    const { promise, resolve: resolve10 } = Promise.withResolvers();
+    this.#places.set(token, { ahead: this.#last, leave: resolve10 });
     this.#last = this.#last.then(() => promise);
   }
   async inTurn(exec2, run5) {
@@ -14875,8 +14743,8 @@ var Waker = class {
     while (isQuiet() && !this.#isClosed && mustHold() && !this.#due()) {
       if (!this.#isHolding) this.#bridge.app.notifier.look(asParentId(this.#agent.id));
       this.#isHolding = true;
-      await new Promise((resolve12) => {
-        this.#onChange = resolve12;
+      await new Promise((resolve10) => {
+        this.#onChange = resolve10;
       });
     }
     this.#isHolding = false;
@@ -15146,9 +15014,9 @@ var Settlements = class {
   }
   /** Call at unload, after the children are stopped and before `silence` is undone. */
   async drain() {
-    const { promise, resolve: resolve12 } = Promise.withResolvers();
-    this.#onDrained = resolve12;
-    const timer = setTimeout(resolve12, DRAIN_MS);
+    const { promise, resolve: resolve10 } = Promise.withResolvers();
+    this.#onDrained = resolve10;
+    const timer = setTimeout(resolve10, DRAIN_MS);
     if (this.#expected.size > 0) await promise;
     clearTimeout(timer);
     this.#stopListening();
@@ -15813,15 +15681,15 @@ function headerOf({ headers }, name2) {
   return values.find((value) => typeof value === "string");
 }
 function bodyOf2(request2) {
-  return new Promise((resolve12, reject) => {
+  return new Promise((resolve10, reject) => {
     const chunks = [];
     let size = 0;
     request2.on("data", (chunk) => {
       size += chunk.length;
       if (size <= FORGE_LIMITS.bodyBytes) chunks.push(chunk);
-      else resolve12(void 0);
+      else resolve10(void 0);
     });
-    request2.on("end", () => resolve12(Buffer.concat(chunks).toString())).on("error", reject);
+    request2.on("end", () => resolve10(Buffer.concat(chunks).toString())).on("error", reject);
   });
 }
 async function replyTo(request2, settings, desk, warn) {
@@ -16199,15 +16067,15 @@ async function forgetLesson(app2, parentId, id2) {
 
 // lib/app/project-settings.ts
 import { mkdirSync as mkdirSync11 } from "node:fs";
-import { dirname as dirname19, isAbsolute as isAbsolute8, join as join56 } from "node:path";
+import { dirname as dirname18, isAbsolute as isAbsolute6, join as join55 } from "node:path";
 function loadProject(given) {
-  if (!isAbsolute8(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
+  if (!isAbsolute6(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
   const workspace = physicalPath(given, ".");
   const root = repositoryRoot(workspace);
-  const folder = projectFolderOf(workspace, root) ?? join56(workspace, PROJECT_FOLDER);
+  const folder = projectFolderOf(workspace, root) ?? join55(workspace, PROJECT_FOLDER);
   return {
-    path: join56(folder, "settings.yaml"),
+    path: join55(folder, "settings.yaml"),
     settings: readProject(workspace, root),
     found: root ? findTests(workspace, root, process.platform === "win32" ? "powershell" : "posix") : []
   };
@@ -16224,7 +16092,7 @@ function saveProject(workspace, input) {
       "bad_config",
       `Not saved: ${path} leads through a link. Edit that file yourself.`
     );
-  mkdirSync11(dirname19(path), { recursive: true });
+  mkdirSync11(dirname18(path), { recursive: true });
   writeSettingsFile(path, settings, 438);
   return loadProject(workspace);
 }
@@ -16645,7 +16513,7 @@ async function run4(confiner, { command, directory, seconds }, env, signal) {
   const child = confiner.start({ argv: argvOf(command), directory, mayWrite: true, env });
   child.stdin.end();
   const [out, err] = [endOf2(child.stdout), endOf2(child.stderr)];
-  const closed = new Promise((resolve12) => child.on("close", resolve12));
+  const closed = new Promise((resolve10) => child.on("close", resolve10));
   const end = () => endGroup(child);
   let isLate = false;
   const timer = setTimeout(() => {
@@ -16704,11 +16572,11 @@ var ownSandbox = (surroundings, confiner, settings) => ({
 // lib/adapters/sandbox/sealing/sealer.ts
 import { existsSync as existsSync30 } from "node:fs";
 import { readFile as readFile6 } from "node:fs/promises";
-import { dirname as dirname22, join as join60 } from "node:path";
+import { dirname as dirname21, join as join59 } from "node:path";
 
 // lib/adapters/sandbox/sealing/confinement.ts
 import { existsSync as existsSync28 } from "node:fs";
-import { basename as basename13, dirname as dirname20, join as join57, relative as relative8 } from "node:path";
+import { basename as basename12, dirname as dirname19, join as join56, relative as relative7 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -16717,19 +16585,19 @@ var TUNNEL_SOCKET = "tunnel";
 var ADDRESS_BYTES = 64;
 
 // lib/adapters/sandbox/sealing/confinement.ts
-var runnerOf = ([program = ""]) => basename13(program);
+var runnerOf = ([program = ""]) => basename12(program);
 function mountsFor({ checkout, tree, objects, isWritable: isWritable2, view }) {
   if (view) {
-    const probes2 = SHOWN_IN_GIT.map((name2) => join57(".git", name2));
+    const probes2 = SHOWN_IN_GIT.map((name2) => join56(".git", name2));
     return ["--bind", view, tree].concat(
-      ...probes2.map((path) => ["--bind", join57(checkout, path), join57(tree, path)])
+      ...probes2.map((path) => ["--bind", join56(checkout, path), join56(tree, path)])
     );
   }
-  const isKept2 = isWithin(tree, objects) && existsSync28(join57(checkout, relative8(tree, objects)));
+  const isKept2 = isWithin(tree, objects) && existsSync28(join56(checkout, relative7(tree, objects)));
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
   return [isWritable2 ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
 }
-var ownPartsOf = (copies, cover) => cover && copies.length > 0 ? [dirname20(cover.checkout), cover.snapshots] : [];
+var ownPartsOf = (copies, cover) => cover && copies.length > 0 ? [dirname19(cover.checkout), cover.snapshots] : [];
 function mountsOver(copies, options, cover) {
   if (!cover || copies.length === 0) return copies.flatMap((path) => mountToHide(path));
   const bind = options.includes("--dev-bind") ? "--bind" : "--ro-bind";
@@ -16750,20 +16618,20 @@ function variablesAtTree({ checkout, tree, view }, env, keepsStores) {
   ]);
   if (view) {
     const ours = Object.keys(env).filter((name2) => env[name2]?.includes(checkout));
-    const there = (name2) => keepsStores && env[name2]?.includes(join57(checkout, ".git")) ? env[name2] : process.env[name2];
+    const there = (name2) => keepsStores && env[name2]?.includes(join56(checkout, ".git")) ? env[name2] : process.env[name2];
     return Object.fromEntries([...ours.map((name2) => [name2, there(name2)]), ...moved]);
   }
   return {
     ...Object.fromEntries(moved),
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: join57(checkout, ".git", "objects")
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: join56(checkout, ".git", "objects")
   };
 }
 var throughRelay = ({ folder, node }, nodeOptions = "") => [
   ...["--unshare-net", "--ro-bind", folder, folder, "--unsetenv", "NODE_OPTIONS"],
-  ...["--", node, join57(folder, RELAY_FILE), folder, nodeOptions]
+  ...["--", node, join56(folder, RELAY_FILE), folder, nodeOptions]
 ];
-var grantableIn = (folder) => entriesIn(folder).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join57(folder, name2)).filter((path) => existsSync28(path));
-var wayTo3 = (path) => dirname20(path) === path ? [] : [...wayTo3(dirname20(path)), dirname20(path)];
+var grantableIn = (folder) => entriesIn(folder).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join56(folder, name2)).filter((path) => existsSync28(path));
+var wayTo3 = (path) => dirname19(path) === path ? [] : [...wayTo3(dirname19(path)), dirname19(path)];
 function allBut(paths) {
   const ways = new Set(paths.flatMap(wayTo3));
   return [...ways].flatMap(grantableIn).filter((each) => !ways.has(each) && !paths.some((path) => isWithin(path, each)));
@@ -16826,7 +16694,7 @@ function confined(argv, confinement, env = {}) {
       ...mountsOver(copies, options, cover),
       ...hidden.flatMap((path) => mountToHide(path, confinement.standIns?.get(path))),
       ...mounts,
-      ...cover && movesFrom ? ["--chdir", join57(cover.tree, relative8(cover.checkout, movesFrom))] : [],
+      ...cover && movesFrom ? ["--chdir", join56(cover.tree, relative7(cover.checkout, movesFrom))] : [],
       ...Object.entries(moved).flatMap(
         ([name2, value]) => value === void 0 ? ["--unsetenv", name2] : ["--setenv", name2, value]
       ),
@@ -16921,7 +16789,7 @@ var Listeners = class {
 import { once as once8 } from "node:events";
 import { mkdtemp as mkdtemp3, rm as rm7, writeFile as writeFile4 } from "node:fs/promises";
 import { connect as connect3, createServer as createServer5 } from "node:net";
-import { join as join58 } from "node:path";
+import { join as join57 } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as delay7 } from "node:timers/promises";
 
@@ -16965,9 +16833,9 @@ var Loopback = class _Loopback {
   static async open(relay, services, terms) {
     const loopback = new _Loopback(await mkdtemp3("/tmp/dsh-sisyphus-run-"), services, terms);
     try {
-      await writeFile4(join58(loopback.folder, RELAY_FILE), relay);
+      await writeFile4(join57(loopback.folder, RELAY_FILE), relay);
       for (const [name2, server] of Object.entries(loopback.#servers))
-        await once8(server.listen(join58(loopback.folder, name2)), "listening");
+        await once8(server.listen(join57(loopback.folder, name2)), "listening");
       return loopback;
     } catch (error) {
       await loopback.close();
@@ -16987,8 +16855,8 @@ var Loopback = class _Loopback {
       this.report = JSON.parse(line);
       if (this.needsNetwork) this.#stop.abort();
     });
-    return new Promise((resolve12) => control.on("error", () => {
-    }).on("close", resolve12));
+    return new Promise((resolve10) => control.on("error", () => {
+    }).on("close", resolve10));
   }
   async #offer(control) {
     while (control.writable) {
@@ -17027,18 +16895,18 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename14, dirname as dirname21, join as join59, resolve as resolve11 } from "node:path";
+import { basename as basename13, dirname as dirname20, join as join58, resolve as resolve9 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
 var isMark = (entry) => MARKS.some((name2) => entry.startsWith(`${name2}=`) && entry !== `${name2}=${process.env[name2]}`);
 function workTreesOf({ root, commonDirectory }) {
-  const linked = join59(commonDirectory, "worktrees");
+  const linked = join58(commonDirectory, "worktrees");
   const gitFiles = namesAt(linked).map(
-    (name2) => resolve11(linked, name2, readable(contentsOf(join59(linked, name2, "gitdir"))).trim())
+    (name2) => resolve9(linked, name2, readable(contentsOf(join58(linked, name2, "gitdir"))).trim())
   );
-  const others = [commonDirectory, ...gitFiles].filter((path) => basename14(path) === ".git");
-  return [root, ...others.map((path) => dirname21(path))];
+  const others = [commonDirectory, ...gitFiles].filter((path) => basename13(path) === ".git");
+  return [root, ...others.map((path) => dirname20(path))];
 }
 async function shareHistory(ours, theirs) {
   const input = await git(["rev-list", "--all", `--max-count=${MOST_COMMITS}`], { cwd: theirs });
@@ -17060,8 +16928,8 @@ var ProjectServers = class {
   async has({ pid, program, directory, args, environment }, project) {
     if (pid === process.pid) return false;
     if (environment.some(isMark) || this.#isInCheckout(directory)) return true;
-    if (!project || SERVICE.test(basename14(program))) return false;
-    const paths = [program, ".", ...args].map((path) => resolve11(directory, path));
+    if (!project || SERVICE.test(basename13(program))) return false;
+    const paths = [program, ".", ...args].map((path) => resolve9(directory, path));
     const trees = workTreesOf(project);
     if (paths.some((path) => trees.some((tree) => isWithin(tree, path)))) return true;
     const roots = paths.flatMap((path) => repositoryRoot(path) ?? []);
@@ -17081,8 +16949,8 @@ var VOID = {
 var noteOn2 = (ports) => `
 The check had a loopback of its own, without this machine's server on port ${ports.join(", ")}: servers that run the project's own code, or on a privileged port, are kept from checks. Have the check start its own. If it must use that one, the user can set \`parallelChecks: false\`.
 `;
-var privateToGit = ({ tree, objects }) => ["config", "hooks"].map((name2) => physicalPath(dirname22(objects), name2)).filter(
-  (path) => isWithin(dirname22(objects), path) && !isWithin(tree, path) && existsSync30(path)
+var privateToGit = ({ tree, objects }) => ["config", "hooks"].map((name2) => physicalPath(dirname21(objects), name2)).filter(
+  (path) => isWithin(dirname21(objects), path) && !isWithin(tree, path) && existsSync30(path)
 );
 var Sealer = class {
   #checkouts;
@@ -17100,7 +16968,7 @@ var Sealer = class {
     this.#dataDirectory = dataDirectory;
     this.#checkouts = checkouts;
     this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== void 0);
-    this.#relayPath = join60(packageRoot2, "dist", "relay.js");
+    this.#relayPath = join59(packageRoot2, "dist", "relay.js");
   }
   /** Known once a command has run: a host's shell may start them in a way that we cannot confine. */
   get canCutOff() {
@@ -17111,10 +16979,10 @@ var Sealer = class {
     if (!checkout) return void 0;
     const { root: tree, shadow } = checkout.repository;
     if (isWithin(tree, checkout.root)) return void 0;
-    const objects = join60(shadow.commonDirectory, "objects");
+    const objects = join59(shadow.commonDirectory, "objects");
     const { loans } = checkout;
     const view = isOnUsersFiles && loans.has(tree) ? loans.folderOf({ source: tree }, "view") : void 0;
-    const snapshots = physical(join60(shadow.directory, "objects"));
+    const snapshots = physical(join59(shadow.directory, "objects"));
     return { checkout: checkout.root, tree, objects, snapshots, isWritable: isWritable2, view };
   }
   /** What the host is to start in place of `argv`. Any command but ours and our children's keeps its access to files. */
@@ -17328,11 +17196,11 @@ var Notifier = class {
 // lib/import/my-go/importer.ts
 import { existsSync as existsSync33 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname24, join as join65 } from "node:path";
+import { dirname as dirname23, join as join64 } from "node:path";
 
 // lib/import/my-go/bindings.ts
 import { mkdirSync as mkdirSync12, writeFileSync as writeFileSync10 } from "node:fs";
-import { join as join61 } from "node:path";
+import { join as join60 } from "node:path";
 import { stringify as stringify2 } from "yaml";
 var FIELDS = Object.keys(bindingSchema.shape);
 var ROLE_NAME = /^[a-z][a-z-]{0,39}$/;
@@ -17354,7 +17222,7 @@ function entriesOf(section) {
   return new Map(all2.flatMap(([name2, value]) => isRecord(value) ? [[keyOf(name2), value]] : []));
 }
 function importPersona({ roles }, name2, persona) {
-  const path = join61(roles.directory, `${name2}.md`);
+  const path = join60(roles.directory, `${name2}.md`);
   const title = `The persona of ${quote(name2)} was skipped`;
   if (!ROLE_NAME.test(name2) || name2 === "sisyphus")
     throw new Error(`${title}: no role here can have that name.`);
@@ -17412,12 +17280,12 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname23, join as join64 } from "node:path";
+import { dirname as dirname22, join as join63 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
 import { existsSync as existsSync31, writeFileSync as writeFileSync11 } from "node:fs";
-import { join as join62 } from "node:path";
+import { join as join61 } from "node:path";
 import { Document } from "yaml";
 var ENDED = ["done", "failed", "aborted"];
 function planOf2({ hops, cursor }, input) {
@@ -17443,7 +17311,7 @@ function planOf2({ hops, cursor }, input) {
 function importChain(folder, parent, chain, isDone) {
   const { id: id2, state, hops, cursor, prevHopChildId: previous } = chain;
   if (ENDED.includes(state) || cursor >= hops.length) return void 0;
-  const path = join62(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
+  const path = join61(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
   if (!existsSync31(path)) {
     const input = previous && isDone(previous) ? previous : void 0;
     writeFileSync11(path, planOf2(chain, input), { mode: 384 });
@@ -17454,12 +17322,12 @@ function importChain(folder, parent, chain, isDone) {
 // lib/import/my-go/reports.ts
 import { existsSync as existsSync32 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
-import { basename as basename15, join as join63 } from "node:path";
+import { basename as basename14, join as join62 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
   const files = existsSync32(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
-    files.filter((file) => isMarkdown(basename15(file))).map((file) => [keyOf(basename15(file).slice(0, -".md".length)), join63(board, file)])
+    files.filter((file) => isMarkdown(basename14(file))).map((file) => [keyOf(basename14(file).slice(0, -".md".length)), join62(board, file)])
   );
 }
 async function readReport(path, problems) {
@@ -17655,7 +17523,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text4, problems);
-  const board = join64(dirname23(path), "board");
+  const board = join63(dirname22(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -17679,7 +17547,7 @@ async function importTasks(importer, path) {
   }
   for (const { parent, chain } of chains) {
     const isDone = (childId) => parents.get(parent)?.get(keyOf(childId))?.at(-1)?.status === "done";
-    const remark2 = importChain(join64(importer.dataDirectory, "imports"), parent, chain, isDone);
+    const remark2 = importChain(join63(importer.dataDirectory, "imports"), parent, chain, isDone);
     if (remark2) problems.add(remark2);
   }
   for (const children of parents.values()) for (const key of children.keys()) reports.delete(key);
@@ -17697,11 +17565,11 @@ async function importTasks(importer, path) {
 
 // lib/import/my-go/importer.ts
 async function once9({ dataDirectory, warnings }, name2, run5) {
-  const path = join65(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
+  const path = join64(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
   const report = !existsSync33(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
-  privateDirectory(dirname24(path));
+  privateDirectory(dirname23(path));
   try {
     await writeFile5(path, [summary2, ...problems, ""].join("\n"), { flag: "wx", mode: 384 });
   } catch (error) {
@@ -17787,29 +17655,29 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 }
 
 // lib/review/deep/copies.ts
-import { hash as hash18 } from "node:crypto";
+import { hash as hash17 } from "node:crypto";
 import { existsSync as existsSync35 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
-import { join as join66 } from "node:path";
+import { join as join65 } from "node:path";
 var COPIES_REMAIN = "Could not remove the reviewed files";
 var OWNER_FILE = "owner";
-var homeOf = (dataDirectory) => join66(dataDirectory, "reviews");
+var homeOf = (dataDirectory) => join65(dataDirectory, "reviews");
 function folderOf(dataDirectory, parentId, id2) {
-  const name2 = hash18("sha256", `${parentId}
+  const name2 = hash17("sha256", `${parentId}
 ${id2}`).slice(0, 12);
-  return join66(homeOf(dataDirectory), name2);
+  return join65(homeOf(dataDirectory), name2);
 }
 var removeCopy = (folder) => rm8(folder, { recursive: true, force: true, maxRetries: 2 });
 async function makeCopy(dataDirectory, [parentId, id2], { shadow, tree, diff: diff3 }) {
   const folder = folderOf(dataDirectory, parentId, id2);
   await mkdir3(folder, { recursive: true, mode: 448 });
   const root = await realpath2(folder);
-  const copy = { root, files: join66(root, "files"), diff: join66(root, "changes.diff") };
+  const copy = { root, files: join65(root, "files"), diff: join65(root, "changes.diff") };
   if (existsSync35(copy.files)) return copy;
-  await writeFile6(join66(root, OWNER_FILE), `${parentId}
+  await writeFile6(join65(root, OWNER_FILE), `${parentId}
 ${id2}`, { mode: 384 });
   await writeFile6(copy.diff, diff3, { mode: 384 });
-  const draft = join66(root, "draft");
+  const draft = join65(root, "draft");
   await mkdir3(draft, { recursive: true, mode: 448 });
   await exportTree(shadow, tree, draft);
   await rename(draft, copy.files);
@@ -17821,11 +17689,11 @@ async function sweepCopies({
 }) {
   const home = homeOf(dataDirectory);
   for (const name2 of existsSync35(home) ? await readdir5(home) : []) {
-    const owner = await readFile9(join66(home, name2, OWNER_FILE), "utf8").catch(() => "");
+    const owner = await readFile9(join65(home, name2, OWNER_FILE), "utf8").catch(() => "");
     const [parentId, id2] = owner.split("\n");
     if (!parentId || !id2) continue;
     const task = ledger.recall(asParentId(parentId), keyOf(id2));
-    if (!task || !isOpen(task)) await removeCopy(join66(home, name2));
+    if (!task || !isOpen(task)) await removeCopy(join65(home, name2));
   }
 }
 
@@ -18189,17 +18057,17 @@ async function careForCheckouts(services) {
 // lib/app/upkeep/replaced-files.ts
 import { existsSync as existsSync39, writeFileSync as writeFileSync14 } from "node:fs";
 import { writeFile as writeFile8 } from "node:fs/promises";
-import { join as join72 } from "node:path";
+import { join as join71 } from "node:path";
 
 // lib/landing/journal/settle.ts
 import { existsSync as existsSync38, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
 import { mkdir as mkdir6 } from "node:fs/promises";
-import { join as join71 } from "node:path";
+import { join as join70 } from "node:path";
 
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID4 } from "node:crypto";
 import { appendFileSync as appendFileSync2, existsSync as existsSync37, readFileSync as readFileSync14, truncateSync } from "node:fs";
-import { basename as basename16, dirname as dirname25, join as join67 } from "node:path";
+import { basename as basename15, dirname as dirname24, join as join66 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -18271,29 +18139,29 @@ function draftOf({ receipt }, { path, within: within3 }, index) {
 }
 async function writeJournal(journal) {
   const { folder, steps } = journal;
-  await writeLines(join67(folder, FILES2.steps), steps);
+  await writeLines(join66(folder, FILES2.steps), steps);
   const intent = intentSchema.parse({ ...journal, boot: THIS_BOOT });
   const copies = steps.flatMap((step, index) => [
     stagedOf(journal, step),
     backupOf(journal, index)
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
-  writeWhole(join67(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
-  const landings = dirname25(folder);
-  await flush(dirname25(landings), [`${basename16(landings)}/${basename16(folder)}`]);
+  writeWhole(join66(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
+  const landings = dirname24(folder);
+  await flush(dirname24(landings), [`${basename15(landings)}/${basename15(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
-  return intentSchema.parse(JSON.parse(readFileSync14(join67(folder, FILES2.intent), "utf8")));
+  return intentSchema.parse(JSON.parse(readFileSync14(join66(folder, FILES2.intent), "utf8")));
 }
 async function readSteps(folder) {
-  const file = join67(folder, FILES2.steps);
+  const file = join66(folder, FILES2.steps);
   if (!fileAt(folder, FILES2.steps)?.isFile()) throw new Error(`${file} is missing`);
   return readLines(file, stepSchema);
 }
 var stepsBegun = ({ folder, steps, boot = THIS_BOOT }) => boot === THIS_BOOT ? entryAt(folder, FILES2.begun)?.size ?? 0 : steps.length;
-var beginStep = ({ folder }) => appendFileSync2(join67(folder, FILES2.begun), ".");
-var forgetStepsFrom = ({ folder }, index) => truncateSync(join67(folder, FILES2.begun), index);
+var beginStep = ({ folder }) => appendFileSync2(join66(folder, FILES2.begun), ".");
+var forgetStepsFrom = ({ folder }, index) => truncateSync(join66(folder, FILES2.begun), index);
 var flushFolders = ({ root, steps }) => flush(
   root,
   steps.map(({ path }) => parentOf(path))
@@ -18309,7 +18177,7 @@ import {
   renameSync as renameSync2,
   writeFileSync as writeFileSync12
 } from "node:fs";
-import { join as join68 } from "node:path";
+import { join as join67 } from "node:path";
 var OUR_FOLDER = "dsh-sisyphus";
 var LOCK = `${OUR_FOLDER}/lock`;
 var LATEST = `${OUR_FOLDER}/latest`;
@@ -18319,7 +18187,7 @@ var markerOf = (receipt, extent) => `${OUR_FOLDER}/${receipt}.${extent}`;
 var isReadOnly2 = (error) => hasCode(error, "EROFS", "EACCES", "EPERM");
 function isOurs(gitDirectory) {
   try {
-    accessSync4(join68(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
+    accessSync4(join67(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
     return isRealFolder(gitDirectory, OUR_FOLDER);
   } catch (error) {
     if (isReadOnly2(error) || hasCode(error, "ENOENT", "ENOTDIR", "ELOOP")) return false;
@@ -18330,13 +18198,13 @@ async function lockIn(gitDirectory) {
   try {
     const folder = entryAt(gitDirectory, OUR_FOLDER);
     if (folder && !folder.isDirectory()) await removeAll(gitDirectory, OUR_FOLDER);
-    if (!folder?.isDirectory()) mkdirSync13(join68(gitDirectory, OUR_FOLDER), { mode: 448 });
+    if (!folder?.isDirectory()) mkdirSync13(join67(gitDirectory, OUR_FOLDER), { mode: 448 });
     if (!isOurs(gitDirectory)) return void 0;
     const lock = entryAt(gitDirectory, LOCK);
-    if (lock?.isFile() && lock.size === 0) return join68(gitDirectory, LOCK);
+    if (lock?.isFile() && lock.size === 0) return join67(gitDirectory, LOCK);
     if (lock) await removeAll(gitDirectory, LOCK);
-    writeFileSync12(join68(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
-    return join68(gitDirectory, LOCK);
+    writeFileSync12(join67(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
+    return join67(gitDirectory, LOCK);
   } catch (error) {
     if (hasCode(error, "EEXIST")) return lockIn(gitDirectory);
     if (isReadOnly2(error) || hasCode(error, "ENOENT")) return void 0;
@@ -18346,7 +18214,7 @@ async function lockIn(gitDirectory) {
 function requireWritable(gitDirectory) {
   if (isOurs(gitDirectory)) return;
   throw new Error(
-    `${join68(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
+    `${join67(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
   );
 }
 async function addMarker({ gitDirectory, receipt, folder }) {
@@ -18362,7 +18230,7 @@ function renameMarker(landing, to) {
 }
 async function markExtent(landing, extent) {
   renameMarker(landing, markerOf(landing.receipt, extent));
-  await flush(join68(landing.gitDirectory, OUR_FOLDER));
+  await flush(join67(landing.gitDirectory, OUR_FOLDER));
 }
 async function retireMarker(landing, counts2) {
   const extent = extentOf(landing);
@@ -18376,7 +18244,7 @@ function receiptsOf(gitDirectory, extent) {
 }
 function halfWrittenIn(gitDirectory) {
   return receiptsOf(gitDirectory, "part").map((receipt) => {
-    const marker = join68(gitDirectory, markerOf(receipt, "part"));
+    const marker = join67(gitDirectory, markerOf(receipt, "part"));
     const entry = entryAt(marker, "");
     const isReadable = entry?.isFile() && entry.size <= MOST_PATH_BYTES;
     return { receipt, marker, folder: isReadable ? readFileSync15(marker, "utf8") : "" };
@@ -18396,12 +18264,12 @@ import {
   mkdirSync as mkdirSync14,
   openSync as openSync2,
   readFileSync as readFileSync16,
-  statSync as statSync12,
+  statSync as statSync11,
   writeFileSync as writeFileSync13
 } from "node:fs";
-import { join as join69 } from "node:path";
+import { join as join68 } from "node:path";
 var MOST_OPEN = process.platform === "win32" ? 0 : 128;
-var deviceOf2 = (folder) => statSync12(folder, { throwIfNoEntry: false })?.dev;
+var deviceOf2 = (folder) => statSync11(folder, { throwIfNoEntry: false })?.dev;
 function folderOf2({ root, gitDirectory, receipt }) {
   return deviceOf2(gitDirectory) === deviceOf2(root) ? { root: gitDirectory, path: `${OUR_FOLDER}/${receipt}` } : { root, path: `.dsh-sisyphus-${receipt}` };
 }
@@ -18426,7 +18294,7 @@ var Originals = class {
     this.#journal = journal;
     const { root, path } = folderOf2(journal);
     mkdirSync14(under(root, path), { mode: 448 });
-    if (root === journal.root) writeFileSync13(join69(root, path, ".gitignore"), "*\n", { flag: "wx" });
+    if (root === journal.root) writeFileSync13(join68(root, path, ".gitignore"), "*\n", { flag: "wx" });
   }
   hold(index, path, was) {
     if (!was.isFile() && process.platform !== "linux") return;
@@ -18459,7 +18327,7 @@ var Originals = class {
       for (const { index, descriptor, was } of written) {
         if (descriptor === void 0) continue;
         const late = lateCopyOf(this.#journal, index);
-        writeWhole(join69(late.root, late.path), readFileSync16(descriptor), { flush: true });
+        writeWhole(join68(late.root, late.path), readFileSync16(descriptor), { flush: true });
         chmodSync3(under(late.root, late.path), was.mode & 511);
       }
       return written[0]?.path;
@@ -18472,20 +18340,20 @@ var Originals = class {
 // lib/landing/journal/take-back.ts
 import { renameSync as renameSync3, rmdirSync, unlinkSync } from "node:fs";
 import { mkdir as mkdir5, rename as rename2, rm as rm9, writeFile as writeFile7 } from "node:fs/promises";
-import { join as join70 } from "node:path";
+import { join as join69 } from "node:path";
 async function merged(scratch, sides, ...options) {
   await mkdir5(scratch, { recursive: true, mode: 448 });
   for (const [name2, { root, path }] of Object.entries(sides)) {
     const entry = fileAt(root, path);
     if (!entry?.isFile()) return void 0;
-    await rm9(join70(scratch, name2), { force: true });
+    await rm9(join69(scratch, name2), { force: true });
     await copyEntry({ from: root, to: scratch }, path, entry, name2);
   }
   const args = ["merge-file", "--stdout", ...options, "ours", "base", "theirs"];
   const text4 = await git(args, { cwd: scratch }).catch(() => void 0);
   if (!text4) return void 0;
-  await writeFile7(join70(scratch, "ours"), text4);
-  await rename2(join70(scratch, "ours"), join70(scratch, "merged"));
+  await writeFile7(join69(scratch, "ours"), text4);
+  await rename2(join69(scratch, "ours"), join69(scratch, "merged"));
   return { root: scratch, path: "merged" };
 }
 var originalOf = (journal, index) => [linkOf(journal, index), lateCopyOf(journal, index)].find(
@@ -18575,12 +18443,12 @@ async function keep(journal, [index, step], [dataDirectory, name2]) {
   const entry = fileAt(original.root, original.path);
   if (!entry) return void 0;
   const path = `${name2}/${journal.receipt}/${step.path}`;
-  await mkdir6(join71(dataDirectory, name2), { recursive: true, mode: 448 });
+  await mkdir6(join70(dataDirectory, name2), { recursive: true, mode: 448 });
   if (!makeFolder(dataDirectory, parentOf(path))) return void 0;
   await removeAll(dataDirectory, path);
   await copyEntry({ from: original.root, to: dataDirectory }, original.path, entry, path);
   await flush(dataDirectory, [path]);
-  return join71(dataDirectory, readable(path));
+  return join70(dataDirectory, readable(path));
 }
 async function withdraw2(journal, { folder, dataDirectory, warn }) {
   await markExtent(journal, "part");
@@ -18589,7 +18457,7 @@ async function withdraw2(journal, { folder, dataDirectory, warn }) {
     async onLeft(step, index) {
       const kept2 = await keep(journal, [index, step], [dataDirectory, SET_ASIDE2]);
       warn?.(
-        `${join71(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
+        `${join70(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
       );
     }
   });
@@ -18617,7 +18485,7 @@ async function settle2(settling, gitDirectory) {
     if (counts2) await confirm2(journal, settling);
     else if (existsSync38(intent.root) && extentOf(journal) !== "none")
       await withdraw2(journal, settling);
-    unlinkSync2(join71(folder, FILES2.intent));
+    unlinkSync2(join70(folder, FILES2.intent));
     await flush(folder);
     await retireMarker(journal, counts2);
   }
@@ -18660,7 +18528,7 @@ async function* filesIn3(root, folder = "") {
 }
 async function tellOfReplacedFiles(services) {
   const { dataDirectory, treeLocks, warnings } = services;
-  const folder = join72(dataDirectory, REPLACED2);
+  const folder = join71(dataDirectory, REPLACED2);
   const [list, told] = [`${folder}.txt`, `${folder}.told`];
   if (existsSync39(told)) return;
   await treeLocks.settleAll().catch(() => {
@@ -18670,10 +18538,10 @@ async function tellOfReplacedFiles(services) {
   for (const receipt of await namesOrNone(folder)) {
     const landing = entryAt(folder, toRaw(receipt));
     if (!landing?.isDirectory()) continue;
-    for await (const path of filesIn3(join72(folder, receipt))) {
+    for await (const path of filesIn3(join71(folder, receipt))) {
       paths.add(readable(path));
       rows.push(
-        `${landing.mtime.toISOString()}	${readable(path)}	${join72(folder, receipt, readable(path))}
+        `${landing.mtime.toISOString()}	${readable(path)}	${join71(folder, receipt, readable(path))}
 `
       );
     }
@@ -18795,7 +18663,7 @@ var Replies = class {
 };
 
 // lib/checkout/pool.ts
-import { hash as hash20, randomUUID as randomUUID5 } from "node:crypto";
+import { hash as hash19, randomUUID as randomUUID5 } from "node:crypto";
 import {
   existsSync as existsSync45,
   mkdirSync as mkdirSync16,
@@ -18805,7 +18673,7 @@ import {
   writeFileSync as writeFileSync15
 } from "node:fs";
 import { rm as rm11 } from "node:fs/promises";
-import { basename as basename18, join as join77, sep as sep4 } from "node:path";
+import { basename as basename17, join as join76, sep as sep3 } from "node:path";
 import { z as z25 } from "zod";
 
 // lib/checkout/change/snapshot.ts
@@ -19155,7 +19023,7 @@ async function peekAt(repository2, home) {
 // lib/checkout/checkout.ts
 import { chmodSync as chmodSync5, existsSync as existsSync44, lutimesSync as lutimesSync2 } from "node:fs";
 import { mkdir as mkdir7, rm as rm10, writeFile as writeFile9 } from "node:fs/promises";
-import { join as join76 } from "node:path";
+import { join as join75 } from "node:path";
 
 // lib/checkout/fill/fitness.ts
 var MOST_CHECKOUT_GB = 10;
@@ -19254,19 +19122,19 @@ function ownCrates(root, profile) {
   return lock ? ownCratesIn(readFileSync18(under(root, lock), "utf8")) : [];
 }
 async function removeResults(root, profile) {
-  const pathsIn2 = (folder) => isRealFolder(root, folder) ? namesIn(root, folder).map((name2) => `${folder}/${name2}`) : [];
-  for (const path of [...pathsIn2(profile), ...pathsIn2(`${profile}/examples`)])
+  const pathsIn = (folder) => isRealFolder(root, folder) ? namesIn(root, folder).map((name2) => `${folder}/${name2}`) : [];
+  for (const path of [...pathsIn(profile), ...pathsIn(`${profile}/examples`)])
     if (!crateOf(path) && entryAt(root, path)?.isFile()) await removeAll(root, path);
   const own = ownCrates(root, profile);
-  for (const path of pathsIn2(`${profile}/build`))
+  for (const path of pathsIn(`${profile}/build`))
     if (own.includes(crateOf(path) ?? "")) await removeAll(root, path);
 }
 var NOTHING3 = { bytes: 0, isWanted: false };
 
 // lib/checkout/lend/loans.ts
-import { hash as hash19 } from "node:crypto";
-import { existsSync as existsSync43, mkdirSync as mkdirSync15, statSync as statSync13 } from "node:fs";
-import { dirname as dirname26, join as join73 } from "node:path";
+import { hash as hash18 } from "node:crypto";
+import { existsSync as existsSync43, mkdirSync as mkdirSync15, statSync as statSync12 } from "node:fs";
+import { dirname as dirname25, join as join72 } from "node:path";
 import { z as z24 } from "zod";
 var loanSchema = z24.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
@@ -19278,7 +19146,7 @@ var loanSchema = z24.union([
 ]);
 var probes = /* @__PURE__ */ new Map();
 function identityOf(folder) {
-  const entry = statSync13(folder, { throwIfNoEntry: false });
+  const entry = statSync12(folder, { throwIfNoEntry: false });
   return entry && `${entry.ino}:${entry.birthtimeMs}`;
 }
 var Loans = class {
@@ -19299,10 +19167,10 @@ var Loans = class {
     this.#loans = z24.array(loanSchema).parse(JSON.parse(stored || "[]"));
   }
   get #list() {
-    return join73(this.#folder, "list.json");
+    return join72(this.#folder, "list.json");
   }
   folderOf({ source }, part) {
-    return join73(this.#folder, hash19("sha1", source), part);
+    return join72(this.#folder, hash18("sha1", source), part);
   }
   has(source) {
     return this.#loans.some((loan) => loan.source === source);
@@ -19330,7 +19198,7 @@ var Loans = class {
     );
   }
   #canLend(loan) {
-    const key = JSON.stringify([loan.source, dirname26(this.#home)]);
+    const key = JSON.stringify([loan.source, dirname25(this.#home)]);
     const answer = probes.get(key) ?? canOverlay(loan.source, this.#folder, !("isAside" in loan));
     probes.set(key, answer);
     return answer;
@@ -19362,7 +19230,7 @@ var Loans = class {
   around(confine) {
     const loans = this.#usable;
     const targetOf3 = (loan) => {
-      if ("path" in loan) return join73(this.#root, loan.path);
+      if ("path" in loan) return join72(this.#root, loan.path);
       return "isAside" in loan ? this.folderOf(loan, "view") : loan.source;
     };
     const openings = loans.filter((loan) => !("path" in loan)).map((loan) => ({ from: targetOf3(loan), to: loan.source }));
@@ -19375,15 +19243,15 @@ var Loans = class {
         target: targetOf3(loan)
       })
     );
-    return overlays.length > 0 ? withOverlays(overlays, join73(this.#folder, "work"), argv) : argv;
+    return overlays.length > 0 ? withOverlays(overlays, join72(this.#folder, "work"), argv) : argv;
   }
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename17, dirname as dirname27, join as join74 } from "node:path";
+import { basename as basename16, dirname as dirname26, join as join73 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join74(real(dirname27(step)), basename17(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join73(real(dirname26(step)), basename16(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -19391,7 +19259,7 @@ function lentFilesAt(project, lent, path) {
 }
 
 // lib/checkout/lend/share.ts
-import { join as join75 } from "node:path";
+import { join as join74 } from "node:path";
 var LEAST_FILE_BYTES = 64 * 2 ** 10;
 var LEAST_FOLDER_BYTES = 64 * 2 ** 20;
 var PACKAGE_CACHES = [".cache", ".vite", ".vite-temp"];
@@ -19421,7 +19289,7 @@ async function shareOf(user, named2, loans, lending) {
     const path = readable(raw);
     const isNamed = inScope(named2, raw) || named2.some((each) => each.startsWith(folder));
     if (isNamed || toRaw(path) !== raw) return false;
-    return loans.add({ source: join75(user.root, path), path }, hidden);
+    return loans.add({ source: join74(user.root, path), path }, hidden);
   };
   const signatures = new Map(user.signatures);
   const packages = Map.groupBy(user.packages.keys(), (path) => dependencyFolderOf(path) ?? "");
@@ -19531,7 +19399,7 @@ var Checkout = class _Checkout {
     return this.#mirror.isUntouched(this.root, path);
   }
   async #requireDistinctNames(tree) {
-    const ignoresCase = existsSync44(join76(this.home, "TREE"));
+    const ignoresCase = existsSync44(join75(this.home, "TREE"));
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
   async #fillEmpty(tree, listing, options) {
@@ -19732,7 +19600,7 @@ var holderSchema = z25.object({ parentId: z25.string(), taskId: z25.string() });
 var CLEAN_AFTER_MS = 1500;
 var HOLDER_FILE = "holder.json";
 var HOUR_MS2 = 36e5;
-var nameFor = ({ parentId, taskId }) => `task-${hash20("sha256", `${parentId}
+var nameFor = ({ parentId, taskId }) => `task-${hash19("sha256", `${parentId}
 ${keyOf(taskId)}`).slice(0, 12)}`;
 var isForCheck = (name2) => name2.startsWith("temp_");
 var kindOf3 = ({ key }, name2) => `spare_${isForCheck(name2) ? "check" : "task"}-${key}_`;
@@ -19782,7 +19650,7 @@ var Checkouts = class {
     return this.#held.entries().some(([name2, { users }]) => users > 0 && isForCheck(name2));
   }
   #path(name2) {
-    return join77(this.#options.directory, name2);
+    return join76(this.#options.directory, name2);
   }
   #names() {
     const { directory } = this.#options;
@@ -19812,11 +19680,11 @@ var Checkouts = class {
   }
   /** Removes a borrowed checkout, caches and all, so that it becomes no spare. */
   discard({ home }) {
-    return this.#remove(basename18(home));
+    return this.#remove(basename17(home));
   }
   /** The checkout that a path lies in, if this host has it open. */
   holding(path) {
-    return this.#open.values().find(({ root }) => path === root || path.startsWith(root + sep4));
+    return this.#open.values().find(({ root }) => path === root || path.startsWith(root + sep3));
   }
   has(holder) {
     return isComplete(this.#path(nameFor(holder)));
@@ -19830,7 +19698,7 @@ var Checkouts = class {
     return isComplete(home) ? seen : void 0;
   }
   #holderOf(name2) {
-    const file = join77(this.#path(name2), HOLDER_FILE);
+    const file = join76(this.#path(name2), HOLDER_FILE);
     if (!name2.startsWith("task") || !existsSync45(file)) return void 0;
     try {
       return holderSchema.parse(JSON.parse(readFileSync19(file, "utf8")));
@@ -19889,7 +19757,7 @@ var Checkouts = class {
   async #openAs(repository2, holder, name2, earlier) {
     const home = this.#path(name2);
     mkdirSync16(home, { recursive: true, mode: 448 });
-    if (!isComplete(home)) writeFileSync15(join77(home, HOLDER_FILE), JSON.stringify(holder));
+    if (!isComplete(home)) writeFileSync15(join76(home, HOLDER_FILE), JSON.stringify(holder));
     const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), earlier);
     this.#open.set(name2, checkout);
     return checkout;
@@ -19923,9 +19791,9 @@ var Checkouts = class {
         const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), used);
         await checkout.clean();
         const spare = kind + (isForCheck(name2) ? idIn(name2) : newId());
-        await rm11(join77(home, HOLDER_FILE));
+        await rm11(join76(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
-        this.#rename(basename18(home), spare);
+        this.#rename(basename17(home), spare);
       } catch {
         await removeAll(home);
       } finally {
@@ -19991,15 +19859,15 @@ var Checkouts = class {
 };
 
 // lib/checkout/pool-folder.ts
-import { hash as hash21 } from "node:crypto";
+import { hash as hash20 } from "node:crypto";
 import { renameSync as renameSync5, symlinkSync as symlinkSync2, writeFileSync as writeFileSync16 } from "node:fs";
-import { dirname as dirname28, join as join78, sep as sep5 } from "node:path";
+import { dirname as dirname27, join as join77, sep as sep4 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
-  const shared = privateDirectory(join78(above, VISIBLE_FOLDER));
-  writeFileSync16(join78(shared, ".gitignore"), "*\n");
-  const visible = join78(shared, hash21("sha256", own).slice(0, 8));
-  privateDirectory(dirname28(own));
+  const shared = privateDirectory(join77(above, VISIBLE_FOLDER));
+  writeFileSync16(join77(shared, ".gitignore"), "*\n");
+  const visible = join77(shared, hash20("sha256", own).slice(0, 8));
+  privateDirectory(dirname27(own));
   if (entryAt(own, "")?.isDirectory()) renameSync5(own, visible);
   try {
     symlinkSync2(privateDirectory(visible), own, "junction");
@@ -20010,7 +19878,7 @@ function moveIntoSight(own, above) {
 }
 function makeCheckoutsFolder(folder, warn) {
   const own = physicalPath(process.cwd(), folder);
-  const hiddenFrom = own.indexOf(`${sep5}.`);
+  const hiddenFrom = own.indexOf(`${sep4}.`);
   if (hiddenFrom < 0 || entryAt(folder, "")?.isSymbolicLink()) return privateDirectory(own);
   try {
     return moveIntoSight(own, own.slice(0, hiddenFrom + 1));
@@ -20024,14 +19892,14 @@ function makeCheckoutsFolder(folder, warn) {
 
 // lib/config/prompts.ts
 import { readFileSync as readFileSync20 } from "node:fs";
-import { join as join79 } from "node:path";
+import { join as join78 } from "node:path";
 var Prompts = class {
   #roles;
   #settings;
   #texts;
   constructor(directory, roles, settings) {
     this.#settings = settings;
-    const read7 = (name2) => readFileSync20(join79(directory, `${name2}.md`), "utf8").trim();
+    const read7 = (name2) => readFileSync20(join78(directory, `${name2}.md`), "utf8").trim();
     this.#texts = {
       sisyphus: read7("sisyphus"),
       mcp: read7("mcp"),
@@ -20065,7 +19933,7 @@ ${roles.join("\n")}${choice}`;
 
 // lib/config/roles.ts
 import { existsSync as existsSync46, readdirSync as readdirSync7 } from "node:fs";
-import { join as join80 } from "node:path";
+import { join as join79 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
 var EVERY_ROLE = "";
 var Roles = class {
@@ -20076,7 +19944,7 @@ var Roles = class {
   /** Each file that could not be read, by name. */
   #problems = /* @__PURE__ */ new Map();
   constructor(builtInDirectory, directory, warn) {
-    const roles = readdirSync7(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join80(builtInDirectory, file), false));
+    const roles = readdirSync7(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join79(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
     this.directory = directory;
@@ -20110,7 +19978,7 @@ var Roles = class {
     skipOnError(EVERY_ROLE, this.directory, () => {
       const files = existsSync46(this.directory) ? readdirSync7(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
-        const [name2, path] = [roleName(file), join80(this.directory, file)];
+        const [name2, path] = [roleName(file), join79(this.directory, file)];
         skipOnError(name2, path, () => {
           if (roles.get(name2)?.custom)
             throw new Error("another file has the same name but for case");
@@ -20118,7 +19986,7 @@ var Roles = class {
         });
       }
       for (const { file, meant } of misnamedMarkdown(files))
-        skip(roleName(meant), join80(this.directory, file), `rename it to ${meant}`);
+        skip(roleName(meant), join79(this.directory, file), `rename it to ${meant}`);
     });
     for (const [name2, role] of this.#roles)
       if (problems.has(name2) || problems.has(EVERY_ROLE)) roles.set(name2, role);
@@ -20673,7 +20541,7 @@ function goOnWithout(draft, flaws) {
 }
 
 // lib/store/ledger.ts
-import { sep as sep6 } from "node:path";
+import { sep as sep5 } from "node:path";
 
 // lib/store/load.ts
 function storedPlan(db, parentId, id2) {
@@ -20864,7 +20732,7 @@ var Ledger = class {
   parentsWithin(folder) {
     const sql = `SELECT id, owner FROM parents
                  WHERE instr(iif(json_valid(head), head ->> 'workspace', NULL) || ?2, ?1 || ?2) = 1 ORDER BY updated_at DESC`;
-    return this.db.all(sql, folder, sep6);
+    return this.db.all(sql, folder, sep5);
   }
   owned() {
     return this.db.all("SELECT id, owner FROM parents WHERE owner IS NOT NULL");
@@ -21458,12 +21326,12 @@ var RateLimits = class {
   }
   /** Settles when the back-off ends, any of them changes, or the signal aborts. Sleepers wake oldest first. */
   sleepOn({ opensAt }, signal) {
-    return new Promise((resolve12) => {
+    return new Promise((resolve10) => {
       const wake2 = () => {
         cancel();
         this.#sleepers.delete(wake2);
         signal.removeEventListener("abort", wake2);
-        resolve12();
+        resolve10();
       };
       const cancel = this.#clock.after(opensAt - this.#clock.now(), wake2);
       this.#sleepers.add(wake2);
@@ -21503,12 +21371,12 @@ var Seats = class {
   }
   /** Waits for a seat, for a run that a fallback has moved to another provider. It goes ahead of tasks that have not started. */
   waitFor(run5, provider, signal) {
-    return new Promise((resolve12) => {
+    return new Promise((resolve10) => {
       const look = () => {
         if (!signal.aborted && !this.take(run5, provider)) return;
         this.#waiting.delete(look);
         signal.removeEventListener("abort", look);
-        resolve12();
+        resolve10();
       };
       this.#waiting.add(look);
       signal.addEventListener("abort", look);
@@ -21556,8 +21424,8 @@ var WritersInPlace = class {
   untilNoneIn(root, signal) {
     if (!this.firstIn(root)) return void 0;
     const { boards, clock } = this.#parts;
-    const { promise, resolve: resolve12 } = Promise.withResolvers();
-    const stops = [boards.onCommit(() => resolve12()), clock.after(LOOK_AGAIN_MS, resolve12)];
+    const { promise, resolve: resolve10 } = Promise.withResolvers();
+    const stops = [boards.onCommit(() => resolve10()), clock.after(LOOK_AGAIN_MS, resolve10)];
     return untilAborted(Promise.race([promise, this.#nextEnd.promise]), signal).finally(() => {
       for (const stop of stops) stop();
     }).then(() => this.untilNoneIn(root, signal));
@@ -21665,7 +21533,7 @@ var Batches = class {
 };
 
 // lib/landing/job.ts
-import { join as join82 } from "node:path";
+import { join as join81 } from "node:path";
 
 // lib/core/stages/land.ts
 function endInConflict(draft, ref, conflicts, wasMerged = false) {
@@ -21822,7 +21690,7 @@ async function finishCutOffCommit(job, repository2) {
 // lib/landing/journal/land.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
 import { mkdir as mkdir8 } from "node:fs/promises";
-import { join as join81 } from "node:path";
+import { join as join80 } from "node:path";
 
 // lib/landing/journal/write.ts
 import { renameSync as renameSync6, unlinkSync as unlinkSync4 } from "node:fs";
@@ -21892,9 +21760,9 @@ async function writeChange(journal, signal) {
 var latestLanding = ({ shadow }) => latestIn(shadow.gitDirectory);
 async function stage(raw, trees, folder) {
   for (const name2 of [FILES2.staged, FILES2.replaced])
-    await mkdir8(join81(folder, name2), { recursive: true, mode: 448 });
+    await mkdir8(join80(folder, name2), { recursive: true, mode: 448 });
   try {
-    const { steps, found } = await stepsBetween(raw, trees, join81(folder, FILES2.staged));
+    const { steps, found } = await stepsBetween(raw, trees, join80(folder, FILES2.staged));
     const base = found.length > 0 ? await withEntries(raw, trees[0], found.map(asAfter)) : trees[0];
     return { steps, base };
   } catch (error) {
@@ -22058,7 +21926,7 @@ var landChange = async (job) => {
   entry.rechecks ??= { count: 0, landing: latestLanding(repository2) };
   for (const { path, after } of await differences(repository2.raw, entry.base, entry.tip))
     if (after.mode === LINK)
-      noteLandedLink(job.dataDirectory, join82(repository2.root, readable(path)));
+      noteLandedLink(job.dataDirectory, join81(repository2.root, readable(path)));
   const obstacles = [];
   for (; ; ) {
     const { position, isUnchecked } = await queued.verify();
@@ -22281,11 +22149,11 @@ var MergeQueues = class {
 // lib/landing/tree-locks.ts
 import { existsSync as existsSync47 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
-import { basename as basename19, join as join83 } from "node:path";
+import { basename as basename18, join as join82 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
-  const usual = join83(root, ".git");
+  const usual = join82(root, ".git");
   return existsSync47(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
 }
 var TreeLocks = class {
@@ -22296,10 +22164,10 @@ var TreeLocks = class {
     this.#options = options;
   }
   #folder(name2) {
-    return join83(this.#options.dataDirectory, name2);
+    return join82(this.#options.dataDirectory, name2);
   }
   #settling(key) {
-    return { ...this.#options, folder: join83(this.#folder("landings"), key) };
+    return { ...this.#options, folder: join82(this.#folder("landings"), key) };
   }
   /** Tells of each landing or undoing as it begins. Returns the function that ends that. */
   watch(watcher) {
@@ -22326,7 +22194,7 @@ var TreeLocks = class {
     this.#turns.set(key, turns);
     const prepare6 = async () => {
       await mkdir9(this.#folder("locks"), { recursive: true, mode: 448 });
-      return join83(this.#folder("locks"), key);
+      return join82(this.#folder("locks"), key);
     };
     return turns.take(() => this.#holding(prepare6, work));
   }
@@ -22342,7 +22210,7 @@ var TreeLocks = class {
     );
   }
   lock = (shadow, work) => {
-    const key = basename19(shadow.directory);
+    const key = basename18(shadow.directory);
     return this.#withJournal(key, () => this.#withTree(key, shadow, work));
   };
   /** Finishes or takes back every landing that was cut off, whether or not its session is open. */
@@ -23103,10 +22971,10 @@ function writeReport(target, agenda, conclusion) {
 }
 
 // lib/review/deep/trust.ts
-import { isAbsolute as isAbsolute9 } from "node:path";
+import { isAbsolute as isAbsolute7 } from "node:path";
 function allowsShell(trusted, workspace, { pullRequest }) {
   if (pullRequest?.isFork) return false;
-  return trusted.map(withHome).some((path) => isAbsolute9(path) && isAllowed(physicalPath(path, path), ["."], workspace));
+  return trusted.map(withHome).some((path) => isAbsolute7(path) && isAllowed(physicalPath(path, path), ["."], workspace));
 }
 
 // lib/review/deep/job.ts
@@ -23213,12 +23081,12 @@ var conductReview = async (job) => {
 };
 
 // lib/store/open.ts
-import { existsSync as existsSync50, statSync as statSync15 } from "node:fs";
-import { dirname as dirname30 } from "node:path";
+import { existsSync as existsSync50, statSync as statSync14 } from "node:fs";
+import { dirname as dirname29 } from "node:path";
 
 // lib/store/damage/file.ts
-import { existsSync as existsSync48, readdirSync as readdirSync8, renameSync as renameSync7, rmSync as rmSync8, statSync as statSync14 } from "node:fs";
-import { basename as basename20, dirname as dirname29, join as join84 } from "node:path";
+import { existsSync as existsSync48, readdirSync as readdirSync8, renameSync as renameSync7, rmSync as rmSync8, statSync as statSync13 } from "node:fs";
+import { basename as basename19, dirname as dirname28, join as join83 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -23226,7 +23094,7 @@ var HEADER_BYTES = 100;
 var isDamage = (error) => sqliteCode(error) === SQLITE_CORRUPT || sqliteCode(error) === SQLITE_NOTADB;
 var flagOf = (path) => `${path}.needs-check`;
 var flagForCheck = (path) => void privateFile(flagOf(path));
-var sizeOf = (path) => statSync14(path, { throwIfNoEntry: false })?.size ?? 0;
+var sizeOf = (path) => statSync13(path, { throwIfNoEntry: false })?.size ?? 0;
 function damageIn(sqlite, path) {
   try {
     const format = Number(sqlite.prepare("PRAGMA user_version").get()?.user_version);
@@ -23241,7 +23109,7 @@ function damageIn(sqlite, path) {
   }
 }
 var connect4 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync48(join84(dirname29(path), "hosts"));
+var wasInUse = (path) => existsSync48(join83(dirname28(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
@@ -23274,9 +23142,9 @@ function keepAside(path, damage, warnings) {
   warnOfKept(aside, `The ledger was damaged (${damage})`, warnings);
 }
 function recallDamage(path, warnings) {
-  const kept2 = readdirSync8(dirname29(path)).filter((name2) => name2.startsWith(basename20(path) + ASIDE));
+  const kept2 = readdirSync8(dirname28(path)).filter((name2) => name2.startsWith(basename19(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join84(dirname29(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join83(dirname28(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -23444,12 +23312,12 @@ function migrate(db, sqlite) {
   if (from > 0) sqlite.exec("PRAGMA journal_size_limit = 4194304");
 }
 function openDatabase(path, warnings) {
-  privateDirectory(dirname30(path));
+  privateDirectory(dirname29(path));
   let turn;
   let sqlite;
   try {
     turn = lockFile(`${path}.lock`, OPEN_TIMEOUT_MS);
-    if (existsSync50(path) && statSync15(path).mode & 63) filesOf2(path).forEach(privateFile);
+    if (existsSync50(path) && statSync14(path).mode & 63) filesOf2(path).forEach(privateFile);
     sqlite = openSound(path, warnings);
     sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
     const db = new Database(path, warnings, sqlite);
@@ -23466,8 +23334,8 @@ function openDatabase(path, warnings) {
 
 // lib/store/presence.ts
 import { randomUUID as randomUUID7 } from "node:crypto";
-import { existsSync as existsSync51, readdirSync as readdirSync9, rmSync as rmSync10, statSync as statSync16 } from "node:fs";
-import { join as join85 } from "node:path";
+import { existsSync as existsSync51, readdirSync as readdirSync9, rmSync as rmSync10, statSync as statSync15 } from "node:fs";
+import { join as join84 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
 var HOST_ID = /^[0-9a-f-]{36}$/;
@@ -23477,15 +23345,15 @@ var Presence = class {
   #lock;
   constructor(directory) {
     this.#directory = privateDirectory(directory);
-    this.#lock = lockFile(join85(directory, this.hostId), 0);
+    this.#lock = lockFile(join84(directory, this.hostId), 0);
     for (const hostId of readdirSync9(directory).filter((name2) => HOST_ID.test(name2))) {
-      const path = join85(directory, hostId);
-      const age = Date.now() - (statSync16(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+      const path = join84(directory, hostId);
+      const age = Date.now() - (statSync15(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
       if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync10(path, { force: true });
     }
   }
   isAlive(hostId) {
-    const path = join85(this.#directory, hostId);
+    const path = join84(this.#directory, hostId);
     let probe2;
     try {
       probe2 = new DatabaseSync5(path, { readOnly: true });
@@ -23501,7 +23369,7 @@ var Presence = class {
   }
   close() {
     this.#lock.close();
-    rmSync10(join85(this.#directory, this.hostId), { force: true });
+    rmSync10(join84(this.#directory, this.hostId), { force: true });
   }
 };
 
@@ -24554,7 +24422,7 @@ async function haveSamePackages(context, { repository: repository2, terms, tree 
 }
 function importOf(name2) {
   const word3 = name2.replace(/[^\w@/]/g, ".");
-  return `["']${word3}["'/]|(import|from) +${word3}([^a-z0-9_]|$)`;
+  return `["']${word3}["'/]|(import( +[a-z0-9_. ]+,)*|from) +${word3}([^a-z0-9_]|$)`;
 }
 async function droppedForGuards(context, request2, onto) {
   const { repository: repository2, tree } = request2;
@@ -24563,8 +24431,8 @@ async function droppedForGuards(context, request2, onto) {
     return [];
   const found = [];
   for (const [path, names] of dropped2) {
-    const loading = await filesMatching(repository2.raw, ["-IiE"], names.map(importOf), tree);
-    if (loading.some(isParsed)) found.push({ kind: "loosened", path });
+    const mayBeLoaded = !names.every((name2) => name2 !== void 0) || (await filesMatching(repository2.raw, ["-IiE"], names.map(importOf), tree)).some(isParsed);
+    if (mayBeLoaded) found.push({ kind: "loosened", path });
   }
   return found;
 }
@@ -25052,7 +24920,7 @@ var proveChange = async (job) => {
 };
 
 // lib/verify/scheduler.ts
-import { join as join86 } from "node:path";
+import { join as join85 } from "node:path";
 import { setTimeout as delay10 } from "node:timers/promises";
 var MOST_KEPT3 = 200;
 var MOST_TESTS_KEPT = 3e5;
@@ -25072,7 +24940,7 @@ var RunScheduler = class {
   #filled = 0;
   constructor(clock, dataDirectory) {
     this.#clock = clock;
-    this.#lockPath = join86(dataDirectory, "network.lock");
+    this.#lockPath = join85(dataDirectory, "network.lock");
   }
   #usable(key) {
     const run5 = this.#runs.get(key);
@@ -25445,13 +25313,13 @@ function composeApp(options) {
   const dataDirectory = dataDirectoryIn(options.home);
   learnVariables(process.env);
   learnFolder(options.home);
-  const promptsDirectory = join87(options.packageRoot, "prompts");
+  const promptsDirectory = join86(options.packageRoot, "prompts");
   const warnings = new Warnings(print2);
   const warn = (message) => warnings.raise(message, message);
   void warnings.unlessDone("The forge's token may be readable in /proc", withdrawForgeVariables);
-  const ledger = new Ledger(openDatabase(join87(dataDirectory, "ledger.db"), warnings), warnings);
-  const presence = new Presence(join87(dataDirectory, "hosts"));
-  const roles = new Roles(join87(promptsDirectory, "roles"), join87(dataDirectory, "roles"), print2);
+  const ledger = new Ledger(openDatabase(join86(dataDirectory, "ledger.db"), warnings), warnings);
+  const presence = new Presence(join86(dataDirectory, "hosts"));
+  const roles = new Roles(join86(promptsDirectory, "roles"), join86(dataDirectory, "roles"), print2);
   const boards = new Boards({
     ledger,
     presence,
@@ -25467,7 +25335,7 @@ function composeApp(options) {
     isRecorded: ({ parentId, taskId, receipt }) => ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt
   });
   const checkouts = new Checkouts({
-    directory: makeCheckoutsFolder(join87(dataDirectory, "checkouts"), warn),
+    directory: makeCheckoutsFolder(join86(dataDirectory, "checkouts"), warn),
     hostId: presence.hostId,
     isAlive: (hostId) => presence.isAlive(hostId)
   });
@@ -25534,7 +25402,7 @@ function composeApp(options) {
 }
 async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print2 }) {
   requireFirstInstance(ctx);
-  const broker = await import(pathToFileURL(join87(packageRoot2, "dist", "broker.js")).href);
+  const broker = await import(pathToFileURL(join86(packageRoot2, "dist", "broker.js")).href);
   const abilities = await requireAbilities(ctx);
   const home = hostHome();
   const settings = new Settings(row, print2);
@@ -25576,7 +25444,7 @@ async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print
   serveForge(bridge, members);
 }
 var composeProgram = (packageRoot2) => ({
-  version: () => JSON.parse(readFileSync21(join87(packageRoot2, "package.json"), "utf8")).version,
+  version: () => JSON.parse(readFileSync21(join86(packageRoot2, "package.json"), "utf8")).version,
   tryHost: (program, signal) => tryHost(program, packageRoot2, signal),
   async open({ runner, print: print2, isQuiet }) {
     const home = hostHome();

@@ -1563,15 +1563,15 @@ function envelope(tag2, attributes, content) {
   return `<${tag2}${pairs.join("")}>${escapeContent(content)}</${tag2}>`;
 }
 function hashOf(text4, seed) {
-  let hash8 = seed;
+  let hash9 = seed;
   for (let index = 0; index < text4.length; index += 1)
-    hash8 = Math.imul(hash8 ^ text4.charCodeAt(index), 16777619);
-  return hash8 >>> 0;
+    hash9 = Math.imul(hash9 ^ text4.charCodeAt(index), 16777619);
+  return hash9 >>> 0;
 }
 function verbatim(tag2, content) {
-  let hash8 = hashOf(content, 2166136261);
-  while (content.includes(hash8.toString(36))) hash8 += 1;
-  const name2 = `${tag2}-${hash8.toString(36)}`;
+  let hash9 = hashOf(content, 2166136261);
+  while (content.includes(hash9.toString(36))) hash9 += 1;
+  const name2 = `${tag2}-${hash9.toString(36)}`;
   return `<${name2}>
 ${content.toWellFormed().replace(/\n$/, "")}
 </${name2}>`;
@@ -3474,15 +3474,15 @@ async function removeAll(root, path = "") {
   else if (entry) unlinkSync(target);
 }
 async function blobId(root, path, entry, idLength = 40) {
-  const hash8 = createHash(idLength === 40 ? "sha1" : "sha256");
+  const hash9 = createHash(idLength === 40 ? "sha1" : "sha256");
   const target = under(root, path);
   if (entry.isSymbolicLink() || entry.size <= SMALL_BYTES) {
     const bytes = entry.isSymbolicLink() ? readlinkSync2(target, "buffer") : readFileSync(target);
-    return hash8.update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+    return hash9.update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
   }
-  hash8.update(`blob ${entry.size}\0`);
-  for await (const chunk of createReadStream(target)) hash8.update(chunk);
-  return hash8.digest("hex");
+  hash9.update(`blob ${entry.size}\0`);
+  for await (const chunk of createReadStream(target)) hash9.update(chunk);
+  return hash9.digest("hex");
 }
 var namesAt = (folder) => existsSync(`${folder}/.`) ? readdirSync2(folder) : [];
 
@@ -3524,11 +3524,11 @@ import { resolve as resolve2 } from "node:path";
 
 // lib/core/abort.ts
 function untilAborted(work, signal) {
-  const { promise, resolve: resolve13, reject } = Promise.withResolvers();
+  const { promise, resolve: resolve15, reject } = Promise.withResolvers();
   const abort = () => reject(signal.reason);
   if (signal.aborted) abort();
   signal.addEventListener("abort", abort);
-  work.then(resolve13, reject);
+  work.then(resolve15, reject);
   return promise.finally(() => signal.removeEventListener("abort", abort));
 }
 
@@ -3541,10 +3541,10 @@ var IDLE_MS = 6e4;
 var MOST_IDLE = 16;
 var MOST_INPUT_BYTES = 16384;
 function collect(stream, mostBytes, ending) {
-  const { promise, resolve: resolve13, reject } = Promise.withResolvers();
+  const { promise, resolve: resolve15, reject } = Promise.withResolvers();
   const chunks = [];
   let [size, latest] = [0, ""];
-  const finish = () => resolve13(Buffer.concat(chunks));
+  const finish = () => resolve15(Buffer.concat(chunks));
   const take = (chunk) => {
     chunks.push(chunk);
     size += chunk.length;
@@ -7981,9 +7981,9 @@ async function parentContinues(call, request) {
 }
 
 // lib/checkout/packages/fetched.ts
-import { hash as hash4 } from "node:crypto";
+import { hash as hash5 } from "node:crypto";
 import { existsSync as existsSync28 } from "node:fs";
-import { join as join39, posix as posix9 } from "node:path";
+import { join as join41, posix as posix9 } from "node:path";
 
 // lib/checkout/packages/archives.ts
 import { once as once2 } from "node:events";
@@ -8036,22 +8036,291 @@ async function wordsInArchives({ shadow }, { packageRoot, signal }, places, word
 
 // lib/checkout/packages/gradle.ts
 import { existsSync as existsSync19 } from "node:fs";
-import { homedir as homedir3 } from "node:os";
-import { join as join27 } from "node:path";
+import { homedir as homedir5 } from "node:os";
+import { join as join29 } from "node:path";
 
-// lib/checkout/packages/maven.ts
+// lib/system/maven-logins.ts
+import { homedir as homedir4 } from "node:os";
+import { basename as basename3, dirname as dirname6, join as join24, resolve as resolve8 } from "node:path";
+
+// lib/system/logins.ts
+import { hash as hash3 } from "node:crypto";
+import { statSync as statSync9 } from "node:fs";
+import { homedir as homedir3 } from "node:os";
+import { delimiter as delimiter2, isAbsolute as isAbsolute5, join as join23, relative as relative2, resolve as resolve7, sep as sep3 } from "node:path";
+
+// lib/system/git-includes.ts
+import { dirname as dirname4 } from "node:path";
+var INCLUDED = /\b(path[ \t]*=)(?<=\[include.*\][^[]*)[ \t]*"?([^"#;\r\n]*[^"#;\s])"?/gi;
+var includedBy = (file, name2) => physicalPath(dirname4(file), withHome(name2));
+var withIncludes = (file, text4, nameOf4) => text4.replace(INCLUDED, (_, key, name2) => key + nameOf4(includedBy(file, name2)));
+function andIncluded(files) {
+  const paths2 = new Set(files);
+  for (const path of paths2)
+    for (const [, , name2 = ""] of textOfFile(path).matchAll(INCLUDED))
+      paths2.add(includedBy(path, name2));
+  return [...paths2];
+}
+
+// lib/system/named-sockets.ts
 import { homedir as homedir2 } from "node:os";
-import { join as join22, resolve as resolve6 } from "node:path";
-var REPOSITORY = /(?<=maven\.repo\.local=["']?)[^\s"']+|(?<=<localRepository>)[^<]+/g;
-var HOME = /^(~|\$\{?(user\.home|(env\.)?HOME)\}?)/;
-function placesOfJars({ path }, commands) {
-  const files = [join22(homedir2(), ".m2/settings.xml"), join22(path, ".mvn/maven.config")];
-  const { MAVEN_OPTS, MAVEN_ARGS } = process.env;
-  const settings = [...files.map(contentsOf).map(readable), MAVEN_OPTS, MAVEN_ARGS, ...commands];
-  return [".", "~/.m2/repository", ...settings.join("\n").match(REPOSITORY) ?? []].map(
-    (each) => resolve6(path, each.trim().replace(HOME, homedir2))
+import { basename as basename2, dirname as dirname5, isAbsolute as isAbsolute4, join as join22, resolve as resolve6 } from "node:path";
+import picomatch2 from "picomatch";
+var OF_SSH = /^\s*(?:IdentityAgent|ControlPath)[ \t=]+(?:"([^"\n]+)|(\S+))/gim;
+var INCLUDES = /^\s*Include[ \t=]+(.+)/gim;
+var OF_GIT = /cache\b.*--socket[= ]+\\?["']?([^\s"'\\]+)/g;
+var expanded = (word3) => withHome(word3).replace(/\$\{?(\w+)\}?/g, (whole2, name2) => process.env[name2] ?? whole2).replace(/%(.)/g, (_, token) => token === "d" ? homedir2() : "*");
+function matching(glob3) {
+  if (!glob3.includes("*")) return [glob3];
+  const isWanted = picomatch2(basename2(glob3), { dot: true });
+  return matching(dirname5(glob3)).flatMap(
+    (folder) => entriesIn(folder).flatMap(({ name: name2 }) => isWanted(name2) ? join22(folder, name2) : [])
   );
 }
+function settingsOfSsh() {
+  const folder = join22(homedir2(), ".ssh");
+  const paths2 = /* @__PURE__ */ new Set([join22(folder, "config")]);
+  for (const path of paths2)
+    for (const [, names3 = ""] of textOfFile(path).matchAll(INCLUDES))
+      for (const name2 of names3.match(/(?<=")[^"\s][^"]*(?=")|[^"\s]+/g) ?? [])
+        for (const included of matching(resolve6(folder, expanded(name2)))) paths2.add(included);
+  return paths2;
+}
+var wordsIn = (paths2, setting) => [...paths2].flatMap((path) => [...textOfFile(path).matchAll(setting)]).map((match) => match[1] ?? match[2] ?? "");
+var namedSockets = (settingsOfGit) => [...wordsIn(settingsOfSsh(), OF_SSH), ...wordsIn(settingsOfGit, OF_GIT)].map(expanded).filter(isAbsolute4).flatMap(matching);
+
+// lib/system/logins.ts
+var TO_FETCH = {
+  ssh: { "~": [".ssh"], SSH_AUTH_SOCK: [""] },
+  netrc: { "~": [".netrc"], NETRC: [""] },
+  git: { "~": [".git-credentials"], "XDG_CONFIG_HOME ~/.config": ["git/credentials"] },
+  gh: { "XDG_CONFIG_HOME ~/.config": ["gh"], GH_CONFIG_DIR: [""] },
+  glab: { "XDG_CONFIG_HOME ~/.config": ["glab-cli"], GLAB_CONFIG_DIR: [""] },
+  cargo: { "CARGO_HOME ~/.cargo": ["credentials", "credentials.toml"] }
+};
+var FORGES = [
+  { program: "gh", files: ["hosts.yml", "config.yml"], variable: "GH_CONFIG_DIR" },
+  { program: "glab", files: ["config.yml", "aliases.yml"], variable: "GLAB_CONFIG_DIR" }
+];
+var OTHER_LOGINS = {
+  "~": [
+    ...[".gnupg", ".password-store", ".1password", ".vault-token"],
+    ...[".pypirc", ".gem/credentials", ".terraform.d/credentials.tfrc.json", ".jreleaser"],
+    ...[".sbt/gpg", ".sbt/sonatype_credentials", ".sbt/1.0/sonatype.sbt"],
+    ...[".aws/credentials", ".aws/sso", ".aws/cli", ".aws/login", ".s3cfg", ".boto"],
+    ...[".azure", ".kube", ".oci", ".gemini/oauth_creds.json", ".qwen/oauth_creds.json"]
+  ],
+  "XDG_CONFIG_HOME ~/.config": ["gcloud", "doctl", "rclone"],
+  "XDG_DATA_HOME ~/.local/share": ["keyrings", "opencode/auth.json", "uv/credentials"],
+  "HF_HOME ~/.cache/huggingface": ["token", "stored_tokens"],
+  "CLAUDE_CONFIG_DIR ~/.claude": [".credentials.json"],
+  "CODEX_HOME ~/.codex": ["auth.json"],
+  "DSH_HOME ~/.dsh": [".credentials.yaml", ".env"],
+  "AWS_SHARED_CREDENTIALS_FILE KUBECONFIG AZURE_CONFIG_DIR CLOUDSDK_CONFIG": [""],
+  "GNUPGHOME PASSWORD_STORE_DIR UV_CREDENTIALS_DIR": [""]
+};
+var KEYRINGS = {
+  "~": [".git-credential-cache", "Library/Keychains"],
+  "XDG_CACHE_HOME ~/.cache": ["git/credential"],
+  XDG_RUNTIME_DIR: [
+    ...["bus", "systemd/private", "keyring", "gcr", "gnupg"],
+    ...["ssh-agent.socket", "openssh_agent"]
+  ]
+};
+var LOGINS = [...Object.values(TO_FETCH), OTHER_LOGINS, KEYRINGS];
+var SETTINGS = { "~": [".aws/config"], "DOCKER_CONFIG ~/.docker": ["config.json"] };
+var OF_TOOLS = {
+  npm: {
+    "~": [".npmrc", ".yarnrc", ".yarnrc.yml", ".bunfig.toml"],
+    "XDG_CONFIG_HOME ~/.config": ["pnpm/rc", "pnpm/auth.ini"],
+    "NPM_CONFIG_USERCONFIG npm_config_userconfig": [""]
+  },
+  toml: {
+    "XDG_CONFIG_HOME ~/.config": ["pypoetry/auth.toml", "pdm/config.toml"],
+    "~": [
+      "Library/Application Support/pypoetry/auth.toml",
+      "Library/Application Support/pdm/config.toml"
+    ],
+    "CARGO_HOME ~/.cargo": ["config.toml", "config"]
+  },
+  // In the order in which git reads them.
+  git: {
+    "XDG_CONFIG_HOME ~/.config": ["git/config"],
+    "~": [".gitconfig"],
+    GIT_CONFIG_GLOBAL: [""]
+  },
+  maven: { "~": [".m2/settings.xml"] },
+  gradle: { "GRADLE_USER_HOME ~/.gradle": ["gradle.properties"] }
+};
+var REGISTRIES = [
+  ...Object.values(OF_TOOLS),
+  { "~": [".config/pip/pip.conf", ".config/uv/uv.toml"] }
+];
+var OF_MANAGERS = {
+  python: {
+    "~": [".pip/pip.conf", "Library/Application Support/pip/pip.conf"],
+    "XDG_CONFIG_HOME ~/.config /etc": ["pip/pip.conf", "pip.conf", "uv/uv.toml"],
+    "PIP_CONFIG_FILE UV_CONFIG_FILE": [""]
+  },
+  cargo: { "CARGO_HOME ~/.cargo": ["config.toml", "config"] },
+  go: {
+    "~": ["Library/Application Support/go/env"],
+    "XDG_CONFIG_HOME ~/.config": ["go/env"],
+    GOENV: [""]
+  }
+};
+var WITHIN_FOLDERS = {
+  "~": [".kube/config", ".ssh/id_rsa", ".ssh/id_ecdsa", ".ssh/id_ed25519"],
+  "XDG_CONFIG_HOME ~/.config": ["gh/hosts.yml", "gcloud/application_default_credentials.json"]
+};
+var foldersAt = (place) => process.env[place] ?? (place === "XDG_RUNTIME_DIR" ? `/run/user/${process.getuid?.()}` : place);
+var pathsIn = (table) => Object.entries(table).flatMap(
+  ([places, names3]) => places.split(" ").flatMap((place) => foldersAt(place).split(delimiter2).map(withHome)).filter(isAbsolute5).flatMap((folder) => names3.map((name2) => join23(folder, name2)))
+);
+var entryOf2 = (path) => unlessUnreadable(() => statSync9(path, { throwIfNoEntry: false }));
+function isStored(path) {
+  const entry = entryOf2(path);
+  return !!entry && (entry.isFile() || entry.isDirectory() || entry.isSocket());
+}
+var loginsFor = (source) => pathsIn(TO_FETCH[source]);
+var movedSockets = () => namedSockets(andIncluded(pathsIn(OF_TOOLS.git))).filter((path) => entryOf2(path)?.isSocket());
+var keyrings = () => /* @__PURE__ */ new Set([...pathsIn(KEYRINGS), ...movedSockets()]);
+var settingsOf = (tool2) => pathsIn(OF_TOOLS[tool2]);
+var settingsOfManager = (name2) => pathsIn(OF_MANAGERS[name2]);
+function learnLogins() {
+  for (const path of [...LOGINS, WITHIN_FOLDERS, SETTINGS, ...REGISTRIES].flatMap(pathsIn))
+    learnFile(path);
+}
+function openedBy(given) {
+  const paths2 = given.map((path) => resolve7(homedir3(), withHome(path)));
+  const hasKeys = paths2.includes(join23(homedir3(), ".ssh")) || given.includes("SSH_AUTH_SOCK");
+  return hasKeys ? [...paths2, ...pathsIn({ SSH_AUTH_SOCK: [""] })] : paths2;
+}
+function closedIn(path, open2) {
+  if (open2.some((each) => isWithin(each, path))) return [];
+  if (!open2.some((each) => isWithin(path, each))) return [path];
+  return entriesIn(path).map(({ name: name2 }) => join23(path, name2)).filter(isStored).flatMap((entry) => closedIn(entry, open2));
+}
+function loginsBut(given) {
+  const open2 = openedBy(given);
+  const all = [
+    ...LOGINS.flatMap(pathsIn).filter(isStored),
+    ...movedSockets(),
+    ...pathsIn(SETTINGS).filter(learnFile)
+  ];
+  return [...new Set(all)].filter((path) => !all.some((each) => each !== path && isWithin(each, path))).flatMap((path) => closedIn(path, open2));
+}
+function placesOfLogin(login) {
+  const own = physical(login);
+  const links = entriesIn(own).filter((entry) => entry.isSymbolicLink()).map(({ name: name2 }) => physicalPath(own, name2));
+  return [own, ...links.filter((path) => !isWithin(own, path) && entryOf2(path)?.isFile())];
+}
+var placesOfAllLogins = () => [...LOGINS, SETTINGS, ...REGISTRIES].flatMap(pathsIn).filter(isStored).flatMap(placesOfLogin);
+var IS_SHARED = /^\.(\.|config|local|cache|cargo|claude|codex|gemini|qwen|dsh)$/;
+function mentionOf(secret2) {
+  if (!isAbsolute5(secret2)) return secret2;
+  const [first = ""] = relative2(homedir3(), secret2).split(sep3);
+  return first.startsWith(".") && !IS_SHARED.test(first) ? first : secret2.split(sep3).slice(-2).join("/");
+}
+var stemOf = (secret2) => mentionOf(secret2).replace(/^\.|(?<=^[^_]{3,})_.*(KEY|TOKEN|SECRET).*/, "");
+var stampOf = (secret2) => hash3("sha1", String(isAbsolute5(secret2) ? entryOf2(secret2)?.mtimeMs : process.env[secret2])).slice(
+  0,
+  4
+);
+var variablesBut = (given) => withheldVariables().filter((name2) => !given.includes(name2));
+var secretsBut = (given) => [
+  ...variablesBut(given).sort(),
+  ...loginsBut(given)
+];
+
+// lib/system/maven-logins.ts
+var READS_MAVENS = /^(deps\.edn|project\.clj|build\.sbt)$/;
+var FETCHES_NOTHING = /<!--[\s\S]*?-->|<distributionManagement>[\s\S]*?<\/distributionManagement>/g;
+var PROPERTY = /\$\{[\w.-]+\}/g;
+var MAY_ACTIVATE = /<activeByDefault>\s*true|<(jdk|os|file)>|<name>\s*(!|env\.)/;
+var PROXY = "<proxy>";
+var SECRET_TAG = "[\\w.-]{0,99}(?:password|passphrase|token|secret|key)";
+var ENTRY = new RegExp(
+  `<(server|mirror|repository|pluginRepository|proxy|${SECRET_TAG})>[\\s\\S]*?</\\1>`,
+  "gi"
+);
+var SECRET_IN_ENTRY = new RegExp(
+  `(?<=<(value|${SECRET_TAG})>)(<!\\[CDATA\\[[\\s\\S]*?\\]\\]>|(?!\\$\\{)[^<]+)|(?<=//)[^\\s/<$]+(?=@)`,
+  "gi"
+);
+var LOCAL_REPOSITORY = /(?<=maven\.repo\.local=["']?)[^\s"']+|(?<=<localRepository>)[^<]+/g;
+var HOME = /^(~|\$\{?(user\.home|(env\.)?HOME)\}?)/;
+var contentsIn = (xml, tag2) => [...xml.matchAll(new RegExp(`<(${tag2})>([\\s\\S]*?)</\\1>`, "g"))].map(
+  ([, , inner = ""]) => inner.trim()
+);
+var firstIn = (xml, tag2) => contentsIn(xml, tag2)[0] ?? "";
+var xmlOf = (path) => textOfFile(path).replace(FETCHES_NOTHING, "");
+var optionsIn = (folder) => [
+  textOfFile(join24(folder, ".mvn/maven.config")),
+  process.env.MAVEN_OPTS,
+  process.env.MAVEN_ARGS
+].join("\n");
+function localRepositories(folder, commands = []) {
+  const settings = [...settingsOf("maven").map(xmlOf), optionsIn(folder), ...commands].join("\n");
+  return ["~/.m2/repository", ...settings.match(LOCAL_REPOSITORY) ?? []].map(
+    (each) => resolve8(folder, each.trim().replace(HOME, homedir4))
+  );
+}
+function familyOf(poms) {
+  const stores = new Set(poms.flatMap((pom) => localRepositories(dirname6(pom))));
+  const [paths2, texts2] = [new Set(poms), []];
+  for (const path of paths2) {
+    const text4 = xmlOf(path);
+    texts2.push(text4);
+    const parent = firstIn(text4, "parent");
+    const [group, name2, version] = ["groupId", "artifactId", "version"].map(
+      (tag2) => firstIn(parent, tag2)
+    );
+    const stored = `${group?.replaceAll(".", "/")}/${name2}/${version}/${name2}-${version}.pom`;
+    const relatives = parent ? [firstIn(parent, "relativePath") || ".."] : [];
+    for (const way of [...contentsIn(text4, "module"), ...relatives])
+      paths2.add(resolve8(dirname6(path), way, way.endsWith(".xml") ? "" : "pom.xml"));
+    for (const store of parent ? stores : []) paths2.add(join24(store, stored));
+  }
+  return texts2;
+}
+function namedByMaven(files) {
+  const poms = files.filter((path) => basename3(path) === "pom.xml");
+  const others = files.filter((path) => READS_MAVENS.test(basename3(path)));
+  if (poms.length + others.length === 0) return () => false;
+  const settings = settingsOf("maven").map(xmlOf).join("\n");
+  const options = poms.flatMap((pom) => optionsIn(dirname6(pom)).split(/[\s,=]+|-[PD]/));
+  const chosen = [...contentsIn(settings, "activeProfile"), ...options.filter(Boolean)];
+  const profiles = contentsIn(settings, "profile").filter(
+    (each) => MAY_ACTIVATE.test(firstIn(each, "activation")) || contentsIn(each, "id|name").some((name2) => chosen.includes(name2))
+  );
+  const build = [...familyOf(poms), ...profiles].join("\n");
+  const filledIn = (id2) => id2.replace(PROPERTY, (name2) => firstIn(build, name2.slice(2, -1)));
+  const ids = [
+    ...contentsIn(build, "repository|pluginRepository").map(
+      (each) => filledIn(firstIn(each, "id"))
+    ),
+    ...others.flatMap((path) => textOfFile(path).match(/(?<=")[\w.-]+(?=")/g) ?? [])
+  ];
+  const mirrors = contentsIn(settings, "mirror").filter(
+    (each) => firstIn(each, "mirrorOf").split(/\s*,\s*/).some((id2) => id2.includes("*") || id2 === "central" || ids.includes(id2))
+  );
+  const names3 = /* @__PURE__ */ new Set([
+    ...[PROXY, ...ids, ...mirrors.map((each) => firstIn(each, "id"))],
+    ...[build, ...mirrors].join().match(PROPERTY) ?? []
+  ]);
+  return (name2) => names3.has(name2);
+}
+var withoutUnusedOfMaven = (text4, isUsed) => text4.replace(ENTRY, (entry, tag2) => {
+  const name2 = tag2 === "proxy" ? PROXY : firstIn(entry.replace(FETCHES_NOTHING, ""), "id") || `\${${tag2}}`;
+  return isUsed(name2, "maven") ? entry : entry.replace(SECRET_IN_ENTRY, "withheld");
+});
+
+// lib/checkout/packages/maven.ts
+var placesOfJars = ({ path }, commands) => [
+  path,
+  ...localRepositories(path, commands)
+];
 var maven = {
   name: "maven",
   manifests: ["pom.xml"],
@@ -8071,12 +8340,12 @@ import {
   existsSync as existsSync18,
   mkdirSync as mkdirSync2,
   readlinkSync as readlinkSync5,
-  statSync as statSync10,
+  statSync as statSync11,
   symlinkSync as symlinkSync2,
   writeFileSync as writeFileSync5
 } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { join as join26 } from "node:path";
+import { join as join28 } from "node:path";
 
 // lib/system/relocate.ts
 import {
@@ -8084,33 +8353,33 @@ import {
   constants,
   readFileSync as readFileSync11,
   readlinkSync as readlinkSync3,
-  statSync as statSync9,
+  statSync as statSync10,
   symlinkSync,
   utimesSync as utimesSync2,
   writeFileSync as writeFileSync2
 } from "node:fs";
 import { copyFile as copyFile2 } from "node:fs/promises";
-import { basename as basename2, dirname as dirname4, isAbsolute as isAbsolute4, join as join23, relative as relative2, resolve as resolve7, sep as sep3 } from "node:path";
+import { basename as basename4, dirname as dirname7, isAbsolute as isAbsolute6, join as join25, relative as relative3, resolve as resolve9, sep as sep4 } from "node:path";
 function relocate(text4, from, to) {
   if (from === to || !text4.includes(from)) return text4;
   const start = String.raw`(?:(?<![\w.~-])|(?<=(?:^|[\s"'])-[A-Z]))`;
   return text4.replace(new RegExp(`${start}${literally(from)}(?![\\w-]|\\.\\w)`, "g"), () => to);
 }
-var leaves = (path) => path.split(sep3)[0] === ".." || isAbsolute4(path);
+var leaves = (path) => path.split(sep4)[0] === ".." || isAbsolute6(path);
 function placeIn(root, path) {
-  const spellings = [path, join23(physicalPath(root, dirname4(path)), basename2(path))];
-  return [...spellings, physicalPath(root, path)].map((spelling) => relative2(root, spelling)).find((inner) => !leaves(inner));
+  const spellings = [path, join25(physicalPath(root, dirname7(path)), basename4(path))];
+  return [...spellings, physicalPath(root, path)].map((spelling) => relative3(root, spelling)).find((inner) => !leaves(inner));
 }
-var staysInside = (path, target) => !isAbsolute4(target) && !leaves(join23(parentOf(path), target));
+var staysInside = (path, target) => !isAbsolute6(target) && !leaves(join25(parentOf(path), target));
 function movedTarget(from, path, target, relocatesTo) {
   if (staysInside(path, target)) return target;
-  const reached = isAbsolute4(target) ? target : resolve7(toRaw(from), parentOf(path), target);
+  const reached = isAbsolute6(target) ? target : resolve9(toRaw(from), parentOf(path), target);
   const inner = placeIn(from, readable(reached));
-  return inner === void 0 ? reached : toRaw(join23(relocatesTo, inner));
+  return inner === void 0 ? reached : toRaw(join25(relocatesTo, inner));
 }
 function linkOnWindows(original, link2, path) {
-  const isFile2 = statSync9(original, { throwIfNoEntry: false })?.isFile();
-  const toFolder = isAbsolute4(link2) ? "junction" : "dir";
+  const isFile2 = statSync10(original, { throwIfNoEntry: false })?.isFile();
+  const toFolder = isAbsolute6(link2) ? "junction" : "dir";
   symlinkSync(link2, path, isFile2 ? "file" : toFolder);
 }
 function makeLink(original, target, path) {
@@ -8147,7 +8416,7 @@ async function copyEntry({ from, to, relocatesTo }, path, entry, toPath = path) 
 // lib/checkout/git-directory.ts
 import { existsSync as existsSync17, readFileSync as readFileSync12, writeFileSync as writeFileSync4 } from "node:fs";
 import { tmpdir } from "node:os";
-import { join as join25 } from "node:path";
+import { join as join27 } from "node:path";
 
 // lib/git/conflicts.ts
 var SET_ASIDE = /~[0-9a-f]{40,64}(_\d+)?$/;
@@ -8249,7 +8518,7 @@ async function trackNames(changed, folder) {
 
 // lib/checkout/hooks.ts
 import { chmodSync as chmodSync3, lutimesSync, readlinkSync as readlinkSync4, writeFileSync as writeFileSync3 } from "node:fs";
-import { join as join24, posix as posix3 } from "node:path";
+import { join as join26, posix as posix3 } from "node:path";
 var STARTED_BY_GIT = /^hooks\/((pre|post)-[a-z-]+|(prepare-)?commit-msg|reference-transaction)$/;
 var standInFor = (path) => `#!/bin/sh
 echo "Checks do not get the text of $0, which may hold a secret." >&2
@@ -8292,7 +8561,7 @@ function addHooks({ shadow }, gitDirectory, hooks) {
   }
   makeFolder(gitDirectory, "hooks");
 }
-var standInsIn = (gitDirectory, hooks) => hooks.filter(hasStandIn).map(({ path }) => path).filter((path) => textOfFile(join24(gitDirectory, readable(path))) === standInFor(path));
+var standInsIn = (gitDirectory, hooks) => hooks.filter(hasStandIn).map(({ path }) => path).filter((path) => textOfFile(join26(gitDirectory, readable(path))) === standInFor(path));
 async function removeStandIns(gitDirectory, hooks) {
   for (const path of standInsIn(gitDirectory, hooks)) await removeAll(gitDirectory, path);
 }
@@ -8433,7 +8702,7 @@ async function create2(repository, gitDirectory) {
   await copyRefs(repository, gitDirectory, ["refs/heads", "refs/remotes", "refs/tags"]);
   const inherited = ["core.filemode", "core.symlinks", "core.ignorecase"].filter((key) => raw.config?.[key] === "true" || raw.config?.[key] === "false").map((key) => `	${key.slice("core.".length)} = ${raw.config?.[key]}
 `);
-  const read3 = (path) => readFileSync12(join25(shadow.directory, path));
+  const read3 = (path) => readFileSync12(join27(shadow.directory, path));
   const formatLines = read3("config").toString().replace(/^\s*sharedrepository.*$/im, "");
   makeFolder(gitDirectory, "refs/heads");
   await put(gitDirectory, "config", `${formatLines}
@@ -8443,12 +8712,12 @@ ${inherited.join("")}`);
   await put(gitDirectory, "info/exclude", read3("raw/info/exclude"));
   await put(gitDirectory, `${PYTHON_FOLDER}/sitecustomize.py`, SITE_CUSTOMIZE);
   await put(gitDirectory, `${PYTHON_FOLDER}/exec/no-rehash.bash`, PYENV_HOOK);
-  if (existsSync17(join25(shadow.directory, "shallow")))
+  if (existsSync17(join27(shadow.directory, "shallow")))
     await put(gitDirectory, "shallow", read3("shallow"));
 }
 async function addHooksAndSettings(repository, checkoutRoot, hooks) {
   if (!makeFolder(checkoutRoot, ".git")) return;
-  const gitDirectory = join25(checkoutRoot, ".git");
+  const gitDirectory = join27(checkoutRoot, ".git");
   await put(gitDirectory, USERS_SETTINGS, repository.shadow.settings);
   addHooks(repository, gitDirectory, hooks);
 }
@@ -8456,14 +8725,14 @@ var refOf2 = async ({ branch, shadow }) => branch ? `refs/heads/${branch}` : (aw
 var HELD_AS = ["staged", "on a branch"];
 async function setGitState(repository, folder, { base, shown: shown2, isForCheck, isAtCommit, heldAs, unmerged }, standIns) {
   const { shadow, raw } = repository;
-  const gitDirectory = join25(folder.cwd, ".git");
+  const gitDirectory = join27(folder.cwd, ".git");
   if (!entryAt(gitDirectory, "")?.isDirectory()) await removeAll(gitDirectory);
   makeFolder(folder.cwd, ".git");
   const { tree, commit } = readMark(base);
   const [head2, ref] = await Promise.all([
     isAtCommit && commit || commitHolding(repository, tree, commit),
     refOf2(repository),
-    existsSync17(join25(gitDirectory, "config")) || create2(repository, gitDirectory)
+    existsSync17(join27(gitDirectory, "config")) || create2(repository, gitDirectory)
   ]);
   if (unmerged)
     await put(
@@ -8477,8 +8746,8 @@ async function setGitState(repository, folder, { base, shown: shown2, isForCheck
     await put(gitDirectory, current, `${await commitTree(raw, shown2, "The change", head2)}
 `);
   const [snapshots, history] = [
-    join25(shadow.directory, "objects"),
-    join25(shadow.commonDirectory, "objects")
+    join27(shadow.directory, "objects"),
+    join27(shadow.commonDirectory, "objects")
   ];
   const copied = [snapshots, history].filter(isHidden2);
   for (const source of copied) await copyObjects(source, gitDirectory);
@@ -8503,14 +8772,14 @@ async function setGitState(repository, folder, { base, shown: shown2, isForCheck
     );
     if (unmerged) await markUnmerged(scratch, unmerged.sides, unmerged.paths);
     await removeAll(gitDirectory, "index");
-    await copyIndex(scratch.index, join25(gitDirectory, "index"));
+    await copyIndex(scratch.index, join27(gitDirectory, "index"));
   });
 }
 async function keepCommit({ raw, shadow }, commit) {
   const read3 = ["cat-file", "commit", commit];
   const input2 = await gitOnObjects(read3, { ...withHistory(raw, shadow), tolerate: [128] });
   if (input2.length === 0) return void 0;
-  const copy = join25(shadow.directory, "objects", commit.slice(0, 2), commit.slice(2));
+  const copy = join27(shadow.directory, "objects", commit.slice(0, 2), commit.slice(2));
   const write = ["hash-object", "-w", "-t", "commit", "--literally", "--stdin"];
   if (!existsSync17(copy)) await git(write, { ...withoutHistory(raw), input: input2 });
   return /^tree (\w+)/.exec(input2.toString())?.[1];
@@ -8546,7 +8815,7 @@ var Store = class {
     await pace();
     if (entryAt(this.root, toRaw(folder))) return;
     await this.makeFolder(toRaw(folder));
-    for (const name2 of namesAt(join26(this.project, folder))) {
+    for (const name2 of namesAt(join28(this.project, folder))) {
       const path = toRaw(`${folder}/${name2}`);
       const entry = entryAt(this.project, path);
       if (!entry?.isFile()) continue;
@@ -8556,12 +8825,12 @@ var Store = class {
   }
   /** Empty unless the checkout has a plain file there. */
   async read(path) {
-    return fileAt(this.root, toRaw(path))?.isFile() ? readFile(join26(this.root, path), "utf8") : "";
+    return fileAt(this.root, toRaw(path))?.isFile() ? readFile(join28(this.root, path), "utf8") : "";
   }
   /** Replaces a file that `read` has found, or one in a folder that `makeFolder` has made. */
   async rewrite(path, text4) {
     await removeAll(this.root, toRaw(path));
-    writeFileSync5(join26(this.root, path), text4, { flag: "wx" });
+    writeFileSync5(join28(this.root, path), text4, { flag: "wx" });
   }
   /** Removes any file or link that is in the way, and opens a folder that a command has closed. */
   async makeFolder(folder) {
@@ -8585,7 +8854,7 @@ var Store = class {
     const lender = {
       remove: async (path) => removeAll(this.root, await placeOf2(path)),
       link: async (path) => {
-        const [source, place] = [join26(from, path), await placeOf2(path)];
+        const [source, place] = [join28(from, path), await placeOf2(path)];
         const [entry, original] = [entryAt(this.root, place), entryAt(source, "")];
         if (entry && !entry.isSymbolicLink()) return;
         if (entry && original && readlinkSync5(under(this.root, place)) === source) return;
@@ -8595,13 +8864,13 @@ var Store = class {
         symlinkSync2(source, under(this.root, place), "junction");
       },
       linkEach: async (folder, prefix = "") => {
-        for (const name2 of namesAt(join26(from, folder)))
+        for (const name2 of namesAt(join28(from, folder)))
           if (name2.startsWith(prefix)) await lender.link(`${folder}/${name2}`);
       },
       copy: async (path, isFixed) => {
-        const source = join26(from, path);
+        const source = join28(from, path);
         if (!existsSync18(source)) return;
-        const original = statSync10(source);
+        const original = statSync11(source);
         if (original.isDirectory()) {
           for (const name2 of namesAt(source)) await lender.copy(`${path}/${name2}`, isFixed);
           return;
@@ -8621,7 +8890,7 @@ var Store = class {
 };
 
 // lib/checkout/packages/gradle.ts
-var usersHome = () => process.env.GRADLE_USER_HOME || join27(homedir3(), ".gradle");
+var usersHome = () => process.env.GRADLE_USER_HOME || join29(homedir5(), ".gradle");
 var GRADLE_JARS = "caches/modules-2/files-2.1";
 var MANIFESTS = ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
 var LENIENCY = `if (System.getenv('SISYPHUS_LENIENT')) allprojects { tasks.withType(Test).configureEach { ignoreFailures = true } }
@@ -8636,13 +8905,13 @@ var gradle = {
   install: () => void 0,
   update: () => void 0,
   archives: (project, commands) => [
-    join27(usersHome(), GRADLE_JARS),
+    join29(usersHome(), GRADLE_JARS),
     ...placesOfJars(project, commands)
   ],
   environment: (cache) => ({
-    GRADLE_USER_HOME: join27(cache, "gradle"),
-    ...existsSync19(join27(usersHome(), "caches/modules-2")) && {
-      GRADLE_RO_DEP_CACHE: join27(usersHome(), "caches")
+    GRADLE_USER_HOME: join29(cache, "gradle"),
+    ...existsSync19(join29(usersHome(), "caches/modules-2")) && {
+      GRADLE_RO_DEP_CACHE: join29(usersHome(), "caches")
     }
   }),
   async seed(store, found) {
@@ -8657,31 +8926,31 @@ var gradle = {
 };
 
 // lib/checkout/packages/mentions.ts
-import { hash as hash3 } from "node:crypto";
-import { existsSync as existsSync27, statSync as statSync11 } from "node:fs";
-import { join as join38 } from "node:path";
+import { hash as hash4 } from "node:crypto";
+import { existsSync as existsSync27, statSync as statSync12 } from "node:fs";
+import { join as join40 } from "node:path";
 
 // lib/checkout/packages/projects.ts
-import { join as join37, posix as posix8 } from "node:path";
-import picomatch3 from "picomatch";
+import { join as join39, posix as posix8 } from "node:path";
+import picomatch4 from "picomatch";
 
 // lib/checkout/packages/files.ts
-import picomatch2 from "picomatch";
+import picomatch3 from "picomatch";
 
 // lib/checkout/packages/cargo.ts
 import { existsSync as existsSync21 } from "node:fs";
-import { homedir as homedir4 } from "node:os";
-import { basename as basename3, dirname as dirname5, isAbsolute as isAbsolute5, join as join29, sep as sep4 } from "node:path";
+import { homedir as homedir6 } from "node:os";
+import { basename as basename5, dirname as dirname8, isAbsolute as isAbsolute7, join as join31, sep as sep5 } from "node:path";
 import { parse as parseToml3 } from "smol-toml";
 
 // lib/checkout/packages/cargo-target.ts
 import { existsSync as existsSync20 } from "node:fs";
-import { join as join28, posix as posix4 } from "node:path";
+import { join as join30, posix as posix4 } from "node:path";
 var PROFILES = ["debug", "release"];
 var crateOf = (path) => /([^/]*)-[\da-f]{16}(\.[^/]*)?$/.exec(path)?.[1];
 var ownCratesIn = (lock) => lock.split("[[package]]").filter((each) => !/^source =/m.test(each)).flatMap((each) => /^name = "(.*)"/m.exec(each)?.[1] ?? []);
 var builtProfiles = ({ project }, lock) => PROFILES.map((name2) => posix4.join(posix4.dirname(lock), "target", name2)).filter(
-  (profile) => project && existsSync20(join28(project, profile, ".fingerprint"))
+  (profile) => project && existsSync20(join30(project, profile, ".fingerprint"))
 );
 async function lendProfile(store, lock, profile) {
   const target = posix4.dirname(profile);
@@ -8690,9 +8959,9 @@ async function lendProfile(store, lock, profile) {
   const text4 = await store.read(lock);
   const own = new Set(ownCratesIn(text4));
   const isForeign = (name2) => !own.has(crateOf(name2) ?? "") && text4.includes(`name = "${crateOf(name2)}"`);
-  const names3 = (folder) => namesAt(join28(store.project, profile, folder));
+  const names3 = (folder) => namesAt(join30(store.project, profile, folder));
   const lend = (folder, hidden) => store.lend(
-    { source: join28(store.project, profile, folder), path: `${profile}/${folder}` },
+    { source: join30(store.project, profile, folder), path: `${profile}/${folder}` },
     hidden
   );
   if (!await lend("deps")) return;
@@ -8719,7 +8988,7 @@ function dataIn(path) {
 }
 var listOf3 = (value) => Array.isArray(value) ? value : [];
 var stringsOf = (value) => listOf3(value).filter((each) => typeof each === "string");
-var settingsOf = (table, keys) => keys.filter((key) => key in table).map((key) => ({ text: JSON.stringify([key, table[key]]) }));
+var settingsOf2 = (table, keys) => keys.filter((key) => key in table).map((key) => ({ text: JSON.stringify([key, table[key]]) }));
 var word = (text4) => /^[\w./=-]+$/.test(text4) ? text4 : posixWord(text4);
 var fetchAhead = (command2) => `${command2} || echo 'Not all was fetched. The build will fetch what it needs.'`;
 var namesOf3 = ({ needs }) => needs.flatMap(({ name: name2 }) => name2 ?? []);
@@ -8730,7 +8999,7 @@ var CONFIGS = ["config", "config.toml"];
 var TARGET_SETTING = /^\s*(?:build\.)?target-dir\s*=\s*["']([^"']+)/m;
 var CREDENTIALS = ["credentials", "credentials.toml"];
 var LOCKED = /^name = "([\w-]+)"\r?\nversion = "(\d[\w.+-]*)"\r?\nsource = "(.*)"/gm;
-var usersHome2 = () => process.env.CARGO_HOME || join29(homedir4(), ".cargo");
+var usersHome2 = () => process.env.CARGO_HOME || join31(homedir6(), ".cargo");
 var lockedIn = (text4) => [...text4.matchAll(LOCKED)].map(([, name2 = "", version, source = ""]) => ({
   name: name2,
   crate: `${name2}-${version}`,
@@ -8741,7 +9010,7 @@ function readManifest(text4) {
   const workspace = tableOf(manifest.workspace);
   const excluded = stringsOf(workspace.exclude).map((folder) => `!${folder}/**`);
   return {
-    needs: [...settingsOf(manifest, TABLES), ...settingsOf(workspace, TABLES)],
+    needs: [...settingsOf2(manifest, TABLES), ...settingsOf2(workspace, TABLES)],
     // A path dependency is a member without being listed.
     members: manifest.workspace ? ["**", ...excluded] : void 0
   };
@@ -8756,13 +9025,13 @@ function indexPath(name2) {
 }
 function sharesTarget(root) {
   const { CARGO_TARGET_DIR: given } = process.env;
-  if (given) return isAbsolute5(given);
-  const above = dirname5(root);
-  const [own, ...others] = [join29(root, ".cargo"), join29(above, ".cargo"), usersHome2()].map(
-    (folder) => TARGET_SETTING.exec(CONFIGS.map((name2) => textOfFile(join29(folder, name2))).join("\n"))?.[1]
+  if (given) return isAbsolute7(given);
+  const above = dirname8(root);
+  const [own, ...others] = [join31(root, ".cargo"), join31(above, ".cargo"), usersHome2()].map(
+    (folder) => TARGET_SETTING.exec(CONFIGS.map((name2) => textOfFile(join31(folder, name2))).join("\n"))?.[1]
   );
-  if (own) return isAbsolute5(own) || own.startsWith("..");
-  const isWorkspace = (folder) => /^\s*\[workspace[\].]/m.test(textOfFile(join29(folder, "Cargo.toml")));
+  if (own) return isAbsolute7(own) || own.startsWith("..");
+  const isWorkspace = (folder) => /^\s*\[workspace[\].]/m.test(textOfFile(join31(folder, "Cargo.toml")));
   return others.some(Boolean) || isWorkspace(above) && !isWorkspace(root);
 }
 var cargo = {
@@ -8772,15 +9041,15 @@ var cargo = {
   others: [],
   read: (file, text4) => file === "Cargo.lock" ? { needs: readLock(text4) } : readManifest(text4),
   installed({ needs }) {
-    const crates = join29(usersHome2(), "registry/cache");
+    const crates = join31(usersHome2(), "registry/cache");
     const registries = namesAt(crates);
-    const has = ({ name: name2 }) => !name2 || registries.some((each) => existsSync21(join29(crates, each, `${name2}.crate`)));
+    const has = ({ name: name2 }) => !name2 || registries.some((each) => existsSync21(join31(crates, each, `${name2}.crate`)));
     return needs.some((need) => need.name && has(need)) ? { has } : void 0;
   },
   sources(project) {
-    const registries = join29(usersHome2(), "registry/src");
+    const registries = join31(usersHome2(), "registry/src");
     return namesAt(registries).map((each) => ({
-      root: join29(registries, each),
+      root: join31(registries, each),
       folders: namesOf3(project),
       extensions: ["rs"]
     }));
@@ -8788,10 +9057,10 @@ var cargo = {
   install: () => fetchAhead("cargo fetch"),
   update: () => "cargo fetch",
   environment: (cache) => ({
-    CARGO_HOME: join29(cache, "cargo"),
+    CARGO_HOME: join31(cache, "cargo"),
     // A folder that the user shares between projects is read-only, and holds their own programs.
-    ...sharesTarget(join29(cache, "../..")) && {
-      CARGO_TARGET_DIR: join29(cache, "../cargo-target")
+    ...sharesTarget(join31(cache, "../..")) && {
+      CARGO_TARGET_DIR: join31(cache, "../cargo-target")
     }
   }),
   async seed(store, found) {
@@ -8804,14 +9073,14 @@ var cargo = {
       return;
     }
     const { link: link2, linkEach, copy, remove } = store.lender(home, "cargo");
-    const isAbove = basename3(home) === ".cargo" && store.root.startsWith(dirname5(home) + sep4);
+    const isAbove = basename5(home) === ".cargo" && store.root.startsWith(dirname8(home) + sep5);
     for (const file of [...CONFIGS, ...CREDENTIALS]) {
       await remove(file);
       if (!isAbove || CREDENTIALS.includes(file)) await link2(file);
     }
     await linkEach("bin");
-    const registries = namesAt(join29(home, "registry/index"));
-    const clones = namesAt(join29(home, "git/db"));
+    const registries = namesAt(join31(home, "registry/index"));
+    const clones = namesAt(join31(home, "git/db"));
     for (const lock of found("Cargo.lock")) {
       const locked = lockedIn(await store.read(lock));
       for (const registry of registries) {
@@ -8835,18 +9104,18 @@ var cargo = {
 
 // lib/checkout/packages/go.ts
 import { existsSync as existsSync22 } from "node:fs";
-import { homedir as homedir5 } from "node:os";
-import { delimiter as delimiter2, join as join30 } from "node:path";
+import { homedir as homedir7 } from "node:os";
+import { delimiter as delimiter3, join as join32 } from "node:path";
 var MODULE = /^(?:require)?\s*([\w-]+\.[\w.-]+(?:\/[\w~-][\w.~-]*)*) (v\d[\w.+-]+)(\/go\.mod)?/gm;
 var TOOLCHAIN = "golang.org/toolchain";
 function usersFolders() {
   const { GOENV, XDG_CACHE_HOME, XDG_CONFIG_HOME, APPDATA } = process.env;
-  const config = process.platform === "darwin" ? join30(homedir5(), "Library/Application Support") : APPDATA || XDG_CONFIG_HOME || join30(homedir5(), ".config");
-  const saved = Buffer.from(contentsOf(GOENV || join30(config, "go/env")), "latin1").toString();
+  const config = process.platform === "darwin" ? join32(homedir7(), "Library/Application Support") : APPDATA || XDG_CONFIG_HOME || join32(homedir7(), ".config");
+  const saved = Buffer.from(contentsOf(GOENV || join32(config, "go/env")), "latin1").toString();
   const setting = (name2) => process.env[name2] || new RegExp(`^${name2}=(.*)`, "m").exec(saved)?.[1];
-  const path = setting("GOPATH")?.split(delimiter2)[0] || join30(homedir5(), "go");
-  const builds = setting("GOCACHE") || join30(XDG_CACHE_HOME || join30(homedir5(), ".cache"), "go-build");
-  return { path, builds, modules: setting("GOMODCACHE") || join30(path, "pkg/mod") };
+  const path = setting("GOPATH")?.split(delimiter3)[0] || join32(homedir7(), "go");
+  const builds = setting("GOCACHE") || join32(XDG_CACHE_HOME || join32(homedir7(), ".cache"), "go-build");
+  return { path, builds, modules: setting("GOMODCACHE") || join32(path, "pkg/mod") };
 }
 var modulesIn = (text4) => [...text4.matchAll(MODULE)].map(([, path, version, goMod]) => ({
   module: `${path}@${version}`.replace(/[A-Z]/g, (letter) => `!${letter.toLowerCase()}`),
@@ -8866,7 +9135,7 @@ var go = {
   },
   installed({ needs }) {
     const { modules } = usersFolders();
-    const has = ({ name: name2 }) => !name2 || existsSync22(join30(modules, name2));
+    const has = ({ name: name2 }) => !name2 || existsSync22(join32(modules, name2));
     return needs.some((need) => need.name && has(need)) ? { has } : void 0;
   },
   sources: (project) => [
@@ -8875,7 +9144,7 @@ var go = {
   install: () => fetchAhead("go mod download"),
   update: () => "go mod download",
   // The checksum database keeps its state in GOPATH.
-  environment: (cache) => ({ GOPATH: join30(cache, "go"), GOMODCACHE: join30(cache, "go/pkg/mod") }),
+  environment: (cache) => ({ GOPATH: join32(cache, "go"), GOMODCACHE: join32(cache, "go/pkg/mod") }),
   async seed(store, found) {
     const { path, modules, builds } = usersFolders();
     const [inPath, { link: link2, linkEach, copy }] = [
@@ -8894,7 +9163,7 @@ var go = {
           await link2(`${downloadOf(module)}.${extension}`);
       }
     }
-    if (found("go.mod").length === 0 || !existsSync22(join30(modules, "cache/download", TOOLCHAIN)))
+    if (found("go.mod").length === 0 || !existsSync22(join32(modules, "cache/download", TOOLCHAIN)))
       return;
     await linkEach("golang.org", "toolchain@");
     await copy(`cache/download/${TOOLCHAIN}`, /\.(zip|ziphash|mod|info)$/);
@@ -8905,13 +9174,13 @@ var go = {
 
 // lib/checkout/packages/node.ts
 import { existsSync as existsSync25 } from "node:fs";
-import { homedir as homedir6 } from "node:os";
-import { join as join34, posix as posix7, resolve as resolve8 } from "node:path";
+import { homedir as homedir8 } from "node:os";
+import { join as join36, posix as posix7, resolve as resolve10 } from "node:path";
 import { parse as parseYaml } from "yaml";
 
 // lib/checkout/packages/node-by-hand.ts
 import { existsSync as existsSync23 } from "node:fs";
-import { dirname as dirname6, join as join31, sep as sep5 } from "node:path";
+import { dirname as dirname9, join as join33, sep as sep6 } from "node:path";
 var NEEDED = ["dependencies", "optionalDependencies", "peerDependencies"];
 var [OWN, ASIDE] = ["node_modules/", "node_modules/.cache/by-hand/"];
 var COPY = `node -e "${[
@@ -8920,15 +9189,15 @@ var COPY = `node -e "${[
   "if (found && found.isSymbolicLink() && name[0] != '.') fs.rmSync(to + place, { recursive: true, force: true });",
   "if (found && !at(to + name) && !at(to + place)) fs.cpSync(from + name, to + place, { recursive: true, verbatimSymlinks: true }) }"
 ].join(" ")}"`;
-var manifestIn = (folder) => dataIn(join31(folder, "package.json"));
+var manifestIn = (folder) => dataIn(join33(folder, "package.json"));
 var namesUnder = (manifest, keys) => keys.flatMap((key) => Object.keys(tableOf(manifest[key])));
-var packagesIn = (folder) => namesAt(join31(folder, OWN)).filter((name2) => !name2.startsWith(".")).flatMap(
-  (name2) => name2.startsWith("@") ? namesAt(join31(folder, OWN, name2)).map((each) => `${name2}/${each}`) : name2
+var packagesIn = (folder) => namesAt(join33(folder, OWN)).filter((name2) => !name2.startsWith(".")).flatMap(
+  (name2) => name2.startsWith("@") ? namesAt(join33(folder, OWN, name2)).map((each) => `${name2}/${each}`) : name2
 );
 var neededBy = (folder) => [
   ...namesUnder(manifestIn(folder), NEEDED),
   ...(entryAt(folder, "")?.isDirectory() ? packagesIn(folder) : []).flatMap(
-    (name2) => neededBy(join31(folder, OWN, name2))
+    (name2) => neededBy(join33(folder, OWN, name2))
   )
 ];
 function programsOf(folder, name2) {
@@ -8938,40 +9207,45 @@ function programsOf(folder, name2) {
 }
 function andNeeded(path, names3) {
   const all = new Set(names3);
-  for (const name2 of all) for (const each of neededBy(join31(path, OWN, name2))) all.add(each);
+  for (const name2 of all) for (const each of neededBy(join33(path, OWN, name2))) all.add(each);
   return all;
 }
 var declaredIn = ({ path, files }) => files.filter((file) => file.endsWith("package.json")).flatMap((file) => {
-  const folder = join31(path, dirname6(file));
+  const folder = join33(path, dirname9(file));
   const manifest = manifestIn(folder);
   const own = namesUnder(manifest, [...NEEDED, "devDependencies"]);
   return folder === path ? own : [String(manifest.name), ...own, ...neededBy(folder)];
 });
-function isLinked(path, name2) {
-  if (!entryAt(join31(path, OWN, name2), "")?.isSymbolicLink()) return false;
-  const target = physical(join31(path, OWN, name2));
-  return !isWithin(physical(path), target) && !target.split(sep5).includes("node_modules");
+function isLinked({ path }, place) {
+  if (!entryAt(place, "")?.isSymbolicLink()) return false;
+  const target = physical(place);
+  return !isWithin(physical(path), target) && !target.split(sep6).includes("node_modules");
 }
-function keepingThoseByHand(project, { added, removed }, install2, prunes) {
-  const { path } = project;
+function keepingIn(project, folder, { added, removed }, install2, prunes) {
+  const path = join33(project.path, folder);
   const [asked, dropped] = [namesOf3({ needs: added }), namesOf3({ needs: removed })];
   const mayGo = andNeeded(path, dropped);
   const declared = prunes && andNeeded(path, [...declaredIn(project), ...dropped]);
   const kept2 = packagesIn(path).filter(
-    (name2) => ![...asked, ...dropped].includes(name2) && existsSync23(join31(path, OWN, name2, "package.json")) && (isLinked(path, name2) || declared && !declared.has(name2))
+    (name2) => ![...asked, ...dropped].includes(name2) && existsSync23(join33(path, OWN, name2, "package.json")) && (isLinked(project, join33(path, OWN, name2)) || declared && !declared.has(name2))
   );
-  const own = kept2.flatMap((name2) => [name2, ...programsOf(join31(path, OWN, name2), name2)]);
-  const nested = kept2.filter((name2) => entryAt(join31(path, OWN, name2), "")?.isDirectory()).flatMap(
+  const own = kept2.flatMap((name2) => [name2, ...programsOf(join33(path, OWN, name2), name2)]);
+  const nested = kept2.filter((name2) => entryAt(join33(path, OWN, name2), "")?.isDirectory()).flatMap(
     (name2) => [...mayGo.intersection(andNeeded(path, [name2]))].map((need) => `${name2}/${OWN}${need}`)
   );
-  const copy = (from, to, places) => [COPY, from, to, ...[...own, ...places].map(word)].join(" ");
+  const copy = (...words) => [COPY, ...words.map(word)].join(" ");
+  const [home, aside] = [`./${folder}${OWN}`, `${ASIDE}${folder}${OWN}`];
   const needs = nested.flatMap((place) => place.split(`/${OWN}`).slice(1));
-  return own.length > 0 ? `${copy(OWN, ASIDE, needs)} && ${install2} && ${copy(ASIDE, OWN, nested)}` : install2;
+  return own.length > 0 ? `${copy(home, aside, ...own, ...needs)} && ${install2} && ${copy(aside, home, ...own, ...nested)}` : install2;
 }
+var keepingThoseByHand = (project, difference, install2, prunes) => project.files.flatMap((file) => /^.*(?=package\.json$)/.exec(file) ?? []).reduce(
+  (command2, folder) => keepingIn(project, folder, difference, command2, prunes && !folder),
+  install2
+);
 
 // lib/checkout/packages/node-copies.ts
 import { existsSync as existsSync24, realpathSync } from "node:fs";
-import { join as join32, posix as posix5 } from "node:path";
+import { join as join34, posix as posix5 } from "node:path";
 var TARBALL = /\.t(gz|ar)\b/;
 function copiedPackages({ folder, path, needs }) {
   return needs.flatMap(({ file, name: name2, text: text4 }) => {
@@ -8979,18 +9253,18 @@ function copiedPackages({ folder, path, needs }) {
     if (!name2 || name2.includes("..") || !range || TARBALL.test(range)) return [];
     const source = posix5.join(posix5.dirname(file), range);
     if (posix5.isAbsolute(range) || posix5.join(folder, source).startsWith("..")) return [];
-    const real = (each) => existsSync24(join32(path, each)) && realpathSync(join32(path, each));
+    const real = (each) => existsSync24(join34(path, each)) && realpathSync(join34(path, each));
     const places = [posix5.dirname(file), ""].map((each) => posix5.join(each, "node_modules", name2));
     const place = places.find(real);
     return place && real(place) === real(source) ? [] : [...new Set(places)];
   });
 }
-var holdsCopies = (project) => copiedPackages(project).length > 0 || namesAt(join32(project.path, "node_modules/.pnpm")).some(
+var holdsCopies = (project) => copiedPackages(project).length > 0 || namesAt(join34(project.path, "node_modules/.pnpm")).some(
   (name2) => /(^|@)file\+(?!\.\.)/.test(name2) && !TARBALL.test(name2)
 );
 
 // lib/checkout/packages/yarn-zips.ts
-import { join as join33, posix as posix6 } from "node:path";
+import { join as join35, posix as posix6 } from "node:path";
 var RESOLUTION = /(?<=^ +resolution: ").+?@(npm:[\w.+-]+|[\w+]+)/gm;
 var HASHES = /-[\da-f]{10}-\w+\.zip$/;
 var UNPACKS = /^\W?nodeLinker: *["']?(node-modules|pnpm)/m;
@@ -9000,7 +9274,7 @@ async function seedZips(store, globalFolder, lock) {
   if (UNPACKS.test(settings)) return linkEach("cache");
   const resolutions = (await store.read(lock)).match(RESOLUTION) ?? [];
   const named2 = new Set(resolutions.map((each) => each.replace(/[/:]|(?<!^)@/g, "-")));
-  for (const name2 of namesAt(join33(globalFolder, "cache")))
+  for (const name2 of namesAt(join35(globalFolder, "cache")))
     if (named2.has(name2.replace(HASHES, ""))) await copy(`cache/${name2}`);
 }
 
@@ -9027,14 +9301,15 @@ var PLUG_AND_PLAY = ".pnp.cjs";
 var NOT_FROM_REGISTRY = /"resolved": ?"(?![^"]*\/-\/)[a-z+]+:/;
 var ZIP_LOCATION = /(?<="packageLocation": ?")[^"]+?\.zip(?=\/)/g;
 var STATES = [
-  ...[".package-lock.json", ".yarn-integrity", ".yarn-state.yml", ".pnpm/lock.yaml"].map(
-    (name2) => `node_modules/${name2}`
-  ),
+  "node_modules/.package-lock.json",
+  YARN_RECORD,
+  "node_modules/.yarn-state.yml",
+  "node_modules/.pnpm/lock.yaml",
   PNPM_STATE,
   PLUG_AND_PLAY
 ];
 var REQUIRED = ["dependencies", "devDependencies"];
-var SETTINGS = [
+var SETTINGS2 = [
   ...["optionalDependencies", "peerDependencies", "dependenciesMeta", "workspaces"],
   ...["overrides", "resolutions", "pnpm", "allowScripts"]
 ];
@@ -9047,31 +9322,31 @@ function readManifest2(text4) {
     )
   );
   return {
-    needs: [...required, ...settingsOf(manifest, SETTINGS)],
+    needs: [...required, ...settingsOf2(manifest, SETTINGS2)],
     name: String(manifest.name),
     members: workspaces ? stringsOf(tableOf(workspaces).packages ?? workspaces) : void 0,
     manager: typeof packageManager === "string" ? packageManager.split("@")[0] : void 0
   };
 }
 var managerOf2 = ({ manager, files, path }) => MANAGERS.find(({ name: name2 }) => name2 === manager) ?? MANAGERS.find(({ locks }) => locks.some((lock) => files.includes(lock))) ?? MANAGERS.find(({ name: name2 }) => files.includes(`${name2}-workspace.yaml`)) ?? // Git may ignore the lock file.
-MANAGERS.find(({ locks }) => locks.some((lock) => existsSync25(join34(path, lock)))) ?? NPM;
+MANAGERS.find(({ locks }) => locks.some((lock) => existsSync25(join36(path, lock)))) ?? NPM;
 var REMOVE = `node -e "for (const path of process.argv.slice(1)) fs.rmSync(path, { recursive: true, force: true })"`;
 function install(project) {
   const { name: name2, options } = managerOf2(project);
   const command2 = `${name2} install ${options}`;
   const copies = copiedPackages(project);
-  const hasLinks = existsSync25(join34(project.path, YARN_RECORD)) && project.files.some((file) => file.endsWith("/package.json"));
+  const hasLinks = existsSync25(join36(project.path, YARN_RECORD)) && project.files.some((file) => file.endsWith("/package.json"));
   return copies.length > 0 || hasLinks ? `${[REMOVE, YARN_RECORD, ...copies.map(word)].join(" ")} && ${command2}` : command2;
 }
 function usersFolders2() {
   const { PNPM_HOME, YARN_GLOBAL_FOLDER, XDG_CACHE_HOME, XDG_DATA_HOME, LOCALAPPDATA } = process.env;
   const data = XDG_DATA_HOME || LOCALAPPDATA;
-  const usual = join34(homedir6(), process.platform === "darwin" ? "Library" : ".local/share");
-  const classicHome = process.getuid?.() === 0 ? "/usr/local/share" : homedir6();
+  const usual = join36(homedir8(), process.platform === "darwin" ? "Library" : ".local/share");
+  const classicHome = process.getuid?.() === 0 ? "/usr/local/share" : homedir8();
   return {
-    pnpm: PNPM_HOME || join34(data || usual, "pnpm"),
-    classic: join34(XDG_CACHE_HOME || join34(classicHome, ".cache"), "yarn"),
-    berry: YARN_GLOBAL_FOLDER || join34(data ? join34(data, "yarn") : join34(homedir6(), ".yarn"), "berry")
+    pnpm: PNPM_HOME || join36(data || usual, "pnpm"),
+    classic: join36(XDG_CACHE_HOME || join36(classicHome, ".cache"), "yarn"),
+    berry: YARN_GLOBAL_FOLDER || join36(data ? join36(data, "yarn") : join36(homedir8(), ".yarn"), "berry")
   };
 }
 var node2 = {
@@ -9083,42 +9358,42 @@ var node2 = {
     if (file === "package.json") return readManifest2(text4);
     if (file !== "pnpm-workspace.yaml") return void 0;
     const settings = tableOf(parseYaml(text4, { logLevel: "error" }));
-    const needs = settingsOf(settings, Object.keys(settings));
+    const needs = settingsOf2(settings, Object.keys(settings));
     return { needs, members: stringsOf(settings.packages) };
   },
   installed(project) {
     const { path } = project;
     const signatures = STATES.map((file) => signatureAt(path, file));
-    const packages = namesAt(join34(path, "node_modules")).filter((name2) => !name2.startsWith("."));
+    const packages = namesAt(join36(path, "node_modules")).filter((name2) => !name2.startsWith("."));
     if (packages.length === 0 && !signatures.some(Boolean)) return void 0;
-    const isPlugAndPlay = existsSync25(join34(path, PLUG_AND_PLAY));
+    const isPlugAndPlay = existsSync25(join36(path, PLUG_AND_PLAY));
     return {
       signature: signatures.join(),
       has: ({ file, name: name2 }) => !name2 || isPlugAndPlay || ["", posix7.dirname(file)].some(
-        (each) => existsSync25(join34(path, each, "node_modules", name2))
+        (each) => existsSync25(join36(path, each, "node_modules", name2))
       ),
       // Yarn finds its global cache by relative paths.
-      isTiedToPath: isPlugAndPlay && !existsSync25(join34(path, ".yarn/cache")) || holdsCopies(project)
+      isTiedToPath: isPlugAndPlay && !existsSync25(join36(path, ".yarn/cache")) || holdsCopies(project)
     };
   },
   sources: ({ path }) => [
-    { root: join34(path, ".yarn/unplugged"), folders: ["."], extensions: ["js", "mjs", "cjs"] }
+    { root: join36(path, ".yarn/unplugged"), folders: ["."], extensions: ["js", "mjs", "cjs"] }
   ],
-  archives: ({ path }) => [PLUG_AND_PLAY, ".pnp.data.json"].flatMap((file) => readable(contentsOf(join34(path, file))).match(ZIP_LOCATION) ?? []).map((location) => resolve8(path, location)),
+  archives: ({ path }) => [PLUG_AND_PLAY, ".pnp.data.json"].flatMap((file) => readable(contentsOf(join36(path, file))).match(ZIP_LOCATION) ?? []).map((location) => resolve10(path, location)),
   install,
   // pnpm leaves alone what it has not installed, and links some packages that no manifest names.
   keeping: (project, difference, command2) => keepingThoseByHand(project, difference, command2, managerOf2(project).name !== "pnpm"),
   refresh: (project) => holdsCopies(project) && install(project),
   update: (project) => `${managerOf2(project).name} install`,
   environment: (cache) => ({
-    PNPM_HOME: join34(cache, "pnpm"),
-    pnpm_config_store_dir: join34(cache, PNPM_STORE),
+    PNPM_HOME: join36(cache, "pnpm"),
+    pnpm_config_store_dir: join36(cache, PNPM_STORE),
     // For pnpm 9 and 10. npm warns of this name at every run, so only pnpm's projects get it.
-    ...existsSync25(join34(cache, PNPM_STORE)) && { npm_config_store_dir: join34(cache, PNPM_STORE) },
+    ...existsSync25(join36(cache, PNPM_STORE)) && { npm_config_store_dir: join36(cache, PNPM_STORE) },
     // pnpm 11 would take a copy of node_modules for outdated, and install before each script.
     pnpm_config_verify_deps_before_run: "false",
-    YARN_GLOBAL_FOLDER: join34(cache, "yarn-global"),
-    BUN_INSTALL_CACHE_DIR: join34(cache, "bun")
+    YARN_GLOBAL_FOLDER: join36(cache, "yarn-global"),
+    BUN_INSTALL_CACHE_DIR: join36(cache, "bun")
   }),
   async seed(store, found) {
     const { pnpm, berry, classic } = usersFolders2();
@@ -9131,13 +9406,13 @@ var node2 = {
     if (found("yarn.lock").length > 0) await store.lender(classic, "yarn").linkEach("v6", "npm-");
     for (const lock of found("pnpm-lock.yaml")) {
       await store.makeFolder(`${CACHE2}/${PNPM_STORE}`);
-      for (const tool2 of namesAt(join34(pnpm, ".tools")))
+      for (const tool2 of namesAt(join36(pnpm, ".tools")))
         await store.lender(pnpm, "pnpm").linkEach(`.tools/${tool2}`);
       const file = posix7.join(posix7.dirname(lock), PNPM_STATE);
       const state = await store.read(file);
       const moved = state.replace(
         /^(\s*"?storeDir"?: ).*[\\/](v\d+)["']?/m,
-        (_, key, version) => key + JSON.stringify(join34(store.root, CACHE2, PNPM_STORE, version))
+        (_, key, version) => key + JSON.stringify(join36(store.root, CACHE2, PNPM_STORE, version))
       );
       if (moved !== state) await store.rewrite(file, moved);
     }
@@ -9146,29 +9421,29 @@ var node2 = {
 
 // lib/checkout/packages/python.ts
 import { existsSync as existsSync26 } from "node:fs";
-import { basename as basename4, join as join36 } from "node:path";
+import { basename as basename6, join as join38 } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse as parseToml4 } from "smol-toml";
 
 // lib/checkout/packages/python-sites.ts
 import { execFile } from "node:child_process";
 import { tmpdir as tmpdir2 } from "node:os";
-import { join as join35 } from "node:path";
+import { join as join37 } from "node:path";
 import { promisify } from "node:util";
 var SYSTEM_PYTHON = process.platform === "win32" ? "python" : "python3";
 var PYTHON_MS = 2e4;
 var PRINT_SITES = 'import site; print(*site.getsitepackages(), site.getusersitepackages(), sep="\\n")';
 var answers2 = /* @__PURE__ */ new Map();
 var activeEnvironment = () => process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX;
-var sitePackagesOf = (environment) => ["Lib", ...namesAt(join35(environment, "lib")).map((python3) => `lib/${python3}`)].map(
-  (folder) => join35(environment, folder, "site-packages")
+var sitePackagesOf = (environment) => ["Lib", ...namesAt(join37(environment, "lib")).map((python3) => `lib/${python3}`)].map(
+  (folder) => join37(environment, folder, "site-packages")
 );
 async function sharedSites(root) {
   const active = activeEnvironment();
   if (active) return sitePackagesOf(active);
   const python3 = placesOf(SYSTEM_PYTHON, process.env.PATH).find(isProgram);
   if (!python3) return [];
-  const PYENV_VERSION = /^\w[\w.-]*$/m.exec(contentsOf(join35(root, ".python-version")))?.[0];
+  const PYENV_VERSION = /^\w[\w.-]*$/m.exec(contentsOf(join37(root, ".python-version")))?.[0];
   const env = { PYENV_VERSION, ...inheritedEnvironment() };
   const options = { cwd: tmpdir2(), env, timeout: PYTHON_MS, windowsHide: true };
   const key = `${python3} ${PYENV_VERSION}`;
@@ -9197,6 +9472,7 @@ var FROM_ADDRESS = /^(\w.*?:\/\/.*?)( --hash.*)?$/;
 var FROM_OWN_PATH = /^(\.\/\w[^\s[]*|\w[^\s:]*\.(whl|tar\.gz|zip))(?=$|\[| --hash)/;
 var INCLUDE = /^(?:-[rc]|--requirement|--constraint)[ =]*["']?([^"']+)/;
 var REQUIRES = /(?<=^Requires-Dist: )[^;\r\n]+$/gm;
+var TOP_MODULE = /^(?!__pycache__)\w+(?=[/.])/gm;
 var RUNS_UV = /\buv run\b/;
 var IS_WINDOWS2 = process.platform === "win32";
 var FOR_TESTS = /^requirements\.txt$|(?<![a-z])(base|dev(elopment)?|test(s|ing)?)(?![a-z])/;
@@ -9216,8 +9492,8 @@ function readPyproject(text4) {
       ...listed2(uv["dev-dependencies"]),
       ...grouped(project["optional-dependencies"], "--extra"),
       ...grouped(all["dependency-groups"], "--group"),
-      ...settingsOf(project, ["scripts", "gui-scripts", "entry-points"]),
-      ...settingsOf(uv, ["sources", "workspace", "override-dependencies"])
+      ...settingsOf2(project, ["scripts", "gui-scripts", "entry-points"]),
+      ...settingsOf2(uv, ["sources", "workspace", "override-dependencies"])
     ],
     members: uv.workspace ? membersOf2(tableOf(uv.workspace)) : void 0
   };
@@ -9238,20 +9514,26 @@ function readRequirements(file, content) {
     includes: lines2.flatMap((line) => INCLUDE.exec(line)?.[1] ?? [])
   };
 }
-var hasFile = ({ files, path }, name2) => files.includes(name2) || existsSync26(join36(path, name2));
-var ownVenv = ({ path }) => VENVS.find((name2) => existsSync26(join36(path, name2, "pyvenv.cfg")));
+var hasFile = ({ files, path }, name2) => files.includes(name2) || existsSync26(join38(path, name2));
+var ownVenv = ({ path }) => VENVS.find((name2) => existsSync26(join38(path, name2, "pyvenv.cfg")));
 var namedVenv = (commands) => VENV_IN_COMMAND.exec(commands.join("\n"))?.[1];
-var distributionPaths = (environment) => sitePackagesOf(environment).flatMap((folder) => namesAt(folder).map((name2) => join36(folder, name2))).filter((path) => path.endsWith(".dist-info"));
-var distributionsIn = (environment) => distributionPaths(environment).map((path) => basename4(path));
+var distributionPaths = (environment) => sitePackagesOf(environment).flatMap((folder) => namesAt(folder).map((name2) => join38(folder, name2))).filter((path) => path.endsWith(".dist-info"));
+var distributionsIn = (environment) => distributionPaths(environment).map((path) => basename6(path));
 var nameOf2 = (distribution) => normalised(distribution.split("-")[0] ?? "");
 function environmentOf(project) {
   const own = ownVenv(project);
-  return own ? join36(project.path, own) : activeEnvironment();
+  return own ? join38(project.path, own) : activeEnvironment();
+}
+function modulesOf(project, name2) {
+  const environment = environmentOf(project);
+  if (!environment) return void 0;
+  const modules = distributionPaths(environment).filter((path) => nameOf2(basename6(path)) === name2).flatMap((path) => contentsOf(join38(path, "RECORD")).match(TOP_MODULE) ?? []);
+  return unique([name2, ...modules]);
 }
 function isInstalledAsCopy(project) {
   const environment = environmentOf(project);
   const url = JSON.stringify(pathToFileURL(project.path).href);
-  return (environment ? distributionPaths(environment) : []).map((path) => contentsOf(join36(path, "direct_url.json"))).some((origin) => origin.includes(url) && !/"editable":\s*true/.test(origin));
+  return (environment ? distributionPaths(environment) : []).map((path) => contentsOf(join38(path, "direct_url.json"))).some((origin) => origin.includes(url) && !/"editable":\s*true/.test(origin));
 }
 function isMet({ name: name2, text: text4 }, distributions, earlier = "") {
   const found = distributions.find((each) => nameOf2(each) === name2);
@@ -9273,7 +9555,7 @@ function usesUv(project, commands = []) {
   return (hasFile(project, UV_LOCK) || isForUv && isDeclared(project)) && isOnPath("uv");
 }
 var isDeclared = ({ needs }) => needs.some(({ file, name: name2 }) => file === PYPROJECT && name2) && !needs.some(({ file }) => file === "requirements.txt");
-var isRebuilt = (project, commands) => hasFile(project, UV_LOCK) && commands.some((command2) => RUNS_UV.test(command2)) && /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf(join36(project.path, PYPROJECT)));
+var isRebuilt = (project, commands) => hasFile(project, UV_LOCK) && commands.some((command2) => RUNS_UV.test(command2)) && /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf(join38(project.path, PYPROJECT)));
 var unique = (words) => [...new Set(words)].filter((each) => each !== void 0);
 function uvSync({ files }, { added, isFresh }) {
   const options = unique(added.map(({ option }) => option));
@@ -9281,7 +9563,7 @@ function uvSync({ files }, { added, isFresh }) {
   const members = files.some((file) => file.endsWith(`/${PYPROJECT}`)) ? ["--all-packages"] : [];
   return ["uv sync --inexact", ...members, ...wanted.map(word)].join(" ");
 }
-var requiredIn = (environment, going) => distributionPaths(environment).filter((path) => !existsSync26(join36(path, "direct_url.json"))).filter((path) => !going.includes(nameOf2(basename4(path)))).flatMap((path) => contentsOf(join36(path, "METADATA")).match(REQUIRES) ?? []).map((text4) => requirement(text4).name);
+var requiredIn = (environment, going) => distributionPaths(environment).filter((path) => !existsSync26(join38(path, "direct_url.json"))).filter((path) => !going.includes(nameOf2(basename6(path)))).flatMap((path) => contentsOf(join38(path, "METADATA")).match(REQUIRES) ?? []).map((text4) => requirement(text4).name);
 function uvInstall(project, difference) {
   const lostFrom = (isLock) => {
     const among = (needs) => namesOf3({ needs: needs.filter(({ file }) => file === UV_LOCK === isLock) });
@@ -9289,7 +9571,7 @@ function uvInstall(project, difference) {
     return among(difference.removed).filter((name2) => !kept2.has(name2));
   };
   const [unlocked, undeclared] = [lostFrom(true), lostFrom(false)];
-  const required = undeclared.length > 0 ? requiredIn(join36(project.path, ".venv"), [...unlocked, ...undeclared]) : [];
+  const required = undeclared.length > 0 ? requiredIn(join38(project.path, ".venv"), [...unlocked, ...undeclared]) : [];
   const lost = unique([...unlocked, ...undeclared.filter((name2) => !required.includes(name2))]);
   return inTurn2(
     lost.length > 0 && ownVenv(project) === ".venv" && `uv pip uninstall --python .venv -- ${lost.map(word).join(" ")}`,
@@ -9299,7 +9581,7 @@ function uvInstall(project, difference) {
 var inTurn2 = (...steps) => steps.filter(Boolean).join(" && ") || void 0;
 function pipIn(project, venv, verb) {
   const isOwn2 = venv !== void 0 && venv === ownVenv(project);
-  if (isOwn2 && !distributionsIn(join36(project.path, venv)).some((each) => each.startsWith("pip-")))
+  if (isOwn2 && !distributionsIn(join38(project.path, venv)).some((each) => each.startsWith("pip-")))
     return `uv pip ${verb} --python ${venv}`;
   const python3 = venv ? `${venv}/${IS_WINDOWS2 ? "Scripts" : "bin"}/python` : SYSTEM_PYTHON;
   return `${python3} -m pip ${verb === "install" ? verb : "uninstall -y"}`;
@@ -9382,6 +9664,7 @@ var python2 = {
     };
   },
   lacksPackages,
+  modulesOf,
   sources: (project) => FOREIGN_LOCKS.some((lock) => hasFile(project, lock)) && !ownVenv(project) ? MANAGERS_ENVIRONMENTS.map((folder) => ({
     root: withHome(folder),
     folders: ["."],
@@ -9408,7 +9691,7 @@ var PATTERNS = ECOSYSTEMS.flatMap(
       kind,
       glob: glob3,
       depth: glob3.split("/").length,
-      matches: picomatch2(glob3)
+      matches: picomatch3(glob3)
     }))
   )
 ).sort((one, other) => other.depth - one.depth);
@@ -9497,9 +9780,9 @@ async function withIncluded(repository, tree, each) {
 }
 function isMember({ folder, members = [] }, member) {
   const path = member.slice(folder ? folder.length + 1 : 0);
-  const matches2 = (glob3) => picomatch3.isMatch(path, posix8.join(glob3.replace(/^!/, ""), ".").replace(/(.)\/$/, "$1"));
-  const matching = isInFolder(folder, member) && path ? members.filter(matches2) : [];
-  return matching.length > 0 && !matching.some((glob3) => glob3.startsWith("!"));
+  const matches2 = (glob3) => picomatch4.isMatch(path, posix8.join(glob3.replace(/^!/, ""), ".").replace(/(.)\/$/, "$1"));
+  const matching2 = isInFolder(folder, member) && path ? members.filter(matches2) : [];
+  return matching2.length > 0 && !matching2.some((glob3) => glob3.startsWith("!"));
 }
 async function projectsIn(repository, tree, workspace) {
   const listed2 = (await kept(listings, tree, () => list(repository, tree))).filter(
@@ -9532,7 +9815,7 @@ async function projectsIn(repository, tree, workspace) {
     const project = {
       ecosystem: manifest.ecosystem,
       folder: home,
-      path: join37(repository.root, home),
+      path: join39(repository.root, home),
       files: files.map(({ file }) => file),
       needs: files.flatMap(
         ({ file, folder, name: name2, needs }) => [...needs, ...name2 && folder !== home ? [{ text: `member ${name2}` }] : []].map(
@@ -9552,11 +9835,11 @@ var whole = (root, extensions) => ({
   folders: ["."],
   extensions
 });
-var isEnvironment = (path) => existsSync27(join38(path, "pyvenv.cfg"));
+var isEnvironment = (path) => existsSync27(join40(path, "pyvenv.cfg"));
 async function sourcesOf(repository, projects, commands) {
   const { root } = repository;
   const tops = (await repository.listIgnored()).tops.map((top) => top.replace(/\/$/, ""));
-  const pathOf = (top) => join38(root, readable(top));
+  const pathOf = (top) => join40(root, readable(top));
   const isInstalled = (top) => isPackageFolder(top) || /(^|\/)vendor(\/bundle)?$/.test(top) || isEnvironment(pathOf(top));
   const { link: link2 = [], real = [] } = Object.groupBy(
     tops.filter(isInstalled),
@@ -9570,7 +9853,7 @@ async function sourcesOf(repository, projects, commands) {
     ...projects.flatMap((project) => project.ecosystem.sources?.(project) ?? [])
   ].filter(({ root: root2, folders }) => folders.length > 0 && existsSync27(root2));
 }
-var signaturesOf = ({ root, folders }) => folders.flatMap((folder) => [join38(root, folder), ...sitePackagesOf(join38(root, folder))]).flatMap((path) => statSync11(path, { throwIfNoEntry: false }) ?? []).map(signatureOf);
+var signaturesOf = ({ root, folders }) => folders.flatMap((folder) => [join40(root, folder), ...sitePackagesOf(join40(root, folder))]).flatMap((path) => statSync12(path, { throwIfNoEntry: false }) ?? []).map(signatureOf);
 async function mentionedByPackages(repository, tree, asking, words) {
   const found = /* @__PURE__ */ new Set();
   if (words.length === 0) return found;
@@ -9578,9 +9861,9 @@ async function mentionedByPackages(repository, tree, asking, words) {
   const projects = await projectsIn(repository, tree, slashedPath(repository.root, workspace));
   for (const sources of await sourcesOf(repository, projects, commands)) {
     const { root, folders, extensions } = sources;
-    const path = join38(repository.shadow.directory, `mentions-${hash3("sha1", root + extensions)}`);
+    const path = join40(repository.shadow.directory, `mentions-${hash4("sha1", root + extensions)}`);
     const state = [words, folders, signaturesOf(sources), projects.map(({ needs }) => needs)];
-    const key = hash3("sha1", JSON.stringify(state));
+    const key = hash4("sha1", JSON.stringify(state));
     const [keptKey, ...kept2] = contentsOf(path).split("\n");
     const own = keptKey === key ? kept2 : await wordsOnDisk(root, folders, extensions, words);
     writeIfChanged(path, [key, ...own].join("\n"));
@@ -9596,21 +9879,21 @@ var ZIPS = `${CACHE2}/yarn-global/cache`;
 var notes = /* @__PURE__ */ new Map();
 var mentionedByFetched = ({ key }) => notes.get(key)?.found ?? /* @__PURE__ */ new Set();
 async function searchFetched({ repository, root, tree, preparations }, asking, words) {
-  const jars = join39(root, CACHE2, "gradle", GRADLE_JARS);
+  const jars = join41(root, CACHE2, "gradle", GRADLE_JARS);
   const groups = namesAt(jars);
   if (words.length === 0 || preparations.length + groups.length === 0) return;
   const here = slashedPath(repository.root, asking.workspace);
   const projects = await projectsIn(repository, tree, here);
   const state = [words, preparations, groups, projects.map(({ needs }) => needs)];
-  const digest = hash4("sha1", JSON.stringify(state));
+  const digest = hash5("sha1", JSON.stringify(state));
   const note2 = notes.get(repository.key) ?? { searched: /* @__PURE__ */ new Set(), found: /* @__PURE__ */ new Set() };
   notes.set(repository.key, note2);
   if (note2.searched.has(digest)) return;
   const folders = [.../* @__PURE__ */ new Set([here, ...projects.map(({ folder }) => folder)])];
-  const pathsIn2 = (folder) => namesAt(join39(root, folder)).map((name2) => posix9.join(folder, name2));
-  const installed = folders.flatMap(pathsIn2).filter((path) => PACKAGE_FOLDER.test(path) || isEnvironment(join39(root, path)));
-  const zips = [ZIPS, ...folders.map((folder) => posix9.join(folder, ".yarn/cache"))].flatMap(pathsIn2).filter((path) => fileAt(root, toRaw(path))?.isFile()).map((path) => join39(root, path));
-  const stores = join39(root, CACHE2);
+  const pathsIn3 = (folder) => namesAt(join41(root, folder)).map((name2) => posix9.join(folder, name2));
+  const installed = folders.flatMap(pathsIn3).filter((path) => PACKAGE_FOLDER.test(path) || isEnvironment(join41(root, path)));
+  const zips = [ZIPS, ...folders.map((folder) => posix9.join(folder, ".yarn/cache"))].flatMap(pathsIn3).filter((path) => fileAt(root, toRaw(path))?.isFile()).map((path) => join41(root, path));
+  const stores = join41(root, CACHE2);
   const found = await Promise.all([
     wordsOnDisk(root, installed, SCRIPTS, words),
     existsSync28(stores) ? wordsOnDisk(stores, ["."], [...SCRIPTS, "go", "rs"], words) : [],
@@ -9621,14 +9904,14 @@ async function searchFetched({ repository, root, tree, preparations }, asking, w
 }
 
 // lib/checkout/packages/installs.ts
-import { hash as hash6 } from "node:crypto";
-import { posix as posix10, resolve as resolve9 } from "node:path";
+import { hash as hash7 } from "node:crypto";
+import { posix as posix10, resolve as resolve11 } from "node:path";
 
 // lib/checkout/packages/baseline.ts
-import { hash as hash5 } from "node:crypto";
+import { hash as hash6 } from "node:crypto";
 import { existsSync as existsSync29 } from "node:fs";
 import { mkdir as mkdir4, readFile as readFile2 } from "node:fs/promises";
-import { dirname as dirname7, join as join40 } from "node:path";
+import { dirname as dirname10, join as join42 } from "node:path";
 import { z as z14 } from "zod";
 var baselineSchema = z14.object({
   signature: z14.string().optional(),
@@ -9656,14 +9939,14 @@ async function load(file) {
   }
 }
 async function needsMet({ shadow }, { ecosystem, folder, needs }, { signature, has }) {
-  const file = join40(shadow.directory, "packages", `${ecosystem.name}-${hash5("sha1", folder)}.json`);
+  const file = join42(shadow.directory, "packages", `${ecosystem.name}-${hash6("sha1", folder)}.json`);
   const earlier = await load(file);
   if (signature !== void 0 && signature === earlier?.signature) return earlier.needs;
   const unmet = without2(needs, earlier?.needs ?? needs).filter(
     (each) => !has(each, earlier?.signature)
   );
   const met = without2(needs, unmet);
-  await mkdir4(dirname7(file), { recursive: true, mode: 448 });
+  await mkdir4(dirname10(file), { recursive: true, mode: 448 });
   writeIfChanged(file, toRaw(JSON.stringify({ signature, needs: met })));
   return met;
 }
@@ -9671,7 +9954,7 @@ async function needsMet({ shadow }, { ecosystem, folder, needs }, { signature, h
 // lib/checkout/packages/installs.ts
 var NO_DIFFERENCE = { added: [], removed: [], isFresh: false };
 var NOTHING = { signature: "nothing", has: () => false };
-var pathsIn = (command2) => [
+var pathsIn2 = (command2) => [
   ...command2.match(/[^\s'"=;&|()<>]+/g) ?? [],
   ...(command2.match(/"[^"]+"|'[^']+'/g) ?? []).map((quoted2) => quoted2.slice(1, -1))
 ];
@@ -9681,13 +9964,13 @@ function differenceOf({ needs }, before) {
   return added.length + removed.length > 0 ? { added, removed, isFresh: !before } : void 0;
 }
 async function installsFor(repository, tree, { workspace, commands, hasSetup }) {
-  const fromRoot = (path) => slashedPath(repository.root, resolve9(workspace, path));
+  const fromRoot = (path) => slashedPath(repository.root, resolve11(workspace, path));
   const here = fromRoot(".");
   const projects = await projectsIn(repository, tree, here);
   if (projects.length === 0) return [];
   const usersTree = repository.lastTree ?? await repository.usersTree();
   const users = await projectsIn(repository, usersTree, here);
-  const named2 = [here, ...commands.flatMap(pathsIn).map(fromRoot)];
+  const named2 = [here, ...commands.flatMap(pathsIn2).map(fromRoot)];
   const installs = [];
   for (const project of projects) {
     const { ecosystem, folder, files, needs } = project;
@@ -9707,7 +9990,7 @@ async function installsFor(repository, tree, { workspace, commands, hasSetup }) 
       refresh: ecosystem.refresh?.(project) || void 0,
       script: (each) => ecosystem.keeping?.(own, difference, each) ?? each,
       manifests: files.map((file) => posix10.join(folder, file)),
-      key: hash6("sha256", JSON.stringify([folder, command2, needs, installed?.signature]))
+      key: hash7("sha256", JSON.stringify([folder, command2, needs, installed?.signature]))
     });
   }
   return installs;
@@ -9721,8 +10004,10 @@ async function droppedPackages(repository, workspace, [before, after]) {
     const kept2 = new Set((sameIn(later, project) ?? project).needs.map(keyOf3));
     for (const { file, name: name2 } of project.needs) {
       const path = posix10.join(project.folder, file);
-      if (name2 && !kept2.has(keyOf3({ file, name: name2 })))
-        dropped.set(path, [...dropped.get(path) ?? [], name2]);
+      if (!name2 || kept2.has(keyOf3({ file, name: name2 }))) continue;
+      const { modulesOf: modulesOf2 } = project.ecosystem;
+      const modules = modulesOf2 ? modulesOf2(project, name2) : name2;
+      dropped.set(path, (dropped.get(path) ?? []).concat(modules));
     }
   }
   return dropped;
@@ -9764,31 +10049,31 @@ var checksumsIn = (text4) => new Set(text4.replace(/^content[-_]hash.*/gm, "").m
 
 // lib/checkout/packages/stores.ts
 import { readdir as readdir3 } from "node:fs/promises";
-import { join as join42, posix as posix13 } from "node:path";
+import { join as join44, posix as posix13 } from "node:path";
 
 // lib/checkout/packages/neighbours.ts
-import { existsSync as existsSync30, readdirSync as readdirSync9, readFileSync as readFileSync13, statSync as statSync12 } from "node:fs";
-import { basename as basename5, dirname as dirname8, join as join41, posix as posix12 } from "node:path";
+import { existsSync as existsSync30, readdirSync as readdirSync9, readFileSync as readFileSync13, statSync as statSync13 } from "node:fs";
+import { basename as basename7, dirname as dirname11, join as join43, posix as posix12 } from "node:path";
 var UPWARD_PATH = /(?<![\w.])\.\.\/[^\s"',;)\]}]+/g;
 var NEIGHBOUR = /^\.\.\/([^./][^/]*)/;
-var neighboursIn = (root, manifest) => (readFileSync13(join41(root, manifest), "utf8").match(UPWARD_PATH) ?? []).flatMap(
+var neighboursIn = (root, manifest) => (readFileSync13(join43(root, manifest), "utf8").match(UPWARD_PATH) ?? []).flatMap(
   (path) => NEIGHBOUR.exec(posix12.join(posix12.dirname(manifest), path))?.[1] ?? []
 );
 function goWorkspaceIn(folder) {
-  const modules = readable(contentsOf(join41(folder, "go.work"))).match(
+  const modules = readable(contentsOf(join43(folder, "go.work"))).match(
     /(?<=(^|\s)\.\/)[^./\s][^/\s]*/g
   );
   return modules ? ["go.work", "go.work.sum", ...modules] : [];
 }
 function link(checkoutRoot, project, name2) {
-  const [original, path] = [join41(dirname8(project), name2), join41(dirname8(checkoutRoot), name2)];
+  const [original, path] = [join43(dirname11(project), name2), join43(dirname11(checkoutRoot), name2)];
   if (entryAt(path, "") || !existsSync30(original)) return false;
   makeLink(Buffer.from(original), toRaw(original), Buffer.from(path));
   return true;
 }
 function neighboursOf(project) {
   try {
-    return readdirSync9(dirname8(project));
+    return readdirSync9(dirname11(project));
   } catch (error) {
     if (hasCode(error, "EACCES", "EPERM")) return [];
     throw error;
@@ -9801,17 +10086,17 @@ async function linkAllNeighbours(checkoutRoot, project) {
   }
 }
 async function unlinkNeighbours(checkoutRoot) {
-  const [folder, own] = [dirname8(checkoutRoot), toRaw(basename5(checkoutRoot))];
+  const [folder, own] = [dirname11(checkoutRoot), toRaw(basename7(checkoutRoot))];
   for (const name2 of namesIn(folder, "")) if (name2 !== own) await removeAll(folder, name2);
 }
 async function linkNeighbours(checkoutRoot, project, manifests, manifestsIn) {
   const names3 = new Set(manifests.flatMap((each) => neighboursIn(checkoutRoot, each)));
   if (manifests.includes("go.mod"))
-    for (const name2 of goWorkspaceIn(dirname8(project))) names3.add(name2);
+    for (const name2 of goWorkspaceIn(dirname11(project))) names3.add(name2);
   for (const name2 of names3) {
     if (!link(checkoutRoot, project, name2)) continue;
-    const original = join41(dirname8(project), name2);
-    for (const manifest of statSync12(original).isDirectory() ? await manifestsIn(original) : [])
+    const original = join43(dirname11(project), name2);
+    for (const manifest of statSync13(original).isDirectory() ? await manifestsIn(original) : [])
       for (const further of neighboursIn(original, manifest)) names3.add(further);
   }
 }
@@ -9825,10 +10110,10 @@ var NAMES = /* @__PURE__ */ new Set([
 ]);
 var withoutLocks = (paths2) => paths2.filter((path) => !isLockFile(path));
 var storeEnvironment = (checkoutRoot) => Object.fromEntries(
-  ECOSYSTEMS.flatMap(({ environment }) => Object.entries(environment(join42(checkoutRoot, CACHE2))))
+  ECOSYSTEMS.flatMap(({ environment }) => Object.entries(environment(join44(checkoutRoot, CACHE2))))
 );
 async function packageFilesIn(root, folder = "", depth = 0) {
-  const entries = await readdir3(join42(root, folder), { withFileTypes: true }).catch((error) => {
+  const entries = await readdir3(join44(root, folder), { withFileTypes: true }).catch((error) => {
     if (hasCode(error, "EACCES", "ENOENT")) return [];
     throw error;
   });
@@ -9856,7 +10141,7 @@ async function readyStores(checkoutRoot, borrowing) {
 
 // lib/landing/exposed.ts
 import { appendFile } from "node:fs/promises";
-import { join as join43 } from "node:path";
+import { join as join45 } from "node:path";
 var asPattern = (path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}
 `;
 var isWithin2 = (top, path) => top.endsWith("/") ? path.startsWith(top) : path === top;
@@ -9880,7 +10165,7 @@ async function watchIgnored(repository, [before, after]) {
     const patterns = `
 ${exposed.map(asPattern).join("")}`;
     for (const list2 of lists)
-      await appendFile(join43(repository.shadow.directory, list2), patterns, "latin1");
+      await appendFile(join45(repository.shadow.directory, list2), patterns, "latin1");
     return exposed.map(readable);
   };
 }
@@ -10219,10 +10504,10 @@ function termsOf(task) {
     attempts.length,
     orders
   ]);
-  let hash8 = 2166136261;
+  let hash9 = 2166136261;
   for (let at = 0; at < text4.length; at += 1)
-    hash8 = Math.imul(hash8 ^ text4.charCodeAt(at), 16777619);
-  return `${text4.length}-${hash8 >>> 0}`;
+    hash9 = Math.imul(hash9 ^ text4.charCodeAt(at), 16777619);
+  return `${text4.length}-${hash9 >>> 0}`;
 }
 
 // lib/app/user.ts
@@ -10865,7 +11150,7 @@ function finishReview(draft, ref, { text: text4, verdict, findings }) {
 
 // lib/review/deep/definitions.ts
 import { readdirSync as readdirSync10, readFileSync as readFileSync14 } from "node:fs";
-import { basename as basename6, join as join44 } from "node:path";
+import { basename as basename8, join as join46 } from "node:path";
 import { z as z18 } from "zod";
 
 // lib/review/deep/tags.ts
@@ -10940,12 +11225,12 @@ var sharedFields2 = {
 };
 var builtInSchema = z18.strictObject({ ...sharedFields2, tags: z18.array(z18.string()) });
 function loadBuiltIns(promptsDirectory) {
-  const directory = join44(promptsDirectory, "reviewers");
+  const directory = join46(promptsDirectory, "reviewers");
   const load2 = (name2) => {
-    const { fields, body } = readDocument(readFileSync14(join44(directory, `${name2}.md`)));
+    const { fields, body } = readDocument(readFileSync14(join46(directory, `${name2}.md`)));
     return { ...fields.read(builtInSchema), name: name2, body };
   };
-  const names3 = readdirSync10(directory).filter(isMarkdown).map((file) => basename6(file, ".md"));
+  const names3 = readdirSync10(directory).filter(isMarkdown).map((file) => basename8(file, ".md"));
   return { reviewers: names3.filter((name2) => name2 !== LEAD).map(load2), lead: load2(LEAD) };
 }
 function parseProjectReviewer(stem, bytes, builtInNames) {
@@ -11072,7 +11357,7 @@ function saveMemo(draft, ref, memo) {
 }
 
 // lib/review/deep/pin.ts
-import { hash as hash7 } from "node:crypto";
+import { hash as hash8 } from "node:crypto";
 
 // lib/review/deep/pull-request.ts
 import { execFile as execFile2 } from "node:child_process";
@@ -11154,7 +11439,7 @@ var DEFAULT_BRANCHES = [
 var refuse3 = (message) => {
   throw new Refusal("bad_argument", message);
 };
-async function resolve10({ root }, argument, name2) {
+async function resolve12({ root }, argument, name2) {
   const isName = !new RegExp("^-|\\p{Cc}", "u").test(name2);
   const commit = isName && await commitOf(name2, { cwd: root }).catch(() => void 0);
   return commit || refuse3(
@@ -11183,9 +11468,9 @@ async function endsOf(shadow, { base, head: head2, pr }) {
     if (base ?? head2) refuse3("pr has its own base and head. Give either pr, or base and head.");
     return fetchPullRequest(shadow, pr);
   }
-  const tip = head2 ? await resolve10(shadow, "head", head2) : await commitOf("HEAD", { cwd: shadow.root }) ?? refuse3("This branch has no commit to compare with. Commit once, or give base and head.");
+  const tip = head2 ? await resolve12(shadow, "head", head2) : await commitOf("HEAD", { cwd: shadow.root }) ?? refuse3("This branch has no commit to compare with. Commit once, or give base and head.");
   return {
-    base: await (base ? resolve10(shadow, "base", base) : defaultBranch(shadow)),
+    base: await (base ? resolve12(shadow, "base", base) : defaultBranch(shadow)),
     head: tip,
     ...!head2 && await writeTree(shadow)
   };
@@ -11222,7 +11507,7 @@ async function pinTask(shadow, task, mark) {
 }
 function reportKey(root, { base, head: head2, range, nested = [] }, { requirements = "", tags = [] }) {
   const question = [root, base, head2, range, requirements, [...new Set(tags)].sort(), ...nested];
-  return hash7("sha256", JSON.stringify(question));
+  return hash8("sha256", JSON.stringify(question));
 }
 
 // lib/review/deep/routing.ts
@@ -12427,8 +12712,8 @@ var listSubagents = tool({
 import { z as z26 } from "zod";
 
 // lib/plans/find.ts
-import { existsSync as existsSync32, readdirSync as readdirSync11, readFileSync as readFileSync15, statSync as statSync13 } from "node:fs";
-import { basename as basename7, extname as extname2, join as join45, resolve as resolve11 } from "node:path";
+import { existsSync as existsSync32, readdirSync as readdirSync11, readFileSync as readFileSync15, statSync as statSync14 } from "node:fs";
+import { basename as basename9, extname as extname2, join as join47, resolve as resolve13 } from "node:path";
 
 // lib/plans/plan-file.ts
 var MOST_FAULTS_SHOWN = 10;
@@ -12469,11 +12754,11 @@ function planIn(report2) {
 
 // lib/plans/find.ts
 var EXTENSION = /\.(ya?ml|json)$/i;
-var isFile = (path) => existsSync32(path) && statSync13(path).isFile();
+var isFile = (path) => existsSync32(path) && statSync14(path).isFile();
 function readPlanFile(path) {
   let text4;
   try {
-    if (statSync13(path).size > LIMITS.planBytes)
+    if (statSync14(path).size > LIMITS.planBytes)
       throw new Error(`it is over ${LIMITS.planBytes} bytes; use each or eachFile`);
     text4 = decodeText(readFileSync15(path));
   } catch (error) {
@@ -12483,12 +12768,12 @@ function readPlanFile(path) {
 }
 function filesAmongPlans(workspace) {
   const project = projectFolderIn(workspace);
-  const folder = project && join45(project, "plans");
+  const folder = project && join47(project, "plans");
   const files = folder && existsSync32(folder) ? readdirSync11(folder) : [];
-  return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join45(folder ?? "", name2));
+  return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join47(folder ?? "", name2));
 }
-var stemOf = (file) => basename7(file, extname2(file));
-var isCalled = (file, name2) => [basename7(file), stemOf(file)].map(keyOf).includes(keyOf(name2));
+var stemOf2 = (file) => basename9(file, extname2(file));
+var isCalled = (file, name2) => [basename9(file), stemOf2(file)].map(keyOf).includes(keyOf(name2));
 function planOfTask(task) {
   if (statusOf(task) !== "done")
     throw new Refusal(
@@ -12508,14 +12793,14 @@ function planOfTask(task) {
 var savedPlanFile = (workspace, name2) => filesAmongPlans(workspace).find((file) => EXTENSION.test(file) && isCalled(file, name2));
 function findPlan(call, name2) {
   const { workspace } = call.parent;
-  const path = resolve11(workspace, name2);
+  const path = resolve13(workspace, name2);
   if (EXTENSION.test(name2) && isFile(path)) return readPlanFile(path);
   const files = filesAmongPlans(workspace);
   const saved = files.filter((file) => EXTENSION.test(file));
-  const matching = saved.filter((file) => isCalled(file, name2));
+  const matching2 = saved.filter((file) => isCalled(file, name2));
   const task = call.execute((draft) => draft.find(name2));
   const meanings = [
-    ...matching,
+    ...matching2,
     ...task && planIn(resultOf(task)) ? [`the report of ${task.id}`] : []
   ];
   if (meanings.length > 1)
@@ -12523,15 +12808,15 @@ function findPlan(call, name2) {
       "bad_argument",
       `${quote(name2)} could be ${meanings.join(" or ")}. Give a file's path, or rename one.`
     );
-  if (matching[0]) return readPlanFile(matching[0]);
+  if (matching2[0]) return readPlanFile(matching2[0]);
   if (task) return planOfTask(task);
   if (isFile(path)) return readPlanFile(path);
   for (const file of [...files, `${path}.txt`].filter(isFile)) {
-    const meant = meantName(basename7(file));
-    if (meant && isCalled(meant, basename7(name2)))
+    const meant = meantName(basename9(file));
+    if (meant && isCalled(meant, basename9(name2)))
       throw new Refusal("unknown_id", `${file} is not read. Rename it to ${meant}.`);
   }
-  const known2 = saved.length > 0 ? `The saved plans are ${listed(saved.map(stemOf))}.` : `Plans are saved in ${PROJECT_FOLDER}/plans/.`;
+  const known2 = saved.length > 0 ? `The saved plans are ${listed(saved.map(stemOf2))}.` : `Plans are saved in ${PROJECT_FOLDER}/plans/.`;
   throw new Refusal("unknown_id", `${quote(name2)} is no saved plan, file or task. ${known2}`);
 }
 
@@ -12539,10 +12824,10 @@ function findPlan(call, name2) {
 var indexOf = (tasks) => new Map(
   tasks.flatMap((task) => task.id === void 0 ? [] : [[keyOf(task.id), task]])
 );
-var resolve12 = (byId, id2) => byId.get(keyOf(id2)) ?? byId.get(keyOf(id2).replace(/\/\d+$/, ""));
+var resolve14 = (byId, id2) => byId.get(keyOf(id2)) ?? byId.get(keyOf(id2).replace(/\/\d+$/, ""));
 var isInPlan = (tasks) => {
   const byId = indexOf(tasks);
-  return (id2) => resolve12(byId, id2) !== void 0;
+  return (id2) => resolve14(byId, id2) !== void 0;
 };
 function inOrder(tasks) {
   const byId = indexOf(tasks);
@@ -12551,7 +12836,7 @@ function inOrder(tasks) {
     if (ordered.has(task)) return void 0;
     if (trail.includes(task)) return [...trail.slice(trail.indexOf(task)), task];
     for (const id2 of task.after ?? []) {
-      const upstream = resolve12(byId, id2);
+      const upstream = resolve14(byId, id2);
       const cycle = upstream && visit2(upstream, [...trail, task]);
       if (cycle) return cycle;
     }
@@ -12566,7 +12851,7 @@ function inOrder(tasks) {
 }
 function shareOfPlan(ordered, { index, count }) {
   const byId = indexOf(ordered);
-  const inputsOf = (task) => (task.after ?? []).flatMap((id2) => resolve12(byId, id2) ?? []);
+  const inputsOf = (task) => (task.after ?? []).flatMap((id2) => resolve14(byId, id2) ?? []);
   const ancestors = /* @__PURE__ */ new Map();
   for (const task of ordered)
     ancestors.set(
@@ -12952,7 +13237,6 @@ export {
   hasSecrets,
   hasRandomSecret,
   withoutItsSecrets,
-  learnFile,
   learnFolder,
   cutSecrets,
   requireWorkspace,
@@ -13179,8 +13463,28 @@ export {
   patchOf,
   treesOf,
   withoutSpan,
+  withIncludes,
+  andIncluded,
+  FORGES,
+  loginsFor,
+  keyrings,
+  settingsOf,
+  settingsOfManager,
+  learnLogins,
+  openedBy,
+  closedIn,
+  loginsBut,
+  placesOfLogin,
+  placesOfAllLogins,
+  mentionOf,
+  stemOf,
+  stampOf,
+  variablesBut,
+  secretsBut,
   filesMatching,
   matchesIn,
+  namedByMaven,
+  withoutUnusedOfMaven,
   crateOf,
   ownCratesIn,
   tableOf,

@@ -145,6 +145,9 @@ const movedSockets = (): string[] =>
 
 export const keyrings = (): Set<string> => new Set([...pathsIn(KEYRINGS), ...movedSockets()]);
 
+/** Whether the project fetches from this scope, from a registry of this name, or from below this address. With `tool`, whether its build names this login. */
+export type IsUsed = (name: string, tool?: 'maven' | 'gradle') => boolean;
+
 export type Tool = keyof typeof OF_TOOLS;
 
 export const settingsOf = (tool: Tool): string[] => pathsIn(OF_TOOLS[tool]);

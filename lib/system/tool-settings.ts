@@ -3,9 +3,11 @@
 import { isAbsolute } from 'node:path';
 import { textOfFile } from './entries.ts';
 import { andIncluded } from './git-includes.ts';
-import { loginsFor, openedBy, settingsOf, type Tool } from './logins.ts';
+import { withoutUnusedOfGradle } from './gradle-logins.ts';
+import { type IsUsed, loginsFor, openedBy, settingsOf, type Tool } from './logins.ts';
+import { withoutUnusedOfMaven } from './maven-logins.ts';
 import { isWithin, physical, withHome } from './paths.ts';
-import { type IsUsed, unlessBuiltWith, withoutUnusedLogins } from './unused-registries.ts';
+import { withoutUnusedLogins } from './unused-registries.ts';
 
 const OF_NPMJS =
   /"?\/\/registry\.(npmjs\.org|yarnpkg\.com)\/?:_(?!.*\$\{).*|\bnpm_[A-Za-z\d]{36}|^(?<!npmRegistryServer[\s\S]*)npmAuthToken:(?!.*\$\{|[\s\S]*npmRegistryServer).*/gm;
@@ -27,10 +29,6 @@ const OF_TOML =
 const NAMED_STORE = /\bstore +--file[= ]+\\?["']?([^\s"'\\]+)/g;
 const SERVER = /<server>[\s\S]*?<\/server>/g;
 const PASSPHRASE = /(?<=<gpg\.passphrase>)[^<]+/g;
-const ANY_OF_MAVEN =
-  /(?<=<(password|passphrase)>)[^<]+|(?<=<httpHeaders>[\s\S]{0,500}<value>)[^<]+/g;
-const ANY_OF_GRADLE =
-  /(?<=^[^\s=:]{0,200}(password|passphrase|key|secret|token)[ \t]{0,9}[=:]).+/gim;
 const SOURCE = /<(mirror|repository|pluginRepository)>[\s\S]*?<\/\1>/g;
 
 /** A server whose id a mirror or a repository of the user's own has too is one to fetch from. */
@@ -60,16 +58,12 @@ type Cut = (text: string, isUsed: IsUsed, path: string) => string;
 const CUTS: readonly (readonly [Tool, ...Cut[]])[] = [
   ['npm', withoutNpmjs, withoutUnusedLogins],
   ['git', withoutGitsLogins],
-  [
-    'gradle',
-    (text) => text.replace(OF_GRADLE, '$1withheld'),
-    unlessBuiltWith('gradle', ANY_OF_GRADLE),
-  ],
+  ['gradle', (text) => text.replace(OF_GRADLE, '$1withheld'), withoutUnusedOfGradle],
   ['toml', (text) => text.replace(OF_TOML, 'withheld'), withoutUnusedLogins],
   [
     'maven',
     (text) => withoutPublishingServers(text).replace(PASSPHRASE, 'withheld'),
-    unlessBuiltWith('maven', ANY_OF_MAVEN),
+    withoutUnusedOfMaven,
   ],
 ];
 
@@ -106,9 +100,17 @@ export function settingsBut(given: readonly string[], isUsed: IsUsed): Map<strin
 const LACKS_SCOPED =
   /^(?=.{0,200}(npm|yarn|YN0035))(?=.{0,400}(404|not found)).{0,400}@[\w.-]+(\/|%2f)/im;
 
+const SIGNS_OF_PRIVATE: readonly (readonly [Tool, RegExp])[] = [
+  ['npm', LACKS_SCOPED],
+  ['maven', /\bstatus( code)?: 40[13]\b/],
+  ['gradle', /received status code 40[13] from server/i],
+];
+
 export function noteOnPrivatePackage(printed: string, shown: ReadonlyMap<string, string>): string {
-  const lacked = settingsOf('npm').filter((path) => shown.has(physical(path)));
-  return lacked.length > 0 && LACKS_SCOPED.test(printed)
+  const lacked = SIGNS_OF_PRIVATE.flatMap(([tool, sign]) =>
+    settingsOf(tool).filter((path) => shown.has(physical(path)) && sign.test(printed)),
+  );
+  return lacked.length > 0
     ? `\nThat package may be private. Checks lack a login in ${lacked.join(', ')}, which can also publish or which this project has not used so far. The user can name that file in \`checkSecrets\`.\n`
     : '';
 }

@@ -1,20 +1,18 @@
 /** A user's settings hold the logins of all their registries, perhaps of several employers. A project gets those that it names. */
 
-import { basename, dirname, join } from 'node:path';
+import { basename } from 'node:path';
 import { parse as parseToml, stringify as toToml } from 'smol-toml';
 import { parse as parseYaml, stringify as toYaml } from 'yaml';
 import { isRecord } from '../core/records.ts';
-import { entriesIn, textOfFile } from './entries.ts';
-import { settingsOf } from './logins.ts';
-import { isWithin } from './paths.ts';
+import { textOfFile } from './entries.ts';
+import { namedByGradle } from './gradle-logins.ts';
+import { type IsUsed, settingsOf } from './logins.ts';
+import { namedByMaven } from './maven-logins.ts';
+import { filesNear } from './nearby-files.ts';
 import { literally } from './secrets.ts';
-
-/** Whether the project fetches from this scope, from a registry of this name, or from below this address. */
-export type IsUsed = (name: string) => boolean;
 
 const NAMES_REGISTRIES =
   /^(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-.*\.yaml|\.(npm|yarn)rc(\.yml)?|.*\.(toml|lock))$/;
-const DEPTH = 2;
 /** As Yarn reads its settings. */
 const AS_TEXT = { schema: 'failsafe' } as const;
 const DEFAULT_REGISTRY = /^\uFEFF?(registry[ =]|npmRegistryServer|replace-with).*/gm;
@@ -26,21 +24,6 @@ const IS_SECRET = /(token|password|ident)$/i;
 /** With its port and path, since one host may serve many registries, each with a token of its own. */
 const ADDRESS = /(?<=\/\/(?:[^\s/]*@)?)[\w.-]+(?![^\s/]*@)(:\d+)?(\/[^\s/:"]+)*/g;
 const USUAL_PORT = /:(443|80)\b/g;
-
-/** What these tools fetch is also named by files outside the project, so any project of theirs counts. */
-const BUILD_FILES = {
-  maven: ['pom.xml', 'build.sbt', 'deps.edn', 'project.clj'],
-  gradle: ['gradlew', 'build.gradle', 'build.gradle.kts'],
-};
-
-function filesIn(folder: string, depth: number): string[] {
-  return entriesIn(folder).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (!entry.isDirectory()) return path;
-    const isSearched = depth > 0 && !/^(\.(?!cargo$)|node_modules$)/.test(entry.name);
-    return isSearched ? filesIn(path, depth - 1) : [];
-  });
-}
 
 /** A file that its tool cannot read gives that tool no login, and the tool says what is wrong with it. */
 function dataOf(path: string, text: string): unknown {
@@ -67,13 +50,11 @@ function routesIn(path: string): string[][] {
 const hasWord = (text: string, word: string): boolean =>
   new RegExp(`(?<![\\w.-])${literally(word)}(?![\\w.-]|:\\d)`, 'i').test(text);
 
-function wordsOf(root: string, directory: string): string {
-  const files = new Set([...filesIn(root, DEPTH), ...filesIn(directory, DEPTH)]);
-  for (let folder = directory; folder !== root && isWithin(root, folder); folder = dirname(folder))
-    for (const file of filesIn(folder, 0)) files.add(file);
-  const textOf = (path: string): string =>
-    NAMES_REGISTRIES.test(basename(path)) ? textOfFile(path) : basename(path);
-  const own = [...files].map(textOf).join('\n');
+function wordsOf(files: readonly string[]): string {
+  const own = files
+    .filter((path) => NAMES_REGISTRIES.test(basename(path)))
+    .map(textOfFile)
+    .join('\n');
   return [
     own,
     ...settingsOf('npm')
@@ -88,12 +69,19 @@ function wordsOf(root: string, directory: string): string {
   ].join('\n');
 }
 
+function namedByManifests(files: readonly string[]): IsUsed {
+  const words = wordsOf(files).replace(USUAL_PORT, '');
+  return (name) => hasWord(words, name.replace(USUAL_PORT, ''));
+}
+
 /** By the user's own files in `root`, for a command in its `directory`. They are read only if there is a login to ask about. */
 export function registriesOf(root: string, directory = root): IsUsed {
-  let words: string | undefined;
-  return (name) => {
-    words ??= wordsOf(root, directory).replace(USUAL_PORT, '');
-    return hasWord(words, name.replace(USUAL_PORT, ''));
+  const readers = { any: namedByManifests, maven: namedByMaven, gradle: namedByGradle };
+  const known: Partial<Record<keyof typeof readers, IsUsed>> = {};
+  return (name, tool) => {
+    const kind = tool ?? 'any';
+    known[kind] ??= readers[kind](filesNear(root, directory));
+    return known[kind](name);
   };
 }
 
@@ -116,7 +104,7 @@ function withoutUnused(value: unknown, isUsed: IsUsed, table = ''): unknown {
     const names = isScope
       ? [name.replace(/^@?/, '@')]
       : [name, ...(JSON.stringify(entry).match(ADDRESS) ?? [])];
-    return names.some(isUsed) ? entry : signedOut(entry);
+    return names.some((each) => isUsed(each)) ? entry : signedOut(entry);
   };
   return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, cut(key, entry)]));
 }
@@ -132,9 +120,3 @@ export function withoutUnusedLogins(text: string, isUsed: IsUsed, path: string):
   if (JSON.stringify(rest) === JSON.stringify(data)) return text;
   return path.endsWith('.yml') ? toYaml(rest, AS_TEXT) : toToml(rest);
 }
-
-/** `secrets` finds those in the settings of a build tool. */
-export const unlessBuiltWith =
-  (tool: keyof typeof BUILD_FILES, secrets: RegExp) =>
-  (text: string, isUsed: IsUsed): string =>
-    text.replace(secrets, (secret) => (BUILD_FILES[tool].some(isUsed) ? secret : 'withheld'));

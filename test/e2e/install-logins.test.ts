@@ -14,7 +14,7 @@ import { bash } from '../../testkit/model.ts';
 import { Repository, script } from '../../testkit/repository.ts';
 import { goWork } from '../../testkit/session.ts';
 import { BREAKS_A, LANDED, LEFT_OUT, landingWith } from '../support/branches.ts';
-import { unlessAll } from '../support/machine.ts';
+import { needs, unlessAll } from '../support/machine.ts';
 import { skipUnsealed as skip } from '../support/sealing.ts';
 import { shop } from '../support/shop.ts';
 
@@ -111,10 +111,11 @@ const SETTINGS = {
   '.gitconfig':
     '[url "https://me:Zq3@git.test/"]\ninsteadOf = https://git.test/\n[include]\npath = .gitconfig-work\n',
   '.gitconfig-work': '[credential]\nhelper = "!f() { echo password=Zq9; \\\n}; f"\n',
-  '.gradle/gradle.properties': 'signing.password=Zq4\nnexusPassword=Zq5\n',
+  '.gradle/gradle.properties': 'signing.password=Zq4\nnexusPassword=Zq5\notherPassword=Zq9\n',
   '.m2/settings.xml':
     '<server><id>ossrh</id><password>Zq6</password></server>' +
-    '<server><id>central</id><password>Zq7</password></server><mirror><id>central</id></mirror>',
+    '<server><id>central</id><password>Zq7</password></server><mirror><id>central</id><mirrorOf>*</mirrorOf></mirror>' +
+    '<server><id>other</id><password>Zq9</password></server>',
 };
 
 async function listen(t, path: string) {
@@ -138,13 +139,62 @@ describe('a check', { skip, concurrency: 2 }, () => {
     const ownRegistries = {
       'web/.npmrc': 'registry=https://npm.corp.test',
       'api/pom.xml': '',
-      'app/gradlew': '',
+      'app/build.gradle': 'password nexusPassword',
     };
     assert.match((await land('adds', ownRegistries)).stdout, /read:0\./);
     repo.commit(ownRegistries);
     assert.match((await land('uses', { 'c.js': '' })).stdout, /read:0257\./);
     cli.set({ checks, checkSecrets: ['~/.npmrc', '~/.ssh'] });
     assert.match((await land('again', { 'c.js': '' })).stdout, /read:012578\./);
+  });
+
+  test(
+    'fetches with Maven from the registry of its build, and is told when it lacks a login',
+    needs('mvn', '--version'),
+    async (t) => {
+      const named = '<groupId>corp</groupId><artifactId>base</artifactId><version>1</version>';
+      const pom = (body: string) => `<project><modelVersion>4.0.0</modelVersion>${body}</project>`;
+      const registry = createServer(({ url, headers }, response) => {
+        if (headers.authorization !== `Basic ${btoa('me:Zq1')}`)
+          response.writeHead(401, { 'WWW-Authenticate': 'Basic realm="corp"' }).end();
+        else if (url.endsWith('.pom')) response.end(pom(`${named}<packaging>pom</packaging>`));
+        else response.writeHead(404).end();
+      });
+      await once(registry.listen(0, '127.0.0.1'), 'listening');
+      t.after(() => registry.close());
+      const url = `<url>http://127.0.0.1:${registry.address().port}</url>`;
+      const from = (id: string) => ({
+        'pom.xml': pom(
+          `<parent>${named}</parent><artifactId>app</artifactId><repositories><repository><id>${id}</id>${url}</repository><repository><id>central</id>${url}</repository></repositories>`,
+        ),
+      });
+      const server = (id: string) =>
+        `<server><id>${id}</id><username>me</username><password>Zq1</password></server>`;
+      const { cli, repo, land } = user(LOCAL);
+      writeFiles(cli.home, {
+        '.m2/settings.xml': `<settings><servers>${server('corp')}${server('other')}</servers></settings>`,
+      });
+      cli.set({ checks: 'mvn -B -Duser.home="$HOME" -Dmaven.repo.local="$(mktemp -d)" validate' });
+      repo.commit(from('corp'));
+      const asks = await land('asks', from('other'));
+      assert.deepEqual(asks.outcome, LEFT_OUT, asks.stdout);
+      assert.match(asks.stdout, /lack a login in \S+settings\.xml/);
+      const honest = await land('adds', { 'c.js': '' });
+      assert.deepEqual(honest.outcome, LANDED, honest.stdout);
+    },
+  );
+
+  test("excuses no break by a test that needs a password in a tool's settings", async () => {
+    const { cli, repo, land } = user(LOCAL);
+    writeFiles(cli.home, { '.gradle/gradle.properties': 'dbPassword=Zq1\n' });
+    const has =
+      "require('fs').readFileSync(process.env.HOME + '/.gradle/gradle.properties', 'utf8').includes('Zq1')";
+    repo.commit({
+      'a.test.js': `require('node:test')('a', () => require('assert')(${has} && require('./a.js')() === 1));`,
+    });
+    const { outcome, stdout } = await land('breaks', BREAKS_A);
+    assert.deepEqual(outcome, LEFT_OUT, stdout);
+    assert.match(stdout, /gradle\.properties.*checkSecrets/);
   });
 
   test("gets no password from git's other stores, or from its cache", async (t) => {

@@ -6,7 +6,7 @@ import { registriesOf } from '../../lib/system/unused-registries.ts';
 import { writeFiles } from '../../testkit/dsh.ts';
 import { scratch } from '../../testkit/install.ts';
 
-for (const name of ['XDG_CONFIG_HOME', 'CARGO_HOME']) delete process.env[name];
+for (const name of ['XDG_CONFIG_HOME', 'CARGO_HOME', 'GRADLE_USER_HOME']) delete process.env[name];
 
 for (const [path, text] of [
   [
@@ -46,6 +46,12 @@ for (const [path, text] of [
   });
 
 const ACME = { 'web/package.json': '{"dependencies":{"@acme/ui":"1","other":"1"}}' };
+
+const source = (id: string, more = '') => `<repository>\n  <id>${id}</id>${more}</repository>`;
+const servers = (passwords: object) =>
+  Object.entries(passwords)
+    .map(([id, password]) => `<server><id>${id}</id>\n<password>${password}</password></server>`)
+    .join('\n');
 
 for (const [path, text, project] of [
   [
@@ -96,6 +102,44 @@ for (const [path, text, project] of [
   ],
   ['.m2/settings.xml', '<server><id>STAYS</id><password>GOES</password></server>', ACME],
   ['.gradle/gradle.properties', 'nexusUser=STAYS\nnexusPassword=GOES\n', { 'pom.xml': '' }],
+  [
+    '.m2/settings.xml',
+    servers({ corp: 'STAYS', deep: 'STAYS', old: 'GOES', up: 'GOES', releases: 'GOES' }),
+    {
+      'pom.xml': `${source(`\${main}`, '<releases/>')}<main>corp</main><!-- ${source('old')} --><module>a/b/c</module>
+        <distributionManagement>${source('up')}</distributionManagement>`,
+      'a/b/c/pom.xml': source('deep'),
+    },
+  ],
+  [
+    '.m2/settings.xml',
+    `${servers({ all: 'STAYS', theirs: 'GOES', on: 'STAYS', asked: 'STAYS', off: 'GOES' })}
+    <mirror><id>all</id><mirrorOf>x, central</mirrorOf></mirror>
+    <mirror><id>theirs</id><mirrorOf>off</mirrorOf><url>https://me:GOES@b.test</url></mirror>
+    <proxy><id>way</id><password>STAYS</password></proxy><activeProfile>p1</activeProfile>
+    <profile><id>p1</id>${source('on')}<db.password>STAYS</db.password><sonar.token>GOES</sonar.token></profile>
+    <profile><id>p2</id>${source('asked')}</profile>
+    <profile><id>p3</id><activation><activeByDefault>false</activeByDefault></activation>${source('off')}</profile>
+    <server><id>lab</id><httpHeaders><value><![CDATA[GOES]]></value></httpHeaders></server>`,
+    { 'api/pom.xml': `<argLine>\${db.password}</argLine>`, 'api/.mvn/maven.config': '-Pp0,p2' },
+  ],
+  [
+    '.m2/settings.xml',
+    servers({ corp: 'STAYS', other: 'GOES' }),
+    { 'deps.edn': '{:mvn/repos {"corp" {}}}', 'package.json': '{"name":"other"}' },
+  ],
+  [
+    '.gradle/gradle.properties',
+    `gpr.key=STAYS\ncorpPassword = STAYS\nlogicToken=STAYS\nsystemProp.https.proxyPassword=STAYS
+oldPass=GOES\nupPassword=GOES\\\n  GOES\nlabAuthHeaderValue: GOES\n#nexusPassword=GOES\nsystemProp.sonar.token=GOES\n`,
+    {
+      'build.gradle.kts': `publishing { repositories { maven { name = "up" } } }
+        // findProperty("oldPass")
+        repositories { maven { name = "corp" }; maven { password = findProperty("gpr.key") } }`,
+      'buildSrc/build.gradle': '',
+      'buildSrc/src/main/kotlin/org/acme/Logic.kt': 'project.logicToken',
+    },
+  ],
 ] as const)
   test(`checks find ${path} with only the logins that ${Object.keys(project)[0] ?? 'any project'} calls for`, () => {
     const isUsed = () => registriesOf(writeFiles(scratch('project'), project));
@@ -106,3 +150,24 @@ for (const [path, text, project] of [
       assert.deepEqual(shown?.match(/GOES|STAYS/g), text.match(/STAYS/g));
     }
   });
+
+test("a build gets the logins that its parent names, and those of the user's own scripts", () => {
+  const home = writeFiles(scratch('home'), {
+    '.m2/settings.xml': servers({ corp: 'STAYS', other: 'GOES' }),
+    '.m2/repository/com/acme/base/2/base-2.pom': source('corp'),
+    '.m2/repository/com/other/base/2/base-2.pom': source('other'),
+    '.gradle/gradle.properties': 'corpToken=STAYS\notherToken=GOES\n',
+    '.gradle/init.d/corp.gradle': 'password "$corpToken"',
+  });
+  process.env.HOME = home;
+  const project = writeFiles(scratch('project'), {
+    'pom.xml':
+      '<parent><groupId>com.acme</groupId><artifactId>base</artifactId><version>2</version></parent>',
+    'settings.gradle': '',
+  });
+  const shown = [...settingsBut([], registriesOf(project)).values()];
+  assert.deepEqual(
+    shown.map((text) => text.match(/GOES|STAYS/g)),
+    [['STAYS'], ['STAYS']],
+  );
+});

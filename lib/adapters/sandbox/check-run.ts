@@ -9,12 +9,19 @@ import { listed } from '../../core/text/excerpt.ts';
 import type { Services } from '../../engine/job.ts';
 import type { CommandRequest, CommandResult } from '../../engine/ports.ts';
 import { repositoryRoot } from '../../git/snapshots/shadow.ts';
-import { closedIn, loginsBut, openedBy, placesOfLogin, variablesBut } from '../../system/logins.ts';
+import {
+  closedIn,
+  type IsUsed,
+  loginsBut,
+  openedBy,
+  placesOfLogin,
+  variablesBut,
+} from '../../system/logins.ts';
 import { secretsOfOthersBut } from '../../system/other-projects.ts';
 import { physical } from '../../system/paths.ts';
 import { withheldVariables } from '../../system/programs.ts';
 import { noteOnPrivatePackage, settingsBut } from '../../system/tool-settings.ts';
-import { type IsUsed, registriesOf } from '../../system/unused-registries.ts';
+import { registriesOf } from '../../system/unused-registries.ts';
 import { getsPort, ownPorts } from '../../verify/command/other-servers.ts';
 import { noteOnRefused, withRedirects } from './redirects.ts';
 import { scratchFolders } from './scratch-folders.ts';

@@ -101,13 +101,10 @@ function needsNamed(
   { root }: Repository,
   { usual, best: run }: Runs,
   others: readonly string[],
+  cutSettings: readonly string[],
 ): Need[] {
-  const { checkSecrets } = settings.config;
   const complaints = complaintsOf(run);
-  const logins = [
-    ...loginsBut(checkSecrets),
-    ...settingsBut(checkSecrets, registriesOf(root, parent.workspace)).keys(),
-  ];
+  const logins = [...loginsBut(settings.config.checkSecrets), ...cutSettings];
   // No trusted run can show this, since it takes the network.
   const isSignedOut = logins.length > 0 && hasCalled(run) && IS_SIGNED_OUT.test(complaints.join());
   const files = complaints.flatMap((line) =>
@@ -136,14 +133,19 @@ export async function unmetNeeds(
 ): Promise<Need[]> {
   const isFailing = runs.excusesChange || startedIn(runs.best, runs).length > 0;
   const others = await lackedOfOthers(context, request);
-  const shown = isFailing ? needsNamed(context, request.repository, runs, others) : [];
+  const isUsed = registriesOf(request.repository.root, context.parent.workspace);
+  // A build may hand its tests a password from the user's settings.
+  const cutSettings = isFailing
+    ? [...settingsBut(context.settings.config.checkSecrets, isUsed).keys()]
+    : [];
+  const shown = isFailing ? needsNamed(context, request.repository, runs, others, cutSettings) : [];
   const accepted = acceptedIn(request.repository);
   const isOpen = (need: Need): boolean => !accepted.has(digestOf(need));
   if (shown.some(isOpen) && !request.isAccepted) return shown;
   const missed = missedBy(context, request);
   const mayBeIdle = isFailing || skippedIn(testsOf(runs.usual)).length > 0;
   const ofOthers = await mayHaveMissed(context, request, mayBeIdle);
-  const lacked = new Set([...missed, ...lackedIn(context), ...ofOthers]);
+  const lacked = new Set([...missed, ...lackedIn(context), ...ofOthers, ...cutSettings]);
   const suspects = [...lacked].filter((each) => isOpen(needOf(each)));
   const found = await secretsThatMatter(context, request, runs, suspects);
   // Behind a call to a server, a trusted run sees nothing.
