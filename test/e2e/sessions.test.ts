@@ -23,6 +23,20 @@ const types = (parent: Session, childSessionId: string, text: string) =>
     content: [{ type: 'text', text }],
   });
 
+function steersWithImage(parent: Session, childSessionId: string) {
+  const data =
+    'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
+  const request = {
+    ...{ parentSessionId: parent.id, childSessionId, mode: 'continuable' },
+    ...{ requestId: crypto.randomUUID(), delivery: 'steer' },
+    content: [
+      { type: 'text', text: 'Like this' },
+      { type: 'image', mediaType: 'image/png', data },
+    ],
+  };
+  return host.call('/api', 'subagents/prompt', { args: { request } });
+}
+
 test('archiving a session pauses its queue, and its children go on from where they were once it is resumed', {
   skip: !IS_CURRENT && 'before 0.2, archiving only hides a session',
 }, async () => {
@@ -135,23 +149,34 @@ test('what the user steers into a turn is told once, with its image, and to the 
   await parent.act(goWork('explore', 'Job', { id: 'job' }));
   const child = parent.child('Job');
   const first = await child.next();
-  const data =
-    'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
-  const request = {
-    ...{ parentSessionId: parent.id, childSessionId: first.sessionId, mode: 'continuable' },
-    ...{ requestId: crypto.randomUUID(), delivery: 'steer' },
-    content: [
-      { type: 'text', text: 'Like this' },
-      { type: 'image', mediaType: 'image/png', data },
-    ],
-  };
-  await host.call('/api', 'subagents/prompt', { args: { request } });
+  await steersWithImage(parent, first.sessionId);
   first.reply(bash('true'));
   const { told, body } = await child.answer('Seen.');
   assert.equal(countOf(told, 'Like this'), 1);
   assert.match(body, /"type":"image"/);
   assert.match((await parent.hears('Seen.')).told, /The user wrote to job: Like this/);
   assert.equal((await parent.reaches('job', 'done')).runs.length, 1);
+});
+
+test('an image that the user sends to a child outlasts the host, and is shown once', {
+  skip: !IS_CURRENT && 'before 0.2, a transcript is not steered with images',
+}, async () => {
+  const parent = await host.open();
+  await parent.act(goWork('explore', 'Job', { id: 'job' }));
+  const child = parent.child('Job');
+  const { sessionId } = await child.answer('Looked.');
+  await parent.hears('Looked.');
+  await parent.userActs('pause');
+  await steersWithImage(parent, sessionId);
+  await parent.reaches('job', 'queued');
+  await host.restart();
+  await parent.respond('Hello.');
+  await parent.userActs('resume');
+  const { told, body } = await child.answer('Seen.');
+  assert.deepEqual([countOf(told, 'Like this'), countOf(body, '"type":"image"')], [1, 1]);
+  await parent.hears('Seen.');
+  await types(parent, sessionId, 'Once more');
+  assert.equal(countOf((await child.answer('Again.')).body, '"type":"image"'), 1);
 });
 
 test("a cancelled task's child may answer the user within the budget, but changes nothing", async () => {

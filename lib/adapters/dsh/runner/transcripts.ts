@@ -22,6 +22,7 @@ import {
   withAdded,
   withoutNudges,
 } from '../conversation/delivery.ts';
+import { logOf } from '../conversation/log.ts';
 import type {
   Agent,
   NextStep,
@@ -31,6 +32,7 @@ import type {
   UserMessage,
 } from '../host-types.ts';
 import type { Members } from '../members.ts';
+import { unseenAttachments } from './attachments.ts';
 import type { AgentRun } from './child-run.ts';
 import type { Children } from './children.ts';
 
@@ -43,6 +45,12 @@ const wordsOf = ({ content }: UserMessage): string => textOf(content).trim() || 
 /** A new child's brief comes as a message of the user's too. */
 const isBeingBriefed = (run: AgentRun): boolean => !run.hasBegun && !attemptOf(run.task).childId;
 
+/** The run's own step carries what was sent, as an order. */
+const withoutSent = (decision: PreStepDecision, sent: ReadonlySet<string>): PreStepDecision =>
+  decision.kind === 'reject'
+    ? decision
+    : { ...decision, messages: decision.messages.filter(({ id }) => !sent.has(id)) };
+
 interface TaskAddress {
   readonly parentId: ParentId;
   readonly id: TaskId;
@@ -54,8 +62,6 @@ export class Transcripts {
   readonly #children: Children;
   /** The children whose latest turn held only the user's message, and so was not run. */
   readonly #dropped = new WeakSet<Agent>();
-  /** By child id. An order is only text, so images and files wait here for the step that reads it. */
-  readonly #attachments = new Map<string, UserMessage[]>();
 
   constructor(bridge: Bridge, members: Members, children: Children) {
     this.#bridge = bridge;
@@ -89,14 +95,6 @@ export class Transcripts {
       void boards.report(task.parentId, (draft) => tell(draft, text));
       return messageOf(error);
     }
-    const attached = typed
-      .map((message) => ({
-        ...message,
-        content: message.content.filter(({ type }) => type !== 'text'),
-      }))
-      .filter(({ content }) => content.length > 0);
-    if (attached.length > 0)
-      this.#attachments.set(agent.id, [...(this.#attachments.get(agent.id) ?? []), ...attached]);
     return undefined;
   }
 
@@ -111,7 +109,11 @@ export class Transcripts {
       run && isBeingBriefed(run) ? [] : messages.filter(({ source }) => source.kind === 'user');
     const refusal = task && typed.length > 0 ? await this.#send(agent, task, typed) : undefined;
     const sent = new Set(task && refusal === undefined ? typed.map(({ id }) => id) : []);
-    if (run) return this.#inRun(agent, await run.preStep(step, next), sent);
+    if (run) {
+      const mayBeDue = sent.size > 0 || (!run.hasBegun && !isBeingBriefed(run));
+      const attached = mayBeDue ? unseenAttachments(await logOf(this.#bridge.ctx, agent)) : [];
+      return withAdded(withoutSent(await run.preStep(step, next), sent), ...attached);
+    }
     if (sent.size > 0 || (step.step === 1 && messages.every(isNudge))) {
       this.#dropped.add(agent);
       return NO_STEP;
@@ -119,15 +121,6 @@ export class Transcripts {
     if (task && this.#isSpent(task)) return { kind: 'reject' };
     const why = refusal === undefined ? undefined : remark(this.#bridge, onlyTalk(refusal));
     return withAdded(withoutNudges(await next()), why);
-  }
-
-  /** The run's own step carries what was sent, as an order. */
-  #inRun(agent: Agent, decision: PreStepDecision, sent: ReadonlySet<string>): PreStepDecision {
-    if (decision.kind === 'reject') return decision;
-    const attached = this.#attachments.get(agent.id) ?? [];
-    this.#attachments.delete(agent.id);
-    const others = decision.messages.filter(({ id }) => !sent.has(id));
-    return { ...decision, messages: [...others, ...attached] };
   }
 
   #isSpent({ parentId, id }: TaskAddress): boolean {
