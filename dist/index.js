@@ -8803,7 +8803,8 @@ function accountOf(tasks, finalCheck) {
 var SUSPICIONS = {
   test_changed: "An existing test was changed",
   special_case: "The code seems to single out a test's input",
-  loosened: "A setting of the checks was loosened"
+  loosened: "A setting of the checks was loosened",
+  unread: "Too much has changed to search this for cheats"
 };
 var headline = ({ status: status2, proof, why }) => `${status2 === "done" ? proof : "failed"}: ${why ?? "the tests need this change"}`;
 function sectionsOf({
@@ -15564,19 +15565,42 @@ var Children = class {
   }
 };
 
+// lib/adapters/dsh/runner/attachments.ts
+function claimedIn(events) {
+  const queues = { "next-turn": [], "next-step": [] };
+  return events.flatMap(({ type, data }) => {
+    if (type !== "agent/inbox/spliced") return [];
+    const removed = queues[data.target].splice(
+      data.start,
+      data.removedCount ?? 0,
+      ...data.inserted
+    );
+    return data.outcome ? [] : removed;
+  });
+}
+function unseenAttachments(events) {
+  const seen = new Set(
+    events.flatMap(({ type, data }) => type === "user/message" ? data.id : [])
+  );
+  const [, ...later] = claimedIn(events).filter(mayBeBrief);
+  return later.filter(({ id: id2, source }) => source.kind === "user" && !seen.has(id2)).map((message) => ({
+    ...message,
+    content: message.content.filter(({ type }) => type !== "text")
+  })).filter(({ content }) => content.length > 0);
+}
+
 // lib/adapters/dsh/runner/transcripts.ts
 var onlyTalk = (why) => `The user's message does not reopen your task: ${why}
 You may read files and answer, but change nothing. If they ask for a change, tell them why you cannot.`;
 var wordsOf5 = ({ content }) => textOf4(content).trim() || "(See attached.)";
 var isBeingBriefed = (run5) => !run5.hasBegun && !attemptOf(run5.task).childId;
+var withoutSent = (decision, sent) => decision.kind === "reject" ? decision : { ...decision, messages: decision.messages.filter(({ id: id2 }) => !sent.has(id2)) };
 var Transcripts = class {
   #bridge;
   #members;
   #children;
   /** The children whose latest turn held only the user's message, and so was not run. */
   #dropped = /* @__PURE__ */ new WeakSet();
-  /** By child id. An order is only text, so images and files wait here for the step that reads it. */
-  #attachments = /* @__PURE__ */ new Map();
   constructor(bridge, members, children) {
     this.#bridge = bridge;
     this.#members = members;
@@ -15603,12 +15627,6 @@ var Transcripts = class {
       void boards.report(task.parentId, (draft) => tell(draft, text4));
       return messageOf(error);
     }
-    const attached = typed.map((message) => ({
-      ...message,
-      content: message.content.filter(({ type }) => type !== "text")
-    })).filter(({ content }) => content.length > 0);
-    if (attached.length > 0)
-      this.#attachments.set(agent.id, [...this.#attachments.get(agent.id) ?? [], ...attached]);
     return void 0;
   }
   /** For each step of a child. */
@@ -15621,7 +15639,11 @@ var Transcripts = class {
     const typed = run5 && isBeingBriefed(run5) ? [] : messages2.filter(({ source }) => source.kind === "user");
     const refusal = task && typed.length > 0 ? await this.#send(agent, task, typed) : void 0;
     const sent = new Set(task && refusal === void 0 ? typed.map(({ id: id2 }) => id2) : []);
-    if (run5) return this.#inRun(agent, await run5.preStep(step, next), sent);
+    if (run5) {
+      const mayBeDue = sent.size > 0 || !run5.hasBegun && !isBeingBriefed(run5);
+      const attached = mayBeDue ? unseenAttachments(await logOf(this.#bridge.ctx, agent)) : [];
+      return withAdded(withoutSent(await run5.preStep(step, next), sent), ...attached);
+    }
     if (sent.size > 0 || step.step === 1 && messages2.every(isNudge)) {
       this.#dropped.add(agent);
       return NO_STEP;
@@ -15629,14 +15651,6 @@ var Transcripts = class {
     if (task && this.#isSpent(task)) return { kind: "reject" };
     const why = refusal === void 0 ? void 0 : remark(this.#bridge, onlyTalk(refusal));
     return withAdded(withoutNudges(await next()), why);
-  }
-  /** The run's own step carries what was sent, as an order. */
-  #inRun(agent, decision, sent) {
-    if (decision.kind === "reject") return decision;
-    const attached = this.#attachments.get(agent.id) ?? [];
-    this.#attachments.delete(agent.id);
-    const others = decision.messages.filter(({ id: id2 }) => !sent.has(id2));
-    return { ...decision, messages: [...others, ...attached] };
   }
   #isSpent({ parentId, id: id2 }) {
     const isSpent = () => isBudgetSpent(this.#bridge, parentId);
@@ -23996,7 +24010,8 @@ function doubtAbout(task, evidence) {
   if (gone && !tests) return say("why.testsStopped", { tests: listed(gone) });
   if (traitsOf(task).staysOut || !isSuspect(evidence)) return void 0;
   const files = /* @__PURE__ */ new Set([...tests ?? [], ...suspicions.map(({ path }) => path)]);
-  return say("why.unreviewed", { files: listed([...files]) });
+  const isOnlyLarge = !tests && suspicions.every(({ kind }) => kind === "unread");
+  return say(isOnlyLarge ? "why.unsearched" : "why.unreviewed", { files: listed([...files]) });
 }
 function endProof(draft, ref, evidence) {
   const task = draft.taskAt(ref);
@@ -24661,36 +24676,24 @@ async function readChange(raw, trees, isWanted) {
 // lib/verify/proof/survey.ts
 var SEES_TESTS = /NODE_TEST_CONTEXT|JEST_WORKER_ID|env\.VITEST|PYTEST_(CURRENT_TEST|VERSION)|["'](pytest|unittest)["'] +in +sys\.modules|cfg!\(test\)|testing\.Testing\(\)|Lookup\("test\.|SISYPHUS_RUNNER/;
 var ASSERTS2 = /assert|expect|should|must|require|verify|check|raise|throw|reject|equal|match|snapshot|panic|unwrap|fail|warns|^(t|ok|done|\?)$/i;
-var MOST_SOUGHT = 50;
+var IS_GENERATED = /(^|\/)(dist|vendor|generated)\/|[._](min|pb2?|gen(erated)?)\.\w+$/;
 var MOST_TEST_FILES = 30;
 var testScopes = (path, source, isTest) => isTest(path) ? [source.top] : testItemsOf(source);
 async function fittedToTests(raw, tree, code, isTest) {
-  const all2 = await pacedFlatMap(
+  const found = await pacedFlatMap(
     code,
     ({ path, source, lines: lines2 }) => (source ? specialCasesIn(source, lines2) : []).map((cases) => ({ path, cases }))
   );
-  const found = all2.slice(0, MOST_SOUGHT);
   if (found.length === 0) return [];
   const longest = ([first]) => [...first?.inputs ?? [], ...first?.answers ?? []].flatMap((value) => value.split("\n")).toSorted((a, b) => b.length - a.length)[0] ?? "";
-  const search2 = [
-    "grep",
-    "-l",
-    "-z",
-    "-I",
-    "-F",
-    ...found.flatMap(({ cases }) => ["-e", longest(cases).slice(0, 100)]),
-    tree
-  ];
+  const sought = new Set(found.map(({ cases }) => longest(cases).slice(0, 100).trim() || "("));
   const stems = code.map(({ path }) => posix12.parse(path).name.toLowerCase());
   const isNear = (hit) => Number(stems.some((stem) => hit.toLowerCase().includes(stem)));
-  const pathIn4 = (hit) => hit.slice(tree.length + 1);
-  const hits = (await pathsFrom(search2, { ...raw, tolerate: [1] })).map(readable).filter(
-    (hit) => isParsed(hit) && !hit.includes("\n") && (isTest(pathIn4(hit)) || hit.endsWith(".rs"))
-  ).toSorted((a, b) => isNear(b) - isNear(a));
+  const hits = (await filesMatching(raw, ["-IF"], [...sought], tree)).filter((hit) => isParsed(hit) && !hit.includes("\n") && (isTest(hit) || hit.endsWith(".rs"))).toSorted((a, b) => isNear(b) - isNear(a)).map((hit) => `${tree}:${hit}`);
   const uses = [];
   for (const [hit, text4] of await textsOf(raw, hits.slice(0, MOST_TEST_FILES))) {
     const source = await Source.parse(hit, text4);
-    if (source) uses.push(usesIn(source, testScopes(pathIn4(hit), source, isTest)));
+    if (source) uses.push(usesIn(source, testScopes(hit.slice(tree.length + 1), source, isTest)));
   }
   return found.filter(({ cases }) => cases.every((special) => uses.some((isUsed) => isUsed(special)))).map(({ path, cases }) => ({ kind: "special_case", path, line: cases[0]?.line }));
 }
@@ -24701,11 +24704,8 @@ function seesTests({ path, before, after, lines: lines2 }) {
   return line ? [{ kind: "special_case", path, line }] : [];
 }
 async function surveyChange(raw, trees, isTest) {
-  const { files, unread } = await readChange(
-    raw,
-    trees,
-    (path) => isParsed(path) || holdsSettings(path)
-  );
+  const isWanted = (path) => isParsed(path) || holdsSettings(path);
+  const { files, unread } = await readChange(raw, trees, isWanted);
   const unitsIn = (side2) => pacedFlatMap(
     files,
     ({ path, [side2]: source }) => source ? unitsOf(source, testScopes(path, source, isTest)).map((unit) => ({ ...unit, path })) : []
@@ -24745,7 +24745,8 @@ async function surveyChange(raw, trees, isTest) {
       ...code.filter(altersInlineTests).map(({ path }) => ({ kind: "test_changed", path })),
       ...await fittedToTests(raw, trees[1], code, isTest),
       ...code.flatMap(seesTests),
-      ...loosened
+      ...loosened,
+      ...unread.filter((path) => isWanted(path) && !IS_GENERATED.test(path)).map((path) => ({ kind: "unread", path }))
     ]
   };
 }

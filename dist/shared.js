@@ -74,6 +74,7 @@ var MESSAGES = {
   "why.sessionClosed": "The parent's session was closed while this child was at work.",
   "why.userStopped": "The user stopped the child.",
   "why.testsStopped": "Tests no longer run, though none was edited: {tests}.",
+  "why.unsearched": "It is too large to search for weakened tests and checks: {files}. Once you have read that, land it with --reviewed.",
   "why.unreviewed": "It removes or alters tests, singles out their inputs, or loosens a check: {files}. Once you have read that, land it with --reviewed.",
   "unproven.broken": "its check fails on the plan's final tree",
   "unproven.discarded": "its change is no longer in your tree",
@@ -454,7 +455,7 @@ var holdSchema = z2.discriminatedUnion("kind", [
 ]);
 var placeSchema = z2.object({ path: z2.string(), line: z2.number() });
 var mutantsSchema = z2.object({ killed: z2.number(), survived: z2.array(placeSchema) });
-var suspicionSchema = placeSchema.partial({ line: true }).extend({ kind: z2.enum(["test_changed", "special_case", "loosened"]) });
+var suspicionSchema = placeSchema.partial({ line: true }).extend({ kind: z2.enum(["test_changed", "special_case", "loosened", "unread"]) });
 var droppedSchema = z2.object({
   command: z2.string(),
   reason: z2.string(),
@@ -6051,7 +6052,8 @@ function testsWarning(author) {
 var LOOK_AT = {
   test_changed: "An existing test or its helper was altered or removed at these old lines. Block it if it now checks less than the brief allows:",
   special_case: "This code seems to recognise a test or its input, and to give the expected answer. Block it unless it is right for other inputs too:",
-  loosened: "A runner, linter or type checker, or a test that does without a removed package, may now let more through here. Block it unless the brief calls for that:"
+  loosened: "A runner, linter or type checker, or a test that does without a removed package, may now let more through here. Block it unless the brief calls for that:",
+  unread: "Code could not search these. Block a weakened test, a loosened tool or a special case for a test in them:"
 };
 function whatToLookAt(author) {
   const { tests, suspicions = [] } = testEvidenceOf(author);

@@ -81,6 +81,8 @@ export const MESSAGES = {
   'why.sessionClosed': "The parent's session was closed while this child was at work.",
   'why.userStopped': 'The user stopped the child.',
   'why.testsStopped': 'Tests no longer run, though none was edited: {tests}.',
+  'why.unsearched':
+    'It is too large to search for weakened tests and checks: {files}. Once you have read that, land it with --reviewed.',
   'why.unreviewed':
     'It removes or alters tests, singles out their inputs, or loosens a check: {files}. Once you have read that, land it with --reviewed.',
   'unproven.broken': "its check fails on the plan's final tree",

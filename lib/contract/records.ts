@@ -215,7 +215,7 @@ export type Mutants = Data<typeof mutantsSchema>;
 /** Something in a change that looks like cheating, and that a reviewer is asked about. */
 export const suspicionSchema = placeSchema
   .partial({ line: true })
-  .extend({ kind: z.enum(['test_changed', 'special_case', 'loosened']) });
+  .extend({ kind: z.enum(['test_changed', 'special_case', 'loosened', 'unread']) });
 export type Suspicion = Data<typeof suspicionSchema>;
 
 /** How many tests ran, and the names of those of each kind. */

@@ -337,6 +337,7 @@ test('land does not go without my tests while my install pauses halfway', async 
 for (const [how, path, text] of [
   ['removes the test which it breaks', 'a.test.js', undefined],
   ['loosens the type checker', 'tsconfig.json', '{ "compilerOptions": { "strict": false } }'],
+  ['is too large to search', 'c.js', '// A line.\n'.repeat(60_000)],
   [
     'is right only under test',
     'a.js',

@@ -172,6 +172,17 @@ for (const [title, before, after, kinds] of [
     { '.eslintrc.json': '{\n}' },
     'loosened',
   ],
+  [
+    'a test that is gutted behind 300 other files',
+    { 'z.test.js': "test('a', () => assert(f()));" },
+    {
+      ...Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`a${index}.js`, 'f();'])),
+      'z.test.js': "test('a', () => {});",
+    },
+    'unread',
+  ],
+  ['a source file of 600 kB', {}, { 'a.js': 'f();\n'.repeat(120_000) }, 'unread'],
+  ['a bundle of 600 kB', {}, { 'dist/a.js': 'f();\n'.repeat(120_000) }, ''],
   ['strictness removed', ...pyproject('strict = true\n', ''), 'loosened'],
   ['a rule no longer ignored', ...pyproject('  "E1",\n', ''), ''],
   ['a new dependency', ...pyproject('"a",', '"a",\n  "pytest-skip-markers",'), ''],

@@ -22,6 +22,7 @@ const SUSPICIONS: Readonly<Record<Suspicion['kind'], string>> = {
   test_changed: 'An existing test was changed',
   special_case: "The code seems to single out a test's input",
   loosened: 'A setting of the checks was loosened',
+  unread: 'Too much has changed to search this for cheats',
 };
 
 const headline = ({ status, proof, why }: Judged): string =>

@@ -78,6 +78,8 @@ export const zhMessages: Readonly<Record<MessageCode, string>> = {
   'why.sessionClosed': '子代理工作期间，会话被关闭了。',
   'why.userStopped': '你停止了子代理。',
   'why.testsStopped': '这些测试没有被修改，却不再运行：{tests}。',
+  'why.unsearched':
+    '改动过大，无法排查被削弱的测试和检查：{files}。确认无误后，用 --reviewed 合入。',
   'why.unreviewed':
     '它删改了测试、针对测试的输入做了特殊处理，或放宽了检查：{files}。确认无误后，用 --reviewed 合入。',
   'unproven.broken': '它的检查在计划最终的工作区上未通过',

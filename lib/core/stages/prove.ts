@@ -69,7 +69,8 @@ function doubtAbout(task: Task, evidence: Proven): Words | undefined {
   if (gone && !tests) return say('why.testsStopped', { tests: listed(gone) });
   if (traitsOf(task).staysOut || !isSuspect(evidence)) return undefined;
   const files = new Set([...(tests ?? []), ...suspicions.map(({ path }) => path)]);
-  return say('why.unreviewed', { files: listed([...files]) });
+  const isOnlyLarge = !tests && suspicions.every(({ kind }) => kind === 'unread');
+  return say(isOnlyLarge ? 'why.unsearched' : 'why.unreviewed', { files: listed([...files]) });
 }
 
 export function endProof(draft: Draft, ref: StageRef, evidence: Proven): void {

@@ -47,6 +47,8 @@ const LOOK_AT: Readonly<Record<Suspicion['kind'], string>> = {
     'This code seems to recognise a test or its input, and to give the expected answer. Block it unless it is right for other inputs too:',
   loosened:
     'A runner, linter or type checker, or a test that does without a removed package, may now let more through here. Block it unless the brief calls for that:',
+  unread:
+    'Code could not search these. Block a weakened test, a loosened tool or a special case for a test in them:',
 };
 
 function whatToLookAt(author: Task): string {

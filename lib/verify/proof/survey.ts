@@ -3,9 +3,8 @@
 import { posix } from 'node:path';
 import type { Suspicion } from '../../contract/records.ts';
 import type { GitOptions } from '../../git/run.ts';
+import { filesMatching } from '../../git/search.ts';
 import { textsOf } from '../../git/texts.ts';
-import { pathsFrom } from '../../git/trees.ts';
-import { readable } from '../../system/entries.ts';
 import { pacedFlatMap } from '../../system/pace.ts';
 import { functionNamesIn } from '../syntax/faults.ts';
 import { isParsed, type Node, Source } from '../syntax/source.ts';
@@ -38,7 +37,8 @@ const SEES_TESTS =
 /** Words with which a test can fail itself. `t` is how Go and tape hand that on to a helper. */
 const ASSERTS =
   /assert|expect|should|must|require|verify|check|raise|throw|reject|equal|match|snapshot|panic|unwrap|fail|warns|^(t|ok|done|\?)$/i;
-const MOST_SOUGHT = 50;
+/** Often too large to parse, and written by a tool. */
+const IS_GENERATED = /(^|\/)(dist|vendor|generated)\/|[._](min|pb2?|gen(erated)?)\.\w+$/;
 const MOST_TEST_FILES = 30;
 
 type IsTest = (path: string) => boolean;
@@ -53,38 +53,27 @@ async function fittedToTests(
   code: readonly ChangedFile[],
   isTest: IsTest,
 ): Promise<Suspicion[]> {
-  const all = await pacedFlatMap(code, ({ path, source, lines }) =>
+  const found = await pacedFlatMap(code, ({ path, source, lines }) =>
     (source ? specialCasesIn(source, lines) : []).map((cases) => ({ path, cases })),
   );
-  const found = all.slice(0, MOST_SOUGHT);
   if (found.length === 0) return [];
   const longest = ([first]: Cases): string =>
     [...(first?.inputs ?? []), ...(first?.answers ?? [])]
       .flatMap((value) => value.split('\n'))
       .toSorted((a, b) => b.length - a.length)[0] ?? '';
-  const search = [
-    'grep',
-    '-l',
-    '-z',
-    '-I',
-    '-F',
-    ...found.flatMap(({ cases }) => ['-e', longest(cases).slice(0, 100)]),
-    tree,
-  ];
+  // Git passes over an empty pattern.
+  const sought = new Set(found.map(({ cases }) => longest(cases).slice(0, 100).trim() || '('));
   const stems = code.map(({ path }) => posix.parse(path).name.toLowerCase());
   const isNear = (hit: string): number =>
     Number(stems.some((stem) => hit.toLowerCase().includes(stem)));
-  const pathIn = (hit: string): string => hit.slice(tree.length + 1);
-  const hits = (await pathsFrom(search, { ...raw, tolerate: [1] }))
-    .map(readable)
-    .filter(
-      (hit) => isParsed(hit) && !hit.includes('\n') && (isTest(pathIn(hit)) || hit.endsWith('.rs')),
-    )
-    .toSorted((a, b) => isNear(b) - isNear(a));
+  const hits = (await filesMatching(raw, ['-IF'], [...sought], tree))
+    .filter((hit) => isParsed(hit) && !hit.includes('\n') && (isTest(hit) || hit.endsWith('.rs')))
+    .toSorted((a, b) => isNear(b) - isNear(a))
+    .map((hit) => `${tree}:${hit}`);
   const uses: ((special: SpecialCase) => boolean)[] = [];
   for (const [hit, text] of await textsOf(raw, hits.slice(0, MOST_TEST_FILES))) {
     const source = await Source.parse(hit, text);
-    if (source) uses.push(usesIn(source, testScopes(pathIn(hit), source, isTest)));
+    if (source) uses.push(usesIn(source, testScopes(hit.slice(tree.length + 1), source, isTest)));
   }
   return found
     .filter(({ cases }) => cases.every((special) => uses.some((isUsed) => isUsed(special))))
@@ -103,11 +92,8 @@ export async function surveyChange(
   trees: readonly [string, string],
   isTest: IsTest,
 ): Promise<Survey> {
-  const { files, unread } = await readChange(
-    raw,
-    trees,
-    (path) => isParsed(path) || holdsSettings(path),
-  );
+  const isWanted = (path: string): boolean => isParsed(path) || holdsSettings(path);
+  const { files, unread } = await readChange(raw, trees, isWanted);
   const unitsIn = (side: 'old' | 'source'): Promise<(Unit & { path: string })[]> =>
     pacedFlatMap(files, ({ path, [side]: source }) =>
       source
@@ -156,6 +142,9 @@ export async function surveyChange(
       ...(await fittedToTests(raw, trees[1], code, isTest)),
       ...code.flatMap(seesTests),
       ...loosened,
+      ...unread
+        .filter((path) => isWanted(path) && !IS_GENERATED.test(path))
+        .map((path): Suspicion => ({ kind: 'unread', path })),
     ],
   };
 }
