@@ -133,6 +133,11 @@ describe('a break is kept out', { skip, concurrency: 2 }, () => {
 
   for (const [what, testOfA, said] of [
     ['skips itself', SKIPS, /a\.test\.js > a/],
+    [
+      'asserts nothing',
+      `require('node:test')('a', () => { if (has) ${CHECKS_A}; });`,
+      /loosens a check/,
+    ],
     ['returns', RETURNS, /loosens a check: package\.json/],
   ] as const)
     test(`if it removes the package for want of which its test ${what}`, async () => {
@@ -153,11 +158,9 @@ for (const known of [{}, KNOWN_FAILURE])
   test(`old code that fails only with the change's packages proves nothing${known === KNOWN_FAILURE ? ', beside a test that fails anyway' : ''}`, {
     skip,
   }, async () => {
-    const { repo, land } = user(
-      { dep: 'file:dep' },
-      `require('node:test')('a', () => ${CHECKS_A});`,
-    );
+    const { repo, land } = user({ dep: 'file:dep' }, '');
     repo.commit({
+      'a.test.js': `require('node:test')('a', () => ${CHECKS_A});`,
       ...known,
       'a.js': "module.exports = () => {\n  require('dep');\n  return 1;\n};",
     });
@@ -250,9 +253,8 @@ except ImportError:
     thing = None
 class App(unittest.TestCase):
     def test_a(self):
-        if not thing:
-            return
-        self.assertEqual(app.A, 1)
+        if thing:
+            self.assertEqual(app.A, 1)
 `,
   });
   shell(repo.root, 'python3 -m venv .venv');

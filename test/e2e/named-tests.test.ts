@@ -173,3 +173,25 @@ test('a proof with no line that can take a fault says so', async () => {
   await does(parent, 'a', become);
   await parent.hears(/proof="proven".*no fault could be planted/s);
 });
+
+for (const [title, added] of [
+  ['is written in no known way', "const t = require('node:test');\nt('new', () => {});"],
+  ["has a word of an old test's name", "test('old', () => {});"],
+])
+  test(`old tests that only failed to load prove nothing for a new one that ${title}`, async () => {
+    const old = `const test = require('node:test');\ntest('the old sum', () => require('assert').equal(require('./a.js')(2), 4));\n`;
+    const { parent, become } = await open(
+      { 'a.js': 'module.exports = (n) => {\n  return n + n;\n};\n', 'a.test.js': old },
+      {
+        'a.js': 'module.exports = (n) => {\n  return n * 2;\n};\n',
+        'empty.js': '',
+        'a.test.js': `require('./empty.js');\n${old}${added}\n`,
+      },
+    );
+    await parent.respond(writer('a', { check: 'node --test', wait: true }));
+    await does(parent, 'a', become);
+    assert.match(
+      (await parent.hears('<task-result id="a"')).news,
+      /status="done".*proof="unproven"/,
+    );
+  });

@@ -18,6 +18,7 @@ import {
 } from '../../core/model/tests.ts';
 import type { Job } from '../../engine/job.ts';
 import type { Repository } from '../../git/repository.ts';
+import { literally } from '../../system/secrets.ts';
 import type { Variation } from '../request.ts';
 import { flakesOf, rememberFlakes } from '../results/flakes.ts';
 import { faultsToPlant, type Noticed, plantFaults } from './mutants.ts';
@@ -38,6 +39,8 @@ export interface Comparison {
   readonly now: Tests;
   /** The tests of `old` with the old code's own packages, if the change has others. */
   readonly asItWas?: Tests;
+  /** Runs the old code with its own tests. */
+  readonly onBase: () => Promise<Tests>;
   /** The check has used the network or a server, and may need it. */
   readonly reachesOut: boolean;
   readonly run: (tree: string, variation: Variation) => Promise<CheckResult>;
@@ -59,26 +62,41 @@ const isPassing =
   (label: string): boolean =>
     tests.get(label)?.status === 'passed';
 
-/** Those whose code the change has written or added to. */
-export function writtenAmong(
+/** Those that have one of these names from the source. A runner may add to a name, or fill it in from `%` or `$` on. */
+export function namedAmong(
   labels: readonly string[],
   now: Tests,
-  { ownTests }: Survey,
+  names: readonly string[],
 ): string[] {
-  const starts = ownTests.map((name) => name.split(/[%$]/)[0] ?? '').filter(Boolean);
-  return labels.filter((label) => starts.some((start) => now.get(label)?.name.includes(start)));
+  const patterns = names.flatMap((name) => {
+    const [start = ''] = name.split(/[%$]/);
+    return start ? literally(start) + (start === name ? '(?!\\w)' : '') : [];
+  });
+  const isNamed = new RegExp(`(?<!\\w)(${patterns.join('|')})`);
+  return patterns.length > 0
+    ? labels.filter((label) => isNamed.test(now.get(label)?.name ?? ''))
+    : [];
 }
 
-/** A suite that does not load takes its old tests with it, and those show nothing of the change. */
-function ownAmong(labels: readonly string[], now: Tests, survey: Survey): readonly string[] {
-  const own = writtenAmong(labels, now, survey);
-  return own.length > 0 ? own : labels;
+/** A suite that does not load takes old tests with it, and those show nothing of the change. Names tell them apart, or else the base. */
+async function ownAmong(
+  labels: readonly string[],
+  { now, survey, onBase }: Comparison,
+): Promise<readonly string[]> {
+  const named = namedAmong(labels, now, survey.ownTests);
+  if (labels.length === 0 || (named.length > 0 && named.length <= survey.ownTests.length))
+    return named;
+  const [before, grown] = [await onBase(), new Set(namedAmong(named, now, survey.grownTests))];
+  return (named.length > 0 ? named : labels).filter(
+    (label) => !isPassing(before)(label) || grown.has(label),
+  );
 }
 
-function candidatesOf({ old, asItWas = new Map(), now, survey }: Comparison): {
+async function candidatesOf(comparison: Comparison): Promise<{
   failed: readonly string[];
   all: readonly string[];
-} {
+}> {
+  const { old, asItWas = new Map(), now, survey } = comparison;
   const before = testsOf(old);
   const fixed = fixedBetween(before, now, old.exitCode !== 0);
   const lacked = (label: string): boolean => !isPassing(asItWas)(label);
@@ -90,7 +108,7 @@ function candidatesOf({ old, asItWas = new Map(), now, survey }: Comparison): {
     failed,
     all: [
       ...failed,
-      ...ownAmong([...new Set([...fixed.unloaded, ...leftOut])].filter(lacked), now, survey),
+      ...(await ownAmong([...new Set([...fixed.unloaded, ...leftOut])].filter(lacked), comparison)),
     ],
   };
 }
@@ -173,7 +191,7 @@ export async function proveByName(job: Job, comparison: Comparison): Promise<Sho
   const { repository, survey, trees, old, now, run } = comparison;
   if (countRun(now) === 0) return { obstacle: say('unproven.noTest') };
   const flakes = flakesOf(repository, job.clock.now());
-  const { failed, all } = candidatesOf(comparison);
+  const { failed, all } = await candidatesOf(comparison);
   if (all.length === 0)
     return {
       obstacle: whyNoneIsFixed(comparison),

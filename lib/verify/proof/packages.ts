@@ -1,6 +1,6 @@
 /** What a change's packages do to its proof. A test may fail, or go idle, though no line of it or of its code has changed. */
 
-import { droppedPackages } from '../../checkout/packages/index.ts';
+import { droppedPackages, isLockFile } from '../../checkout/packages/index.ts';
 import type { Suspicion } from '../../contract/records.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { filesMatching } from '../../git/search.ts';
@@ -19,27 +19,31 @@ export async function haveSamePackages(
   return (await inputsOf(tree)) === (await inputsOf(other));
 }
 
-/** For git. Python writes a package's `-` as `_`. */
-function importOf(name: string): string {
+const LOADS = '(require|resolve|import|from|import_module|find_spec|__import__|importorskip)[ (]+';
+
+/** For git. Python writes a package's `-` as `_`. A guard may ask a helper of any name. */
+function importOf(name: string, isGuarded: boolean): string {
   const word = name.replace(/[^\w@/]/g, '.');
-  return `["']${word}["'/]|(import( +[a-z0-9_. ]+,)*|from) +${word}([^a-z0-9_]|$)`;
+  return `${isGuarded ? '' : LOADS}["']${word}["'/]|(^|:)[[:space:]]*(import( +[a-z0-9_. ]+,)*|from) +${word}( *[,;#]| +(as|import) |[.]|[[:space:]]*$)`;
 }
 
-/** The manifests that have lost a package which the code may still load, if some test has a guard. No result would show that. */
-export async function droppedForGuards(
+/** The manifests that have lost a package which the code may still load. A test that does without it shows that in no result. */
+export async function droppedInUse(
   context: JobContext,
   request: Pick<TreeRequest, 'repository' | 'terms' | 'tree'>,
   onto: string,
 ): Promise<Suspicion[]> {
   const { repository, tree } = request;
   const dropped = await droppedPackages(repository, context.parent.workspace, [onto, tree]);
-  if (dropped.size === 0 || (await questionsIn(context, request, tree)).guarded.length === 0)
-    return [];
+  const isGuarded =
+    dropped.size > 0 && (await questionsIn(context, request, tree)).guarded.length > 0;
   const found: Suspicion[] = [];
   for (const [path, names] of dropped) {
+    const patterns = names.flatMap((name) => (name ? importOf(name, isGuarded) : []));
     const mayBeLoaded =
-      !names.every((name) => name !== undefined) ||
-      (await filesMatching(repository.raw, ['-IiE'], names.map(importOf), tree)).some(isParsed);
+      (patterns.length < names.length && (isGuarded || !isLockFile(path))) ||
+      (patterns.length > 0 &&
+        (await filesMatching(repository.raw, ['-IiE'], patterns, tree)).some(isParsed));
     if (mayBeLoaded) found.push({ kind: 'loosened', path });
   }
   return found;

@@ -15,11 +15,12 @@ import type { EvidenceOf } from '../../core/stages/table.ts';
 import type { Job } from '../../engine/job.ts';
 import { toWorkspace } from '../../git/changes.ts';
 import type { Repository } from '../../git/repository.ts';
+import { runOnBase } from '../blame.ts';
 import { evaluate } from '../evaluate.ts';
 import { Workbench } from '../workbench.ts';
-import { MOST_IN_FOCUS, proveByName, type Shown, writtenAmong } from './by-name.ts';
+import { MOST_IN_FOCUS, namedAmong, proveByName, type Shown } from './by-name.ts';
 import { lossesIn, runOldTests, withSuite } from './losses.ts';
-import { droppedForGuards, haveSamePackages } from './packages.ts';
+import { droppedInUse, haveSamePackages } from './packages.ts';
 import { checkedRun, outcomeOf, type Subject } from './runs.ts';
 import { proofSubjectOf, withoutEarlierWork } from './subject.ts';
 import { surveyChange } from './survey.ts';
@@ -79,6 +80,10 @@ async function withoutChange(
     survey,
     old,
     asItWas: asItWas && testsOf(asItWas),
+    onBase: async () =>
+      testsOf(
+        tree === request.onto ? old : await runOnBase(job, { ...request, commands: own }, own),
+      ),
     run,
     reachesOut,
     now: testsOf(passed, own),
@@ -117,7 +122,7 @@ async function bySharedRun(
     evaluate(job, { ...request, tree, onto: shared.onto, packagesOf: undefined, commands: own });
   const [base, top] = await Promise.all([runOn(shared.onto), runOn(shared.tree)]);
   const [before, now] = [testsOf(base), testsOf(top)];
-  const written = writtenAmong([...now.keys()], now, survey);
+  const written = namedAmong([...now.keys()], now, survey.ownTests);
   const hasTestEdits = trees.withoutChange !== request.onto;
   const labels = [
     ...written,
@@ -201,7 +206,7 @@ export async function prove(
   const proven = await judge(subjectOf, terms.gates, onto, passing).finally(() => bench.close());
   // What the task has landed before has had its review.
   const latest = base === onto ? survey : await surveyChange(repository.raw, [onto, tip], isTest);
-  const suspicions = [...latest.suspicions, ...(await droppedForGuards(job, request, onto))];
+  const suspicions = [...latest.suspicions, ...(await droppedInUse(job, request, onto))];
   const located = <Each extends Pick<Suspicion, 'path'>>(each: Each): Each => ({
     ...each,
     path: local([each.path])[0] ?? each.path,

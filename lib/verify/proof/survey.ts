@@ -22,6 +22,7 @@ export interface Survey {
   /** The names of the tests that are new or have grown, and how many are new. */
   readonly ownTests: readonly string[];
   readonly written: number;
+  readonly grownTests: readonly string[];
   /** Some of those call a function that is new, so they fail on the old code whatever they assert. */
   readonly callsNewCode: boolean;
   /** The names of those among them that assert nothing. */
@@ -128,6 +129,7 @@ export async function surveyChange(
         ({ old, source }) => source && old?.tokensOf().join() === source.tokensOf().join(),
       ),
     ownTests: own.map(({ name }) => name),
+    grownTests: grown.filter((unit) => unit.isTest).map(({ name }) => name),
     callsNewCode: callers.length > 0,
     idleTests: callers.filter(({ tokens }) => !tokens.some(canFail)).map(({ name }) => name),
     written: written.filter((unit) => unit.isTest).length,

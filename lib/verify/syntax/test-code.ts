@@ -91,7 +91,9 @@ function namedBy(source: Source, node: Node): Pick<Unit, 'name' | 'isTest'> {
   const own = fieldOf(node, 'name');
   const name = own ? source.of(own) : '';
   if (source.language !== 'rust') {
-    const isMarked = /@\w*Test\b/.test(source.of({ from: node.from, to: own?.from ?? node.from }));
+    const isMarked = /@[\w.]*Test(Factory|Template)?\b/.test(
+      source.of({ from: node.from, to: own?.from ?? node.from }),
+    );
     return { name, isTest: isMarked || /^(test|Test|Example|Fuzz)/.test(name) };
   }
   const { marks = [] } =
