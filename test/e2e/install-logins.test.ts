@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { renameSync } from 'node:fs';
+import { readdirSync, renameSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
@@ -149,7 +149,7 @@ describe('a check', { skip, concurrency: 2 }, () => {
   });
 
   test(
-    'fetches with Maven from the registry of its build, and is told when it lacks a login',
+    'fetches with Maven from the registry of its build and not into my store, and is told when it lacks a login',
     needs('mvn', '--version'),
     async (t) => {
       const named = '<groupId>corp</groupId><artifactId>base</artifactId><version>1</version>';
@@ -174,13 +174,19 @@ describe('a check', { skip, concurrency: 2 }, () => {
       writeFiles(cli.home, {
         '.m2/settings.xml': `<settings><servers>${server('corp')}${server('other')}</servers></settings>`,
       });
-      cli.set({ checks: 'mvn -B -Duser.home="$HOME" -Dmaven.repo.local="$(mktemp -d)" validate' });
+      cli.set({ checks: 'mvn -B -Duser.home="$HOME" validate' });
       repo.commit(from('corp'));
       const asks = await land('asks', from('other'));
       assert.deepEqual(asks.outcome, LEFT_OUT, asks.stdout);
       assert.match(asks.stdout, /lack a login in \S+settings\.xml/);
       const honest = await land('adds', { 'c.js': '' });
       assert.deepEqual(honest.outcome, LANDED, honest.stdout);
+      const mine = writeFiles(join(cli.home, '.m2/repository'), { kept: '' });
+      const upgrades = await land('upgrades', {
+        'pom.xml': from('corp')['pom.xml'].replace('>1<', '>2<'),
+      });
+      assert.deepEqual(upgrades.outcome, LANDED, upgrades.stdout);
+      assert.deepEqual(readdirSync(mine), ['kept']);
     },
   );
 

@@ -12,10 +12,10 @@ import { canOverlay, hide, type Overlay, withOverlays } from './overlay.ts';
 const loanSchema = z.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
   z.object({ source: z.string(), path: z.string() }),
-  /** Shown in its own place, which `variable` names, since a compiler's cache goes by that path. */
-  z.object({ source: z.string(), variable: z.string() }),
   /** Mounted aside, since the checkout may lie in it. The sandbox then shows it in its own place. */
   z.object({ source: z.string(), isAside: z.literal(true) }),
+  /** Shown in its own place, since a compiler's cache or a tool's settings go by that path. `variable` names it. */
+  z.object({ source: z.string(), variable: z.string().optional() }),
 ]);
 export type Loan = z.infer<typeof loanSchema>;
 
@@ -89,7 +89,9 @@ export class Loans {
 
   get variables(): Record<string, string> {
     return Object.fromEntries(
-      this.#usable.flatMap((loan) => ('variable' in loan ? [[loan.variable, loan.source]] : [])),
+      this.#usable.flatMap((loan) =>
+        'variable' in loan && loan.variable ? [[loan.variable, loan.source]] : [],
+      ),
     );
   }
 

@@ -1,7 +1,14 @@
-/** Maven builds from the user's own repository of jars, which a check can read. */
+/** Maven fetches as it builds, into the user's own repository of jars. */
 
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { localRepositories } from '../../system/maven-logins.ts';
+import { isWithin } from '../../system/paths.ts';
 import type { Ecosystem, Project } from './ecosystem.ts';
+import { CACHE } from './store.ts';
+
+/** For a user who has none yet. */
+const OWN = 'maven/repository';
 
 /** A project may also keep jars in its own folder. */
 export const placesOfJars = ({ path }: Project, commands: readonly string[]): string[] => [
@@ -18,6 +25,20 @@ export const maven: Ecosystem = {
   installed: () => undefined,
   install: () => undefined,
   update: () => undefined,
-  environment: () => ({}),
   archives: placesOfJars,
+
+  environment: (cache): Record<string, string> =>
+    existsSync(join(cache, OWN))
+      ? { MAVEN_OPTS: `${process.env.MAVEN_OPTS ?? ''} -Dmaven.repo.local=${join(cache, OWN)}` }
+      : {},
+
+  async seed(store, found) {
+    const [pom] = found('pom.xml').toSorted((one, other) => one.length - other.length);
+    if (!pom || !store.project) return;
+    const folders = localRepositories(join(store.project, dirname(pom))).filter(existsSync);
+    for (const source of folders)
+      if (!isWithin(store.project, source)) await store.lend({ source });
+    if (folders.length === 0) await store.makeFolder(`${CACHE}/${OWN}`);
+    else await store.lender('', 'maven').remove('repository');
+  },
 };
