@@ -602,6 +602,7 @@ import {
   withheldVariables,
   withoutHistory,
   withoutItsSecrets,
+  withoutSecretIn,
   withoutSpan,
   withoutUnusedOfMaven,
   word,
@@ -1948,7 +1949,7 @@ function withThoseOfFetched(context, repository2, secrets) {
 // lib/verify/prepare.ts
 import { existsSync as existsSync4 } from "node:fs";
 import { mkdir } from "node:fs/promises";
-import { join as join15 } from "node:path";
+import { join as join16 } from "node:path";
 
 // lib/checkout/lend/containers.ts
 import { existsSync as existsSync2 } from "node:fs";
@@ -1972,13 +1973,13 @@ function mayUseContainers(project, commands) {
 }
 
 // lib/checkout/packages/fetch-logins.ts
-import { join as join13 } from "node:path";
+import { join as join14 } from "node:path";
 import picomatch from "picomatch";
 import { stringify as toToml2 } from "smol-toml";
 import { parseDocument, stringify as toYaml2 } from "yaml";
 
 // lib/system/tool-settings.ts
-import { isAbsolute } from "node:path";
+import { dirname as dirname4, isAbsolute, join as join11, parse } from "node:path";
 
 // lib/system/gradle-logins.ts
 import { dirname as dirname3, join as join10 } from "node:path";
@@ -2006,8 +2007,8 @@ var SCRIPT = /\.gradle(\.kts)?$/;
 var HOLDS_LOGIC = /(^|[\\/])(buildSrc|build-?logic|gradle[\\/]plugins|conventions?)$/i;
 var DEPTH_OF_LOGIC = 10;
 var KIND_OF_LOGIN = /(Password|(Access|Secret)Key|SessionToken|AuthHeaderValue)$/;
-var FOR_GRADLE_ITSELF = /^systemProp\.(https?\.|socks|javax?\.net\.|gradle\.wrapper)/;
-var SECRET_PROPERTY = /^(\uFEFF?[ \t#]{0,9}([^\s=:]{0,200}(?:pass(?:word|phrase)?|pwd|key|secret|token|HeaderValue))[ \t]{0,9}[=:])(?:.*\\\r?\n)*.*/gim;
+var FOR_GRADLE_ITSELF = /^(org\.gradle\.jvmargs|systemProp\.(https?\.|socks|javax?\.net\.|gradle\.wrapper))/;
+var PROPERTY = /^(\uFEFF?[ \t#]{0,9}([^\s=:]{1,200})[ \t]{0,9}[=:])((?:.*\\\r?\n)*.*)/gm;
 function whatFetches(script) {
   let depth = 0;
   return script.replace(/^[ \t]*\/\/.*/gm, "").split(/(\bpublishing\s*\{|[{}])/).filter((part) => {
@@ -2029,10 +2030,10 @@ function namedByGradle(files) {
   ]);
   return (name2) => FOR_GRADLE_ITSELF.test(name2) || words.has(name2.replace(/^systemProp\./, "")) || repositories.has(name2.replace(KIND_OF_LOGIN, ""));
 }
-var withoutUnusedOfGradle = (text4, isUsed) => text4.replace(
-  SECRET_PROPERTY,
-  (line, start3, name2) => isUsed(name2, "gradle") ? line : `${start3}withheld`
-);
+var withoutUnusedOfGradle = (text4, isUsed) => text4.replace(PROPERTY, (line, start3, name2, value) => {
+  const rest = withoutSecretIn(name2, value);
+  return rest === value || isUsed(name2, "gradle") ? line : start3 + rest;
+});
 
 // lib/system/unused-registries.ts
 import { basename as basename2 } from "node:path";
@@ -2165,6 +2166,17 @@ var CUTS = [
 var allSettingsOf = (tool) => tool === "git" ? andIncluded(settingsOf(tool)) : settingsOf(tool);
 var namedStores = () => allSettingsOf("git").flatMap((path) => [...textOfFile(path).matchAll(NAMED_STORE)]).map(([, name2 = ""]) => withHome(name2.replace(/^\$\{?HOME\}?/, "~"))).filter(isAbsolute);
 var storesOfGit = () => [...loginsFor("git"), ...namedStores()];
+function copiesOfSettings() {
+  const usual = [
+    ...CUTS.flatMap(([tool]) => allSettingsOf(tool)),
+    ...storesOfGit(),
+    ...loginsFor("cargo")
+  ];
+  const inUse = new Set(usual.map(physical));
+  const stems = usual.map((path) => join11(physical(dirname4(path)), parse(path).name));
+  const isCopy = new RegExp(`^(${stems.map(literally).join("|")})((?<=npmrc)s/)?[^/]*$`);
+  return (path) => isCopy.test(path) && !inUse.has(physical(path));
+}
 function settingsBut(given, isUsed) {
   const [open3, shown2] = [openedBy(given).map(physical), /* @__PURE__ */ new Map()];
   const show = (paths, cuts) => {
@@ -2195,7 +2207,7 @@ That package may be private. Checks lack a login in ${lacked.join(", ")}, which 
 }
 
 // lib/checkout/packages/origins.ts
-import { join as join11, posix } from "node:path";
+import { join as join12, posix } from "node:path";
 var GIT = `git[+](ssh|https?):|(^|[^a-z0-9-])git@[a-z0-9._-]+:[^ ]|ssh://|[.]git#|"(github|gitlab|bitbucket):|(^|[{, ])git *= *["']|GO(PRIVATE|NOPROXY)=.`;
 var INDEX = 'index[-_]url|find-links|^-[if] |^ *url *=|(^| @ ?)https?://|UV_[A-Z_]*INDEX|GOPROXY=.|registry *= *"';
 var DECLARES = /dependencies$|^(dependency-groups|requires|sources?|index|find-links|overrides|resolutions|patch|catalogs?)$|index-url$/i;
@@ -2234,8 +2246,8 @@ var variables = (name2) => Object.entries(process.env).flatMap(([key, value]) =>
 var linesIn = (paths) => paths.flatMap((path) => textOfFile(path).split("\n"));
 function settingsOfPython(projects) {
   const own = projects.flatMap(({ path }) => [
-    join11(path, "uv.toml"),
-    ...VENVS.map((name2) => join11(path, name2, "pip.conf"))
+    join12(path, "uv.toml"),
+    ...VENVS.map((name2) => join12(path, name2, "pip.conf"))
   ]);
   return [...linesIn([...settingsOfManager("python"), ...own]), ...variables(/^(PIP|UV)_/)];
 }
@@ -2243,10 +2255,10 @@ function registriesOf2(crates, declared) {
   if (crates.length === 0) return { names: [], lines: [] };
   const configs = [
     ...settingsOfManager("cargo"),
-    ...crates.flatMap(({ path }) => CONFIGS.map((name2) => join11(path, ".cargo", name2)))
+    ...crates.flatMap(({ path }) => CONFIGS.map((name2) => join12(path, ".cargo", name2)))
   ].map(dataIn);
   const replacements = configs.flatMap(({ source }) => linesOf(source));
-  const locks = crates.map(({ path }) => textOfFile(join11(path, "Cargo.lock")));
+  const locks = crates.map(({ path }) => textOfFile(join12(path, "Cargo.lock")));
   const uses = [...declared, ...replacements, ...locks].join("\n");
   const named2 = uses.match(/(?<=^(registry|replace-with) = ")[\w-]+(?=")/gm) ?? [];
   const used = configs.flatMap(({ registries }) => Object.entries(tableOf(registries))).map(([name2, registry]) => ({ name: name2, index: `${tableOf(registry).index}"` })).filter(({ name: name2, index }) => named2.includes(name2) || uses.includes(index));
@@ -2276,7 +2288,7 @@ async function originsIn(repository2, workspace) {
   };
   const declared = [
     ...pathsOf2(projects, (file) => IS_DATA.test(file)).flatMap(
-      (path) => declaredIn(dataIn(join11(root, path)))
+      (path) => declaredIn(dataIn(join12(root, path)))
     ),
     ...of(python).flatMap(
       ({ needs }) => needs.flatMap(({ file, text: text4 }) => file.endsWith(".txt") ? text4 : [])
@@ -2305,13 +2317,13 @@ async function originsIn(repository2, workspace) {
 import { execFile } from "node:child_process";
 import { existsSync as existsSync3 } from "node:fs";
 import { homedir as homedir5 } from "node:os";
-import { basename as basename3, join as join12 } from "node:path";
+import { basename as basename3, join as join13 } from "node:path";
 import { promisify } from "node:util";
 var USUAL_KEYS = "id_rsa id_ecdsa id_ecdsa_sk id_ed25519 id_ed25519_sk";
 var IS_KEY = /PRIVATE KEY|^PuTTY-User-Key/;
 var ASKING_MS = 1e4;
 var filesIn2 = (folder) => entriesIn(folder).flatMap(
-  (entry) => entry.isDirectory() ? filesIn2(join12(folder, entry.name)) : join12(folder, entry.name)
+  (entry) => entry.isDirectory() ? filesIn2(join13(folder, entry.name)) : join13(folder, entry.name)
 );
 async function ask(program, args, wanted) {
   try {
@@ -2332,8 +2344,8 @@ async function agentFor(keys) {
 async function sshFilesFor({ root: cwd }, hosts) {
   if (hosts.length === 0) return [];
   const ofGit = await gitText(["config", "core.sshcommand"], { cwd, tolerate: [1] });
-  const folder = join12(homedir5(), ".ssh");
-  const config = join12(folder, "config");
+  const folder = join13(homedir5(), ".ssh");
+  const config = join13(folder, "config");
   const keysFor = (host) => ask("ssh", ["-G", "-F", config, "--", host], /^identityfile .*/gm);
   const offered = existsSync3(config) ? await Promise.all(hosts.map(keysFor)) : [USUAL_KEYS];
   const words = [...offered.flat(), ofGit, process.env.GIT_SSH_COMMAND].join(" ").split(/[\s/"']+/);
@@ -2396,8 +2408,8 @@ async function read2(repository2, workspace) {
       (path) => textOfFile(path).includes(`${program} auth git-credential`)
     );
     for (const folder of isAsked ? loginsFor(program) : []) {
-      give([join13(folder, files[0])], ofForge);
-      logins.set(join13(folder, files[1]), void 0);
+      give([join14(folder, files[0])], ofForge);
+      logins.set(join14(folder, files[1]), void 0);
     }
   }
   return logins;
@@ -2406,8 +2418,8 @@ var loginsToFetch = oncePerJob(read2);
 
 // lib/verify/excuses/notes.ts
 import { hash as hash2 } from "node:crypto";
-import { join as join14 } from "node:path";
-var noteOf = (kind, { parent }, { repository: repository2, commands }) => join14(
+import { join as join15 } from "node:path";
+var noteOf = (kind, { parent }, { repository: repository2, commands }) => join15(
   repository2.shadow.directory,
   `${kind}-${hash2("sha1", JSON.stringify([parent.workspace, commands]))}`
 );
@@ -2443,7 +2455,7 @@ async function runInstall(context, checkout, { folder, command, script }) {
   const denied = deniedPattern(command, settings.config.deniedCommands, sandbox.shell);
   if (denied)
     return { command, error: `its packages need ${quote(denied)}, which deniedCommands forbids` };
-  const directory = join15(checkout.root, folder);
+  const directory = join16(checkout.root, folder);
   return {
     ...await runFetching(context, checkout, script?.(command) ?? command, directory),
     command
@@ -2522,7 +2534,7 @@ async function moveOn(context, checkout, request2) {
 }
 
 // lib/verify/results/watch.ts
-import { join as join25, relative as relative3 } from "node:path";
+import { join as join26, relative as relative3 } from "node:path";
 
 // lib/core/model/git-calls.ts
 var READS_CHANGES = /^\S*git\S*(?: -[cC] (?:'[^']*'|\S+)| --\S+)* ((?:diff|status(?=.* (-[a-z]*[sz]|--porcelain|--short))|ls-files(?=.* (-[a-z]*m|--modified)\b)).*)/;
@@ -2549,7 +2561,7 @@ function alsoPicksChanges(calls) {
 
 // lib/checkout/imitation.ts
 import { lutimesSync } from "node:fs";
-import { join as join16 } from "node:path";
+import { join as join17 } from "node:path";
 var IS_DONE = "imitated";
 var MAY_HOLD_LOGIN = /^(modules|(.*\/)?\.git)\/(.*\/)?(config(\.worktree)?|hooks|logs|FETCH_HEAD)$/;
 async function copyMissing(copying, top, withLogins) {
@@ -2585,7 +2597,7 @@ async function copyTimes({ root, repository: repository2 }, users, tree) {
 }
 async function imitateOwnFolder(checkout, { tree, user, isPrepared }, { isCutOff }) {
   const { root, repository: repository2 } = checkout;
-  const git2 = { from: repository2.shadow.commonDirectory, to: join16(root, ".git") };
+  const git2 = { from: repository2.shadow.commonDirectory, to: join17(root, ".git") };
   const [users, { commit }] = [await repository2.usersTree(), await positionOf(repository2.shadow)];
   const base = markOf(users, commit);
   await checkout.setGitState({ base, shown: tree, isForCheck: true, isAtCommit: true });
@@ -2616,11 +2628,11 @@ import {
   symlinkSync,
   writeFileSync
 } from "node:fs";
-import { join as join19 } from "node:path";
+import { join as join20 } from "node:path";
 
 // lib/checkout/home.ts
 import { existsSync as existsSync5, readFileSync as readFileSync2 } from "node:fs";
-import { basename as basename4, join as join17 } from "node:path";
+import { basename as basename4, join as join18 } from "node:path";
 var FILES = {
   index: "index",
   copies: "ignored.jsonl",
@@ -2639,16 +2651,16 @@ var FILES = {
   /** Present, and naming its tree, while the copy is as `clean` left it. */
   clean: "clean"
 };
-var fileIn = (home, name2) => join17(home, FILES[name2]);
+var fileIn = (home, name2) => join18(home, FILES[name2]);
 var textIn = (home, name2) => existsSync5(fileIn(home, name2)) ? readFileSync2(fileIn(home, name2), "utf8") : "";
 var isComplete = (home) => existsSync5(fileIn(home, "ready"));
 var bytesIn = (home) => Number(textIn(home, "bytes"));
-var rootIn = (home, { root }) => join17(home, "tree", basename4(root));
+var rootIn = (home, { root }) => join18(home, "tree", basename4(root));
 
 // lib/checkout/lend/overlay.ts
 import { randomUUID } from "node:crypto";
 import { linkSync, mkdirSync as mkdirSync2 } from "node:fs";
-import { join as join18 } from "node:path";
+import { join as join19 } from "node:path";
 var CANNOT_MOUNT = "sisyphus: an overlay could not be mounted";
 var SIGNS_OF_OVERLAY = new RegExp(
   `resource busy|cross-device|\\b(EBUSY|EXDEV)\\b|${CANNOT_MOUNT}`,
@@ -2667,7 +2679,7 @@ function withOverlays(overlays, scratch, argv) {
   const [user, group] = [process.getuid?.(), process.getgid?.()];
   const [asRoot, asBefore2] = user === 0 ? [[], []] : [["--map-root-user"], [unshare, `--map-user=${user}`, `--map-group=${group}`, "--"]];
   const folders = overlays.flatMap(({ lower, mask = "", upper, target }) => {
-    const work = join18(scratch, randomUUID());
+    const work = join19(scratch, randomUUID());
     mkdirSync2(work, { recursive: true });
     return [lower, mask, upper, target === upper ? "." : target, work];
   });
@@ -2701,12 +2713,12 @@ async function hide(layer, paths, whiteout) {
 }
 async function canOverlay(lower, scratch, hasMask = true) {
   if (process.platform !== "linux") return false;
-  const own = join18(scratch, randomUUID());
-  const [mask, upper] = [join18(own, "mask"), join18(own, "upper")];
+  const own = join19(scratch, randomUUID());
+  const [mask, upper] = [join19(own, "mask"), join19(own, "upper")];
   try {
     mkdirSync2(upper, { recursive: true });
-    await hide(mask, ["hidden"], join18(own, "whiteout"));
-    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join18(upper, "hidden")];
+    await hide(mask, ["hidden"], join19(own, "whiteout"));
+    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join19(upper, "hidden")];
     await run(
       withOverlays([{ lower, mask: hasMask ? mask : void 0, upper, target: upper }], own, write)
     );
@@ -2723,10 +2735,10 @@ var SHOWN_IN_GIT = [PROBES_FOLDER, PYTHON_FOLDER, CACHE_FOLDER];
 function standInForGit({ repository: { root, shadow } }, written) {
   if (entryAt(root, ".git")?.isDirectory() || entryAt(written, ".git")) return;
   makeFolder(written, ".git");
-  const [from, to] = [shadow.gitDirectory, join19(written, ".git")];
+  const [from, to] = [shadow.gitDirectory, join20(written, ".git")];
   for (const name2 of namesIn(from, ""))
     if (entryAt(from, name2)?.isFile()) copyFileSync(under(from, name2), under(to, name2));
-  writeFileSync(join19(to, "commondir"), shadow.commonDirectory);
+  writeFileSync(join20(to, "commondir"), shadow.commonDirectory);
 }
 var wayTo = (path) => foldersAbove(`${path}/`).flatMap((step) => step.slice(0, -1) || []).reverse();
 function makeWayTo(root, written, path) {
@@ -2753,20 +2765,20 @@ async function layPrepared(checkout, written, user) {
   const changed = new Set([...files, ...lent].flatMap(wayTo));
   for (const top of tops.map((each) => each.replace(/\/$/, "")))
     if (changed.has(top) && !entryAt(written, top) && makeWayTo(root, written, top))
-      await linkAll(join19(root, readable(top)), join19(written, readable(top)));
+      await linkAll(join20(root, readable(top)), join20(written, readable(top)));
   const copied = await listWithin(user.root, user.tops, (folder) => lent.includes(folder));
   await hideGone(checkout, written, copied.keys());
 }
 async function layNames({ root, repository: repository2 }, written, changed) {
   const { raw, shadow } = repository2;
-  const index = join19(written, ".git", "index");
+  const index = join20(written, ".git", "index");
   const own = changed.filter(
     (each) => changesNames(each) && !wayTo(each.path).some((step) => entryAt(repository2.root, `${step}/.git`))
   );
   const isSplit = namesIn(shadow.gitDirectory, "").some((name2) => name2.startsWith("sharedindex."));
   if (own.length === 0 || isSplit) return;
   makeFolder(written, ".git");
-  await copyIndex(join19(shadow.gitDirectory, "index"), index);
+  await copyIndex(join20(shadow.gitDirectory, "index"), index);
   await trackNames(own, folderAt(withHistory(raw, shadow), root, index));
 }
 async function layTree(checkout, written, tree) {
@@ -2835,17 +2847,17 @@ async function showOwnFolder(context, checkout, { trusted, adjustments }, layer)
 
 // lib/verify/results/probes.ts
 import { existsSync as existsSync7, readdirSync, readFileSync as readFileSync3, writeFileSync as writeFileSync3 } from "node:fs";
-import { delimiter as delimiter3, join as join22 } from "node:path";
+import { delimiter as delimiter3, join as join23 } from "node:path";
 
 // lib/checkout/environment.ts
-import { delimiter, join as join20 } from "node:path";
+import { delimiter, join as join21 } from "node:path";
 var WITHHELD = /KEY|PASSWORD|SECRET|TOKEN|^DSH_|^(OLD)?PWD$/i;
 function environmentOf(tree, checkout, inherited, lentStores = {}) {
   const moved = Object.entries(inherited).flatMap(([name2, value = ""]) => {
     const relocated = WITHHELD.test(name2) ? value : relocate(value, tree, checkout);
     return relocated === value ? [] : [[name2, relocated]];
   });
-  const ahead = (folder, others = "") => [join20(checkout, ".git", folder), relocate(others, tree, checkout)].filter(Boolean).join(delimiter);
+  const ahead = (folder, others = "") => [join21(checkout, ".git", folder), relocate(others, tree, checkout)].filter(Boolean).join(delimiter);
   const path = Object.keys(inherited).find((name2) => name2 === "PATH" || name2 === "Path");
   return {
     ...Object.fromEntries(moved),
@@ -2861,7 +2873,7 @@ function environmentOf(tree, checkout, inherited, lentStores = {}) {
 
 // lib/system/wrappers.ts
 import { mkdirSync as mkdirSync3, writeFileSync as writeFileSync2 } from "node:fs";
-import { delimiter as delimiter2, join as join21 } from "node:path";
+import { delimiter as delimiter2, join as join22 } from "node:path";
 function wrapGit(folder, lines2, searchPath = "") {
   const next = placesOf("git", searchPath).find(isProgram);
   if (!next) return searchPath;
@@ -2872,7 +2884,7 @@ case $PATH in *"$own"*) PATH=\${PATH%%"$own"*}\${PATH#*"$own"} ;; esac
 exec ${posixWord(next)} "$@"
 `;
   mkdirSync3(folder);
-  writeFileSync2(join21(folder, "git"), script, { flag: "wx", mode: 493 });
+  writeFileSync2(join22(folder, "git"), script, { flag: "wx", mode: 493 });
   return folder + delimiter2 + searchPath;
 }
 
@@ -2886,18 +2898,18 @@ var joinedBy = (separator, ...parts) => parts.filter(Boolean).join(separator);
 var Probes = class {
   #files;
   constructor(packageRoot2) {
-    const source = join22(packageRoot2, "dist", "probes");
+    const source = join23(packageRoot2, "dist", "probes");
     this.#files = new Map(
-      readdirSync(source).map((name2) => [name2, readFileSync3(join22(source, name2), "utf8")])
+      readdirSync(source).map((name2) => [name2, readFileSync3(join23(source, name2), "utf8")])
     );
   }
   /** Call before each command. Returns what to add to its environment. */
   async install({ root, repository: repository2 }, { isLenient, focus, keepsGit }) {
-    const folder = join22(root, FOLDER);
+    const folder = join23(root, FOLDER);
     if (!makeFolder(root, ".git")) throw new Error("a command has replaced the checkout's .git");
     await removeAll(root, FOLDER);
     makeFolder(root, RESULTS_FOLDER);
-    const put3 = (name2, text4 = "") => writeFileSync3(join22(folder, name2), text4, { flag: "wx", mode: 493 });
+    const put3 = (name2, text4 = "") => writeFileSync3(join23(folder, name2), text4, { flag: "wx", mode: 493 });
     for (const [name2, text4] of this.#files) if (name2 !== SHIM) put3(name2.replace(/\.sh$/, ""), text4);
     if (isLenient) put3("lenient");
     if (focus) {
@@ -2911,11 +2923,11 @@ var Probes = class {
     const hasShims = process.platform !== "win32" && makeFolder(root, `${FOLDER}/shims`);
     for (const name2 of hasShims ? SHIMMED : [])
       if (placesOf(name2, PATH).some(existsSync7)) put3(`shims/${name2}`, this.#files.get(SHIM));
-    const trace = join22(root, GIT_TRACE);
+    const trace = join23(root, GIT_TRACE);
     const tracing = `[ -n "$GIT_TRACE2" ] || export GIT_TRACE2=${posixWord(trace)} GIT_TRACE2_BRIEF=1`;
-    const rest = hasShims && !keepsGit ? wrapGit(join22(folder, "traced"), tracing, PATH) : PATH;
+    const rest = hasShims && !keepsGit ? wrapGit(join23(folder, "traced"), tracing, PATH) : PATH;
     return {
-      ...hasShims && { PATH: joinedBy(delimiter3, join22(folder, "shims"), rest) },
+      ...hasShims && { PATH: joinedBy(delimiter3, join23(folder, "shims"), rest) },
       GIT_TRACE2: trace,
       GIT_TRACE2_BRIEF: "1",
       ...isLenient && {
@@ -2924,7 +2936,7 @@ var Probes = class {
       NODE_OPTIONS: joinedBy(
         " ",
         NODE_OPTIONS,
-        `--require ${JSON.stringify(join22(folder, "node.cjs"))}`
+        `--require ${JSON.stringify(join23(folder, "node.cjs"))}`
       ),
       SISYPHUS_RUNNER: "",
       SISYPHUS_LENIENT: isLenient ? "1" : "",
@@ -2937,7 +2949,7 @@ var Probes = class {
 
 // lib/verify/results/read.ts
 import { readFile } from "node:fs/promises";
-import { extname, join as join23 } from "node:path";
+import { extname, join as join24 } from "node:path";
 
 // lib/verify/results/formats.ts
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
@@ -3044,7 +3056,7 @@ async function readAll(root, files) {
     try {
       if (bytes > LIMITS.resultBytes)
         throw new Error(`they are over ${LIMITS.resultBytes / 1e6} MB`);
-      all2.push(read7(new TextDecoder().decode(await readFile(join23(root, path)))));
+      all2.push(read7(new TextDecoder().decode(await readFile(join24(root, path)))));
     } catch (error) {
       throw new Error(
         `its test results in ${path} cannot be read: ${messageOf(error).split("\n")[0]}`
@@ -3082,7 +3094,7 @@ async function readTests(root, site, { reports, stdout }) {
 
 // lib/verify/results/reports.ts
 import { readdir } from "node:fs/promises";
-import { join as join24, posix as posix2 } from "node:path";
+import { join as join25, posix as posix2 } from "node:path";
 
 // lib/config/globs.ts
 import picomatch2 from "picomatch";
@@ -3110,7 +3122,7 @@ var JVM_BUILD = /^(pom\.xml|(build|settings)\.gradle(\.kts)?)$/;
 var JVM_TOOL = /\b(mvnw?|gradlew?)\b/;
 var HAS_NO_REPORTS = /^(\.git|\.venv|node_modules|site-packages|classes|test-classes|src)$/;
 async function filesUnder2(root, isSkipped, folder = "") {
-  const entries = await readdir(join24(root, folder), { withFileTypes: true }).catch(
+  const entries = await readdir(join25(root, folder), { withFileTypes: true }).catch(
     (error) => {
       if (hasCode(error, "EACCES", "ENOENT")) return [];
       throw error;
@@ -3147,7 +3159,7 @@ function watchTests(context, checkout, request2, command, { user, hasInstalled }
   const { tree, terms, isLenient, variation, seconds, trusted, adjustments = [] } = request2;
   const site = checkoutSite(context.parent, checkout);
   let listReports = async () => [];
-  const trace = join25(checkout.root, GIT_TRACE);
+  const trace = join26(checkout.root, GIT_TRACE);
   let began = 0;
   let { directory } = site;
   return {
@@ -3160,7 +3172,7 @@ function watchTests(context, checkout, request2, command, { user, hasInstalled }
       if (adjustments.includes(OWN_FOLDER)) {
         const layer = { tree, user, isPrepared: hasInstalled || !!terms.setup };
         const written = await showOwnFolder(context, checkout, request2, layer);
-        directory = join25(written, relative3(checkout.root, site.directory));
+        directory = join26(written, relative3(checkout.root, site.directory));
       }
       listReports = await watchReports(site.directory, directory, command, terms.reports);
       began = context.clock.now();
@@ -3360,10 +3372,10 @@ function evaluate(context, request2) {
 }
 
 // lib/verify/results/flakes.ts
-import { join as join26 } from "node:path";
+import { join as join27 } from "node:path";
 var KEPT_MS2 = LIMITS.flakyDays * 864e5;
 var MOST_KEPT = 1e3;
-var pathIn2 = ({ shadow }) => join26(shadow.directory, "flaky-tests");
+var pathIn2 = ({ shadow }) => join27(shadow.directory, "flaky-tests");
 var linesSince = (repository2, now) => readable(contentsOf(pathIn2(repository2))).split("\n").filter((line) => now - Number.parseInt(line, 10) < KEPT_MS2);
 var labelIn = (line) => line.slice(line.indexOf(" ") + 1);
 var flakesOf = (repository2, now) => new Set(linesSince(repository2, now).map(labelIn));
@@ -3508,7 +3520,7 @@ async function evaluateFairly(context, request2) {
 
 // lib/checkout/change/built.ts
 import { readFileSync as readFileSync4, rmSync as rmSync2, statSync as statSync3, utimesSync, writeFileSync as writeFileSync4 } from "node:fs";
-import { dirname as dirname4, join as join27 } from "node:path";
+import { dirname as dirname5, join as join28 } from "node:path";
 var OUTPUT = /(^|\/)(?<!(^|\/)src\/)(dist|_?build|cmake-build-[^/]+|out|\.?output|target|bin|obj|esm|cjs|gen|_*generated_*|\.next|\.nuxt|\.svelte-kit)\/|\.(o|a|so|dylib|dll|exe|pyd|class|jar|wasm|node|map|tsbuildinfo)$/;
 var COMPILED = /(\.([cm]?js|css|o|so|dylib|dll|exe|pyd|class|wasm|node)|(^|\/)[^./]+)$/;
 var COMPILED_FOLDERS = ["dist", "build", "out", "lib", "esm", "cjs"];
@@ -3557,7 +3569,7 @@ function mayHaveBeenRead(checkoutRoot, paths) {
   };
   if (paths.length === 0) return false;
   if (paths.some(wasRead)) return true;
-  const probe2 = join27(dirname4(checkoutRoot), "probe");
+  const probe2 = join28(dirname5(checkoutRoot), "probe");
   writeFileSync4(probe2, "-");
   utimesSync(probe2, 0, 0);
   readFileSync4(probe2);
@@ -3862,25 +3874,25 @@ import { hash as hash6 } from "node:crypto";
 // lib/system/other-projects.ts
 import { existsSync as existsSync10, lstatSync, statfsSync as statfsSync2 } from "node:fs";
 import { homedir as homedir6, tmpdir } from "node:os";
-import { basename as basename6, delimiter as delimiter4, dirname as dirname7, isAbsolute as isAbsolute2, join as join30 } from "node:path";
+import { basename as basename6, delimiter as delimiter4, dirname as dirname8, isAbsolute as isAbsolute2, join as join31 } from "node:path";
 
 // lib/system/project-parts.ts
 import { hash as hash4 } from "node:crypto";
 import { existsSync as existsSync8, mkdirSync as mkdirSync4, writeFileSync as writeFileSync5 } from "node:fs";
-import { dirname as dirname5, join as join28 } from "node:path";
+import { dirname as dirname6, join as join29 } from "node:path";
 var DEEPEST_LINK = 2;
 var HOLDS_NO_PROJECT = /\/(node_modules|(site|dist)-packages|__pycache__|\.?venv|vendor\/[^/]+|\.cache|\.terraform|pkg\/mod|Library|AppData)$|^\/(bin|boot|dev|etc|lib\w*|nix|proc|run|sbin|snap|sys|usr|var)$/;
-var noteOn = (dataDirectory, link) => join28(dataDirectory, "landed-links", hash4("sha1", link));
+var noteOn = (dataDirectory, link) => join29(dataDirectory, "landed-links", hash4("sha1", link));
 function noteLandedLink(dataDirectory, link) {
   const note = noteOn(dataDirectory, link);
-  mkdirSync4(dirname5(note), { recursive: true, mode: 448 });
+  mkdirSync4(dirname6(note), { recursive: true, mode: 448 });
   writeFileSync5(note, "");
 }
 async function partsOf2(folder, dataDirectory, depth = 0) {
   await pace();
   const parts = [];
   for (const entry of entriesIn(folder)) {
-    const path = join28(folder, entry.name);
+    const path = join29(folder, entry.name);
     if (entry.isSymbolicLink()) {
       if (!existsSync8(noteOn(dataDirectory, path))) parts.push(physicalPath(folder, entry.name));
     } else if (entry.name === ".git") {
@@ -3894,7 +3906,7 @@ async function partsOf2(folder, dataDirectory, depth = 0) {
 
 // lib/system/secret-files.ts
 import { existsSync as existsSync9 } from "node:fs";
-import { basename as basename5, dirname as dirname6, join as join29 } from "node:path";
+import { basename as basename5, dirname as dirname7, join as join30 } from "node:path";
 var MAY_HOLD_SECRETS = /\/(id_(rsa|dsa|ecdsa|ed25519)[\w-]*|[\w-]+[_-]key|[^/]*(service.?account|adminsdk|client_secret)[^/]*\.json|database\.ya?ml|wp-config\.php|local_settings\.py|\.(netrc|my\.cnf))$/i;
 var STARTS_SHELL2 = /\/(\.?(z?profile|(ba|z)sh(rc|env|_(?!history)\w+))([._-]\w+)?|\.(exports|extra|aliases|localrc)|\.(\w+rc|profile)\.d\/[^/]+|fish\/(conf\.d\/)?[^/]+\.fish|[^/]+\.zsh)$/;
 var ALIAS = /^[ \t]*alias \S+=(['"]).*(sql|mariadb|pass|mongo|redis|curl).* -(p|a|u|-pass).*\1[ \t]*$/gm;
@@ -3902,30 +3914,30 @@ var IS_SECRET2 = /\/\.(pgpass|(ba|z)sh_history)$/;
 var IS_FIXTURE = /\/(tests?|testdata|fixtures?|examples?)\/.*(\.pem|key|id_\w+)$/;
 var IS_BUILT = /\.([cm]?[jt]s|map|css|html|lock|log)$|-lock\./;
 var SOUNDS_PRIVATE = /priv|key|secret|cred|cert|auth|token|conf|settings|local\b/i;
-var IS_OF_TOOL = /\.(json|ya?ml|toml|ini|conf|cfg|properties)$|(rc|config|auth|token|credentials)$|^\/\.(config\/)?[^/]+$/;
-var IS_OF_FETCHING = /^\/\.(config\/|local\/share\/)?(git|p?npm|yarn|bun|pip|uv|pypoetry|pdm|conda|mamba|cargo|go|composer|bundle|gem|nuget|m2|gradle|sbt|ivy2|coursier|hex|conan2?)(rc|config)?\b/i;
+var IS_OF_TOOL = /\.(json|ya?ml|toml|ini|conf|cfg|properties)$|(rc|config|auth|token|credentials)$|^\/\.(config\/)?[^/]+$/i;
+var IS_OF_FETCHING = /^\/\.(config\/|local\/share\/)?(git|p?npm|yarn|bun|pip|uv|pypoetry|pdm|cargo|go|m2|gradle)(rc|config)?\b/i;
 function privateIn(git2) {
-  const [config, hooks] = [join29(git2, "config"), join29(git2, "hooks")];
+  const [config, hooks] = [join30(git2, "config"), join30(git2, "hooks")];
   const hasHook = entriesIn(hooks).some((each) => each.isFile() && !each.name.endsWith(".sample"));
   const isOwnFolder = hasHook && physicalPath(git2, "hooks") === hooks;
   return [
     ...hasSecrets(config) ? [config] : [],
     ...isOwnFolder ? [hooks] : [],
-    ...ofSubmodules(join29(git2, "modules"))
+    ...ofSubmodules(join30(git2, "modules"))
   ];
 }
 var ofSubmodules = (folder) => entriesIn(folder).flatMap((entry) => {
-  const path = join29(folder, entry.name);
+  const path = join30(folder, entry.name);
   if (!entry.isDirectory()) return [];
-  return existsSync9(join29(path, "config")) ? privateIn(path) : ofSubmodules(path);
+  return existsSync9(join30(path, "config")) ? privateIn(path) : ofSubmodules(path);
 });
 var hasLoginInAlias = (path) => STARTS_SHELL2.test(path) && textOfFile(path).search(ALIAS) >= 0;
-var namedAsIgnored = (folder) => (textOfFile(join29(folder, ".gitignore")).match(/(?<=^\uFEFF?(\*\*\/)?)[\w./-]*\w(?=\/?\s*$)/gm) ?? []).map((line) => line.includes("/") ? join29(folder, line) : line);
+var namedAsIgnored = (folder) => (textOfFile(join30(folder, ".gitignore")).match(/(?<=^\uFEFF?(\*\*\/)?)[\w./-]*\w(?=\/?\s*$)/gm) ?? []).map((line) => line.includes("/") ? join30(folder, line) : line);
 var isOfTool = (path, home) => path.startsWith(`${home}/.`);
 function isPrivate(path, { home, ignored: ignored2 }) {
   const isIgnored2 = (each) => ignored2.has(each) || ignored2.has(basename5(each));
   const isTelling = (each) => SOUNDS_PRIVATE.test(basename5(each));
-  if (isIgnored2(dirname6(path)) && isTelling(dirname6(path))) return true;
+  if (isIgnored2(dirname7(path)) && isTelling(dirname7(path))) return true;
   if (isIgnored2(path)) return isTelling(path) || !IS_BUILT.test(path);
   const inHome = isOfTool(path, home) ? path.slice(home.length) : "";
   const isSetting = IS_OF_TOOL.test(inHome);
@@ -3933,7 +3945,7 @@ function isPrivate(path, { home, ignored: ignored2 }) {
 }
 function secretsAt(path, entry, surroundings) {
   if (entry.isDirectory()) return entry.name.endsWith(".git") ? privateIn(path) : [];
-  const isNamedSo = isFileOfSecrets(path) || MAY_HOLD_SECRETS.test(path) || STARTS_SHELL2.test(path);
+  const isNamedSo = isFileOfSecrets(path) || MAY_HOLD_SECRETS.test(path) || STARTS_SHELL2.test(path) || surroundings.isCopyOfSettings(path);
   const holdsOne = isNamedSo ? !IS_FIXTURE.test(path) && (hasSecrets(path) || hasLoginInAlias(path)) : isPrivate(path, surroundings) && hasRandomSecret(path);
   return holdsOne || IS_SECRET2.test(path) ? [path] : [];
 }
@@ -3957,8 +3969,8 @@ var IS_REMOTE = /* @__PURE__ */ new Set([
 ]);
 var deviceOf = (path) => unlessUnreadable(() => lstatSync(path, { throwIfNoEntry: false }))?.dev;
 function foldersHolding(path) {
-  const folder = dirname7(path);
-  return dirname7(folder) === folder || HOLDS_NO_PROJECT.test(folder) ? [] : [folder, ...foldersHolding(folder)];
+  const folder = dirname8(path);
+  return dirname8(folder) === folder || HOLDS_NO_PROJECT.test(folder) ? [] : [folder, ...foldersHolding(folder)];
 }
 var placesInUse = (dataDirectory) => [...Object.values(process.env), process.execPath, import.meta.dirname, tmpdir(), dataDirectory].flatMap((value = "") => value.split(delimiter4)).filter((path) => isAbsolute2(path) && path !== process.env.OLDPWD && existsSync10(path)).map(physical);
 async function secretsIn(top, entry, search2) {
@@ -3984,7 +3996,7 @@ async function secretsIn(top, entry, search2) {
       for (const name2 of namedAsIgnored(folder)) ignored2.add(name2);
     for (const each of entries) {
       await pace();
-      lookAt(join30(folder, each.name), each);
+      lookAt(join31(folder, each.name), each);
     }
   }
   const isTooMuch = isLimited && (searched < folders.length || found.size > most("files"));
@@ -3994,7 +4006,7 @@ async function secretsIn(top, entry, search2) {
 }
 async function search(project, dataDirectory) {
   const home = physical(homedir6());
-  const roots = /* @__PURE__ */ new Set([dirname7(project), home, ...foldersHolding(project), ...OF_SERVERS]);
+  const roots = /* @__PURE__ */ new Set([dirname8(project), home, ...foldersHolding(project), ...OF_SERVERS]);
   const devices = [...roots].map(deviceOf);
   const parts = (await partsOf2(project, dataDirectory)).filter(
     (part) => !isWithin(part, project) && !isWithin(part, home)
@@ -4008,19 +4020,20 @@ async function search(project, dataDirectory) {
   const all2 = {
     home,
     ignored: /* @__PURE__ */ new Set(),
+    isCopyOfSettings: copiesOfSettings(),
     left: { ...BUDGET },
     isEntered: (path) => !path.endsWith(".git") && !(isWithin(home, path) && DEEP_IN_TOOL.test(path.slice(home.length))) && !HOLDS_NO_PROJECT.test(path) && !passed.has(path),
     isRemote: (path) => isRemote(path) && !neededAfar.some((each) => isWithin(each, path)),
     // Package managers read their settings in the folders above too.
-    isOwn: (path) => own.some((each) => isWithin(each, path)) || basename6(path) === ".npmrc" && isWithin(dirname7(path), project),
+    isOwn: (path) => own.some((each) => isWithin(each, path)) || basename6(path) === ".npmrc" && isWithin(dirname8(path), project),
     mayHide: (folder) => !isOfTool(folder, home) && !needed.some((each) => isWithin(folder, each)),
-    maySplit: (folder) => !isOfTool(folder, home) && !needed.includes(join30(folder, "bin"))
+    maySplit: (folder) => !isOfTool(folder, home) && !needed.includes(join31(folder, "bin"))
   };
   const hidden = /* @__PURE__ */ new Set();
   for (const root of roots)
     for (const entry of entriesIn(root)) {
       await pace();
-      const top = join30(root, entry.name);
+      const top = join31(root, entry.name);
       const { found, isTooMuch } = await secretsIn(top, entry, all2);
       if (isTooMuch && all2.mayHide(top)) hidden.add(top);
       else if (isTooMuch) roots.add(top);
@@ -4034,7 +4047,7 @@ async function search(project, dataDirectory) {
   return [...hidden];
 }
 var isHiddenWhole = (path) => basename6(path) !== "hooks" && !!unlessUnreadable(() => lstatSync(path).isDirectory());
-var copiesIn = (dataDirectory) => ["checkouts", "snapshots", "replaced"].map((name2) => physical(join30(dataDirectory, name2))).filter((path) => existsSync10(path));
+var copiesIn = (dataDirectory) => ["checkouts", "snapshots", "replaced"].map((name2) => physical(join31(dataDirectory, name2))).filter((path) => existsSync10(path));
 var searches = /* @__PURE__ */ new Map();
 async function secretsOfOthersBut(given, project, dataDirectory) {
   const began = performance.now();
@@ -4078,7 +4091,7 @@ async function namedIn({ repository: { root, raw } }, tree, others) {
 }
 
 // lib/verify/excuses/own-folder.ts
-import { join as join31 } from "node:path";
+import { join as join32 } from "node:path";
 
 // lib/verify/excuses/terminal-run.ts
 import { rmSync as rmSync4 } from "node:fs";
@@ -4147,7 +4160,7 @@ async function lackedOfOwnFolder(context, request2, runs, isOpen3) {
   if (!repository2) return NO_LACK;
   let hooks = [];
   const noteHooks = async ({ root }, user) => {
-    hooks = standInsRead(join31(root, ".git"), (await likenessOf(repository2, user)).hooks);
+    hooks = standInsRead(join32(root, ".git"), (await likenessOf(repository2, user)).hooks);
   };
   const run5 = async (isOwn2) => evaluateAsBase(context, { ...request2, repository: repository2 }, await repository2.usersTree(), {
     adjustments: [...runs.adjustments, ...isOwn2 ? [OWN_FOLDER] : []],
@@ -4411,7 +4424,7 @@ async function isAnyWrittenIn({ repository: repository2 }, tree, files, tests) {
 // lib/verify/excuses/unmet-needs.ts
 import { hash as hash5 } from "node:crypto";
 import { accessSync, constants as constants2, existsSync as existsSync11 } from "node:fs";
-import { dirname as dirname8, isAbsolute as isAbsolute4, join as join32, resolve as resolve3 } from "node:path";
+import { dirname as dirname9, isAbsolute as isAbsolute4, join as join33, resolve as resolve3 } from "node:path";
 
 // lib/verify/excuses/needed-secrets.ts
 var IS_NO_CODE2 = /\.md$|^\.git(hub|ea|lab)/i;
@@ -4561,7 +4574,7 @@ async function secretsThatMatter(context, request2, runs, suspects) {
 // lib/verify/excuses/unmet-needs.ts
 var NAMED_PATH = /(?<=['"])(?:\.\.)?\/[^'"]+(?=['"])|(?<![^\s(])(?:\.\.)?\/[^\s:]+(?=(?:: | \()(?:no such|read-only|permission|operation))|(?<=connect E[A-Z]+ )\/\S+/gi;
 var digestOf = (need) => hash5("sha1", need);
-var pathIn3 = ({ shadow }) => join32(shadow.directory, "accepted-needs");
+var pathIn3 = ({ shadow }) => join33(shadow.directory, "accepted-needs");
 var acceptedIn = (repository2) => new Set(contentsOf(pathIn3(repository2)).split("\n"));
 function isWritable(path) {
   try {
@@ -4571,7 +4584,7 @@ function isWritable(path) {
     return false;
   }
 }
-var nearestExisting = (path) => existsSync11(path) ? path : nearestExisting(dirname8(path));
+var nearestExisting = (path) => existsSync11(path) ? path : nearestExisting(dirname9(path));
 function filesNeeded(complaint, workspace, root, logins) {
   const paths = (complaint.match(NAMED_PATH) ?? []).map((path) => resolve3(workspace, path)).filter((path) => !isWithin(root, path));
   const lacking = IS_DENIED.test(complaint) ? paths.map(nearestExisting).filter((path) => !isWithin("/tmp", path) && isWritable(path)) : paths.filter(() => IS_MISSING.test(complaint) && paths.every(existsSync11));
@@ -4906,7 +4919,7 @@ import { setTimeout as delay2 } from "node:timers/promises";
 // lib/adapters/sandbox/confiner.ts
 import { spawn } from "node:child_process";
 import { existsSync as existsSync15, mkdirSync as mkdirSync7 } from "node:fs";
-import { dirname as dirname10, join as join37 } from "node:path";
+import { dirname as dirname11, join as join38 } from "node:path";
 
 // lib/store/files.ts
 import { chmodSync as chmodSync2, closeSync, existsSync as existsSync12, mkdirSync as mkdirSync5, openSync } from "node:fs";
@@ -4948,14 +4961,14 @@ function tryLockFile(path) {
 }
 
 // lib/adapters/sandbox/check-run.ts
-import { dirname as dirname9, join as join35, relative as relative5 } from "node:path";
+import { dirname as dirname10, join as join36, relative as relative5 } from "node:path";
 
 // lib/adapters/sandbox/redirects.ts
 import { hash as hash7 } from "node:crypto";
 import { mkdtempSync, rmSync as rmSync5, writeFileSync as writeFileSync6 } from "node:fs";
 import { homedir as homedir7 } from "node:os";
-import { basename as basename7, join as join33 } from "node:path";
-var copyIn = (folder, path) => join33(folder, hash7("sha1", physical(path)));
+import { basename as basename7, join as join34 } from "node:path";
+var copyIn = (folder, path) => join34(folder, hash7("sha1", physical(path)));
 function writeCopy(folder, path, text4) {
   const file = copyIn(folder, path);
   writeIfChanged(file, toRaw(text4));
@@ -4983,12 +4996,12 @@ helper = ${JSON.stringify(helper)}`;
   return writeCopy(folder, folder, [...texts2, ...helpers].join("\n"));
 }
 var settingsForForges = (folder, parts) => FORGES.flatMap(({ program, files, variable }) => {
-  const partIn = (place3, file) => parts.get(physical(join33(place3, file)));
+  const partIn = (place3, file) => parts.get(physical(join34(place3, file)));
   const place2 = loginsFor(program).findLast((each) => partIn(each, files[0]) !== void 0);
   if (!place2) return [];
-  const copy = privateDirectory(join33(folder, program));
+  const copy = privateDirectory(join34(folder, program));
   for (const file of files)
-    writeFileSync6(join33(copy, file), partIn(place2, file) ?? textOfFile(join33(place2, file)), {
+    writeFileSync6(join34(copy, file), partIn(place2, file) ?? textOfFile(join34(place2, file)), {
       mode: 384
     });
   return [[variable, copy]];
@@ -4996,7 +5009,7 @@ var settingsForForges = (folder, parts) => FORGES.flatMap(({ program, files, var
 function redirects(folder, parts) {
   const { NPM_CONFIG_USERCONFIG, npm_config_userconfig, NETRC, MAVEN_ARGS = "" } = process.env;
   const copyOf2 = (usual, named2) => {
-    const path = physical(named2 || join33(homedir7(), usual));
+    const path = physical(named2 || join34(homedir7(), usual));
     const text4 = parts.get(path);
     return text4 === void 0 ? void 0 : writeCopy(folder, path, text4);
   };
@@ -5016,12 +5029,12 @@ if [ "$HOME" = ${posixWord(homedir7())} ]; then export GIT_CONFIG_GLOBAL="\${GIT
 elif [ "$GIT_CONFIG_GLOBAL" = "$copy" ]; then unset GIT_CONFIG_GLOBAL; fi`;
 async function withRedirects({ place: place2, searchPath }, parts, work) {
   if (parts.size === 0 || process.platform === "win32") return work({});
-  const folder = mkdtempSync(join33(place2, ".settings-"));
+  const folder = mkdtempSync(join34(place2, ".settings-"));
   try {
     const variables2 = redirects(folder, parts);
     const { GIT_CONFIG_GLOBAL: copy } = variables2;
     if (copy && searchPath)
-      variables2.PATH = wrapGit(join33(folder, "bin"), inUsersHome(copy), searchPath);
+      variables2.PATH = wrapGit(join34(folder, "bin"), inUsersHome(copy), searchPath);
     return await work(variables2);
   } finally {
     rmSync5(folder, { recursive: true, force: true });
@@ -5040,7 +5053,7 @@ Permission denied: '${path}' holds a login that checks do not get. The user can 
 // lib/adapters/sandbox/scratch-folders.ts
 import { existsSync as existsSync13, mkdirSync as mkdirSync6 } from "node:fs";
 import { tmpdir as tmpdir2, userInfo } from "node:os";
-import { join as join34 } from "node:path";
+import { join as join35 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   GOCACHE: "go-build",
@@ -5054,17 +5067,17 @@ var INSTALLED = {
 };
 function installedPrograms() {
   const cache = usersCache();
-  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync13(join34(cache, folder))).map(([name2, folder]) => [name2, join34(cache, folder)]);
+  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync13(join35(cache, folder))).map(([name2, folder]) => [name2, join35(cache, folder)]);
 }
 function scratchFolders({ mode }, checkoutRoot) {
   if (mode !== "workspace-write") return {};
   const temporary = process.platform === "linux" ? "/tmp" : tmpdir2();
   const cache = (
     // A child may have put a file or a link in the place of `.git`.
-    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join34(checkoutRoot, ".git", CACHE_FOLDER) : join34(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
+    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join35(checkoutRoot, ".git", CACHE_FOLDER) : join35(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
   );
   mkdirSync6(cache, { recursive: true, mode: 448 });
-  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join34(cache, folder)]);
+  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join35(cache, folder)]);
   return {
     TMPDIR: temporary,
     XDG_CACHE_HOME: cache,
@@ -5153,7 +5166,7 @@ function registriesAt(checkouts, directory) {
   const root = projectAt(checkouts, directory);
   return registriesOf(
     root,
-    join35(root, relative5(checkouts.holding(directory)?.root ?? root, directory))
+    join36(root, relative5(checkouts.holding(directory)?.root ?? root, directory))
   );
 }
 var searchPathOf = ({ env }, checkout) => env?.PATH ?? (checkout ? environmentOf(checkout.repository.root, checkout.root, process.env) : process.env).PATH;
@@ -5193,7 +5206,7 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
     ownPorts: ownPorts(command)
   };
   const unshown = (await sealer.prepare()).place ? /* @__PURE__ */ new Map() : parts;
-  const place2 = checkout ? dirname9(checkout.root) : app2.dataDirectory;
+  const place2 = checkout ? dirname10(checkout.root) : app2.dataDirectory;
   const searchPath = request2.keepsGit || unshown.size === 0 ? void 0 : searchPathOf(request2, checkout);
   const result = await withRedirects(
     { place: place2, searchPath },
@@ -5225,7 +5238,7 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
 }
 
 // lib/adapters/sandbox/obeyed.ts
-import { join as join36 } from "node:path";
+import { join as join37 } from "node:path";
 var OBEYED = [
   ...["settings.json", "settings.local.json", "settings.yaml", "config.toml", ".env"],
   ...["opencode.json", "opencode.jsonc", "cordis.patch.yml", "hooks.json"],
@@ -5234,13 +5247,13 @@ var OBEYED = [
   ...["agent", "command", "plugin", "skill", "tool"].flatMap((name2) => [name2, `${name2}s`])
 ];
 var IN_OWN_PROFILE = ["cordis.patch.yml", "package.json", "node_modules"];
-var profilesIn = (state, { command }) => namesAt(join36(state, "profiles")).flatMap(
+var profilesIn = (state, { command }) => namesAt(join37(state, "profiles")).flatMap(
   (name2) => (command.includes(name2) ? IN_OWN_PROFILE : [""]).map(
-    (part) => join36(state, "profiles", name2, part)
+    (part) => join37(state, "profiles", name2, part)
   )
 );
 var obeyedBy = (runner) => runner.writable.flatMap((state) => [
-  ...OBEYED.map((name2) => join36(state, name2)),
+  ...OBEYED.map((name2) => join37(state, name2)),
   ...profilesIn(state, runner)
 ]);
 
@@ -5338,7 +5351,7 @@ var Confiner = class {
   }
   /** They outlast the agent, which may run for hours, and whose reads nobody asks about. */
   get #copies() {
-    return privateDirectory(join37(this.#parts.dataDirectory, "stand-ins"));
+    return privateDirectory(join38(this.#parts.dataDirectory, "stand-ins"));
   }
   #standInsFor(hidden, settings) {
     const standIns = /* @__PURE__ */ new Map();
@@ -5367,11 +5380,11 @@ var Confiner = class {
     ]);
     const obeyed = runner ? [...obeyedBy(runner), ...runner.readOnly ?? []] : [];
     const logins = runner ? loginsBut(runner.writable).flatMap(placesOfLogin) : [];
-    const programs = [...absoluteFolders(process.env.PATH), dirname10(physical(program))].filter(
+    const programs = [...absoluteFolders(process.env.PATH), dirname11(physical(program))].filter(
       (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
-    ).map((folder) => isWithin("/tmp", folder) ? dirname10(folder) : folder);
-    const objects = checkout?.repository.shadow.commonDirectory ?? join37(root, ".git");
-    const ours = checkout ? [dirname10(own), join37(checkout.repository.shadow.directory, "objects")] : [];
+    ).map((folder) => isWithin("/tmp", folder) ? dirname11(folder) : folder);
+    const objects = checkout?.repository.shadow.commonDirectory ?? join38(root, ".git");
+    const ours = checkout ? [dirname11(own), join38(checkout.repository.shadow.directory, "objects")] : [];
     return {
       hidden: [...others, ...logins, ...hidden, ...settings.keys()],
       standIns: runner && this.#standInsFor(hidden, settings),
@@ -5575,14 +5588,14 @@ async function withFreshGrants(start3) {
 // lib/adapters/sandbox/planted.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
 import { existsSync as existsSync16, renameSync, rmSync as rmSync6, statSync as statSync5, utimesSync as utimesSync2 } from "node:fs";
-import { basename as basename8, dirname as dirname11, join as join38 } from "node:path";
+import { basename as basename8, dirname as dirname12, join as join39 } from "node:path";
 var IS_HARMLESS = /^plugins\/store\/|\.off-\d+$/;
 var TROUBLE = "An agent may have left settings of its own";
 var OUTLIVES_MS = 6e4;
 var unprotectedOf = (runner) => obeyedBy(runner).filter((path) => !existsSync16(path) && !runner.writable.includes(path));
 async function filesAt2(paths) {
   const lists = paths.map(
-    async (path) => [...await listWithin(dirname11(path), [toRaw(basename8(path))])].filter(([file, signature]) => signature !== EMPTY_FOLDER && !IS_HARMLESS.test(file)).map(([file, signature]) => [under(dirname11(path), file), signature])
+    async (path) => [...await listWithin(dirname12(path), [toRaw(basename8(path))])].filter(([file, signature]) => signature !== EMPTY_FOLDER && !IS_HARMLESS.test(file)).map(([file, signature]) => [under(dirname12(path), file), signature])
   );
   return (await Promise.all(lists)).flat();
 }
@@ -5592,7 +5605,7 @@ var Planted = class {
   #warnings;
   #looked = Promise.resolve();
   constructor(dataDirectory, presence, warnings) {
-    this.#directory = join38(dataDirectory, "agents");
+    this.#directory = join39(dataDirectory, "agents");
     this.#presence = presence;
     this.#warnings = warnings;
   }
@@ -5616,7 +5629,7 @@ var Planted = class {
   async watch(id2, paths) {
     const watched = { id: id2, paths, own: (await filesAt2(paths)).map(([, signature]) => signature) };
     const name2 = `${this.#presence.hostId}.${randomUUID3()}.json`;
-    const record2 = join38(privateDirectory(this.#directory), name2);
+    const record2 = join39(privateDirectory(this.#directory), name2);
     writeWhole(record2, JSON.stringify(watched), { flush: true });
     const switchOffAnd = (after) => () => this.#inTurn(() => this.#switchOff(watched).then(after));
     return {
@@ -5630,7 +5643,7 @@ var Planted = class {
       for (const name2 of namesAt(this.#directory).filter((each) => each.endsWith(".json"))) {
         const [hostId = ""] = name2.split(".");
         if (hostId === this.#presence.hostId || this.#presence.isAlive(hostId)) continue;
-        const record2 = join38(this.#directory, name2);
+        const record2 = join39(this.#directory, name2);
         const watched = JSON.parse(textOfFile(record2));
         await this.#switchOff(watched, statSync5(record2).mtimeMs + OUTLIVES_MS);
         rmSync6(record2, { force: true });
@@ -5855,7 +5868,7 @@ import { once as once3 } from "node:events";
 import { mkdtemp, rm as rm2, writeFile as writeFile2 } from "node:fs/promises";
 import { createServer as createServer2 } from "node:net";
 import { tmpdir as tmpdir4 } from "node:os";
-import { basename as basename10, join as join40 } from "node:path";
+import { basename as basename10, join as join41 } from "node:path";
 
 // lib/adapters/mcp/server.ts
 var PROGRESS_MS = 1e4;
@@ -5930,7 +5943,7 @@ import { promisify as promisify3 } from "node:util";
 
 // lib/adapters/sandbox/sealing/stand-ins.ts
 import { mkdtempSync as mkdtempSync2, readFileSync as readFileSync5, rmSync as rmSync7, statSync as statSync6, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
-import { join as join39 } from "node:path";
+import { join as join40 } from "node:path";
 var TEXT = "# Checks do not get this file, which holds a secret.\n";
 var PREFIX = "dsh-sisyphus-run-";
 function stampOf2(file) {
@@ -5945,8 +5958,8 @@ function put(file, text4 = TEXT) {
 function notesReads(place2) {
   let folder;
   try {
-    folder = mkdtempSync2(join39(place2, PREFIX));
-    const file = join39(folder, "probe");
+    folder = mkdtempSync2(join40(place2, PREFIX));
+    const file = join40(folder, "probe");
     const before = put(file);
     readFileSync5(file);
     return stampOf2(file) !== before;
@@ -5958,13 +5971,13 @@ function notesReads(place2) {
 }
 async function withStandIns(place2, texts2, work) {
   const [standIns, stamps] = [/* @__PURE__ */ new Map(), /* @__PURE__ */ new Map()];
-  const folder = place2 && texts2.size > 0 && mkdtempSync2(join39(place2, PREFIX));
+  const folder = place2 && texts2.size > 0 && mkdtempSync2(join40(place2, PREFIX));
   if (!folder) return { ...await work(standIns), missed: void 0 };
   try {
     for (const [path, text4] of texts2) {
       await pace();
       if (!unlessUnreadable(() => statSync6(path).isFile())) continue;
-      const file = join39(folder, String(standIns.size));
+      const file = join40(folder, String(standIns.size));
       standIns.set(path, file);
       stamps.set(file, put(file, text4));
     }
@@ -6007,10 +6020,10 @@ process.stdin.pipe(socket).on('close', () => process.exit()).pipe(process.stdout
 `;
 async function openToolSocket(offer2) {
   const isWindows = process.platform === "win32";
-  const folder = await mkdtemp(join40(isWindows ? tmpdir4() : "/tmp", "dsh-sisyphus-run-"));
+  const folder = await mkdtemp(join41(isWindows ? tmpdir4() : "/tmp", "dsh-sisyphus-run-"));
   const [program, path] = [
-    join40(folder, "tools.cjs"),
-    isWindows ? `\\\\.\\pipe\\${basename10(folder)}` : join40(folder, "tools")
+    join41(folder, "tools.cjs"),
+    isWindows ? `\\\\.\\pipe\\${basename10(folder)}` : join41(folder, "tools")
   ];
   const sockets2 = /* @__PURE__ */ new Set();
   const listener = createServer2((socket) => {
@@ -6469,7 +6482,7 @@ async function admitGiven(call, { base, check: check2, branch: branch2, ...given
 
 // lib/plans/report.ts
 import { mkdirSync as mkdirSync8 } from "node:fs";
-import { dirname as dirname12 } from "node:path";
+import { dirname as dirname13 } from "node:path";
 
 // lib/app/views/finished-tasks.ts
 var PAGE = 200;
@@ -6612,14 +6625,14 @@ var unknownAsNull = (key, value) => key === "usage" && isRecord(value) && value.
   ])
 ) : value;
 function writeRunReport(path, report) {
-  mkdirSync8(dirname12(path), { recursive: true });
+  mkdirSync8(dirname13(path), { recursive: true });
   writeWhole(path, `${JSON.stringify(report, unknownAsNull, 2)}
 `, { mode: 438 });
 }
 
 // lib/plans/users-run.ts
 import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync9, statSync as statSync8 } from "node:fs";
-import { dirname as dirname14, resolve as resolve5 } from "node:path";
+import { dirname as dirname15, resolve as resolve5 } from "node:path";
 
 // lib/core/text/commit.ts
 var WIDTH = { subject: 72, body: 72, trailer: 99 };
@@ -6703,16 +6716,16 @@ function commitMessage(task, recent, hooked) {
 
 // lib/verify/hooks.ts
 import { accessSync as accessSync2, constants as constants3, readFileSync as readFileSync6, writeFileSync as writeFileSync8 } from "node:fs";
-import { join as join42 } from "node:path";
+import { join as join43 } from "node:path";
 
 // lib/checkout/commit-hooks.ts
 import { existsSync as existsSync17, statSync as statSync7 } from "node:fs";
-import { dirname as dirname13, join as join41, parse, relative as relative6 } from "node:path";
+import { dirname as dirname14, join as join42, parse as parse2, relative as relative6 } from "node:path";
 var COMMENT2 = /(^|\s)#.*/g;
 var WORD = /(?<=\/)[\w.*-]+|[\w.-]+/g;
 var isFile = (path) => existsSync17(path) && statSync7(path).isFile();
 var wordsIn = (file) => textOfFile(file).replace(COMMENT2, "").match(WORD) ?? [];
-var isNamedBy = (word3, name2) => word3 === parse(name2).name || new RegExp(`^${word3.split("*").map(literally).join(".*")}$`).test(name2);
+var isNamedBy = (word3, name2) => word3 === parse2(name2).name || new RegExp(`^${word3.split("*").map(literally).join(".*")}$`).test(name2);
 async function partsOf3(folder, event, program) {
   const [words, parts] = [/* @__PURE__ */ new Set([`${event}*`, ...wordsIn(program)]), []];
   const others = new Set(namesAt(folder).filter((name2) => !name2.endsWith(".sample")));
@@ -6721,7 +6734,7 @@ async function partsOf3(folder, event, program) {
       if (!isNamedBy(word3, name2)) continue;
       others.delete(name2);
       for (const part of (await listWithin(folder, [toRaw(name2)])).keys()) {
-        const file = join41(folder, readable(part));
+        const file = join42(folder, readable(part));
         parts.push(readable(part));
         const [target = ""] = relative6(folder, physical(file)).split(/[\\/]/);
         for (const each of [target, ...wordsIn(file)]) words.add(each);
@@ -6730,25 +6743,25 @@ async function partsOf3(folder, event, program) {
   return parts;
 }
 function placeOf2({ root, repository: repository2, loans }, folder, target) {
-  if (isWithin(folder, target)) return join41(root, ".git/hooks", relative6(folder, target));
+  if (isWithin(folder, target)) return join42(root, ".git/hooks", relative6(folder, target));
   if (!isWithin(repository2.root, target)) return target;
-  const place2 = join41(root, relative6(repository2.root, target));
-  const isLent = loans.paths.some((path) => isWithin(join41(root, path), place2));
+  const place2 = join42(root, relative6(repository2.root, target));
+  const isLent = loans.paths.some((path) => isWithin(join42(root, path), place2));
   return isLent || existsSync17(place2) ? place2 : void 0;
 }
 async function addCommitHook(checkout, folder, event, program) {
   const hooks = (await partsOf3(folder, event, program)).flatMap((part) => {
-    const [file, path] = [join41(folder, part), toRaw(`hooks/${part}`)];
+    const [file, path] = [join42(folder, part), toRaw(`hooks/${part}`)];
     const target = physical(file);
     const place2 = target === file ? void 0 : placeOf2(checkout, folder, target);
-    const here = dirname13(join41(checkout.root, ".git/hooks", part));
+    const here = dirname14(join42(checkout.root, ".git/hooks", part));
     if (place2)
       return [
         { path, target: toRaw(isWithin(checkout.root, place2) ? relative6(here, place2) : place2) }
       ];
     return isFile(file) ? [{ path, mode: statSync7(file).mode & 511, text: contentsOf(file) }] : [];
   });
-  addHooks(checkout.repository, join41(checkout.root, ".git"), hooks);
+  addHooks(checkout.repository, join42(checkout.root, ".git"), hooks);
 }
 
 // lib/verify/hooks.ts
@@ -6772,8 +6785,8 @@ async function hooksOf({ root, raw, shadow }, tree) {
   const values = splitZ(
     await git(["config", "-z", "--type=path", "--get-all", "core.hooksPath"], { cwd: root })
   );
-  const folder = physicalPath(root, values.at(-2) ?? join42(shadow.commonDirectory, "hooks"));
-  const isOwn2 = isWithin(root, folder) && !isWithin(join42(root, ".git"), folder);
+  const folder = physicalPath(root, values.at(-2) ?? join43(shadow.commonDirectory, "hooks"));
+  const isOwn2 = isWithin(root, folder) && !isWithin(join43(root, ".git"), folder);
   const inTree = isOwn2 ? splitZ(
     await git(["ls-tree", "-z", "--name-only", `${tree}:${slashedPath(root, folder)}`], {
       ...raw,
@@ -6781,7 +6794,7 @@ async function hooksOf({ root, raw, shadow }, tree) {
     })
   ) : [];
   const settings = await hookSettings(root);
-  const has = (name2) => inTree.includes(name2) || isExecutable(join42(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
+  const has = (name2) => inTree.includes(name2) || isExecutable(join43(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
   return {
     folder,
     isOwn: isOwn2,
@@ -6809,7 +6822,7 @@ function placesOf2({ root, shadow }, { folder, isOwn: isOwn2 }) {
 async function runHook(context, hooks, hook, commit) {
   const { repository: repository2, terms, branch: branch2, onto, tree, message } = commit;
   const { folder, isOwn: isOwn2, settings } = hooks;
-  const [{ path, copied }, program] = [placesOf2(repository2, hooks), join42(folder, hook)];
+  const [{ path, copied }, program] = [placesOf2(repository2, hooks), join43(folder, hook)];
   const mayLack = isOwn2 || !isExecutable(program) ? " --ignore-missing" : "";
   const word3 = context.sandbox.shell === "posix" ? posixWord : (text4) => `'${text4.replace(/['‘’‚‛]/g, "$&$&")}'`;
   const ref = word3(refOfBranch(branch2));
@@ -6820,7 +6833,7 @@ async function runHook(context, hooks, hook, commit) {
   ];
   const before = async (checkout) => {
     makeFolder(checkout.root, ".git");
-    writeFileSync8(join42(checkout.root, MESSAGE), `${message}
+    writeFileSync8(join43(checkout.root, MESSAGE), `${message}
 `, { flag: "wx" });
     await addCommitHook(checkout, copied, hook, program);
   };
@@ -6829,7 +6842,7 @@ async function runHook(context, hooks, hook, commit) {
     const isReadable = (fileAt(checkout.root, MESSAGE)?.size ?? Infinity) <= MOST_MESSAGE_BYTES && fileAt(checkout.root, MESSAGE)?.isFile();
     left = hook === "pre-commit" ? { tree: await mended(context, commit, await checkout.snapshot()) } : {
       tree,
-      message: isReadable ? readFileSync6(join42(checkout.root, MESSAGE), "utf8") : message
+      message: isReadable ? readFileSync6(join43(checkout.root, MESSAGE), "utf8") : message
     };
   };
   const result = await evaluate(context, {
@@ -7060,8 +7073,8 @@ async function requireOutputs(call, request2) {
   const { workspace } = call.parent;
   const path = reportPathOf(workspace, request2);
   try {
-    if (path) mkdirSync9(dirname14(path), { recursive: true });
-    if (path) accessSync3(dirname14(path), constants4.W_OK);
+    if (path) mkdirSync9(dirname15(path), { recursive: true });
+    if (path) accessSync3(dirname15(path), constants4.W_OK);
     if (path && statSync8(path, { throwIfNoEntry: false })?.isDirectory())
       throw new Error("it is a folder");
   } catch (error) {
@@ -7123,7 +7136,7 @@ async function finishRun(app2, parentId, plan, request2) {
 import { hash as hash10 } from "node:crypto";
 import { existsSync as existsSync18 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
-import { dirname as dirname15, join as join43 } from "node:path";
+import { dirname as dirname16, join as join44 } from "node:path";
 import { z as z9 } from "zod";
 
 // lib/core/evolve-attempt.ts
@@ -8401,7 +8414,7 @@ async function zstd() {
     );
   }
 }
-var directoryOf = (db) => join43(dirname15(db.path), "archive");
+var directoryOf = (db) => join44(dirname16(db.path), "archive");
 async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
@@ -8438,7 +8451,7 @@ async function writeRows(db, parentId, path) {
 async function archive(db, parentId, revision, idleSince) {
   const stem = hash10("sha256", parentId).slice(0, 24);
   const name2 = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
-  const path = join43(privateDirectory(directoryOf(db)), name2);
+  const path = join44(privateDirectory(directoryOf(db)), name2);
   let moved = false;
   try {
     await writeRows(db, parentId, path);
@@ -8469,7 +8482,7 @@ async function archiveIdle(db, idleSince, signal) {
   }
 }
 var archiveOf = (db, parentId) => db.get("SELECT file FROM archives WHERE parent_id = ?", parentId)?.file;
-function parse2(text4) {
+function parse3(text4) {
   const [first = "", ...lines2] = text4.trimEnd().split("\n");
   const { format, parentId, rows: count2 } = headerSchema.parse(JSON.parse(first));
   if (format > FORMAT)
@@ -8489,7 +8502,7 @@ function parse2(text4) {
 async function read4(path) {
   const { decompress } = await zstd();
   try {
-    return parse2((await decompress(await readFile3(path))).toString());
+    return parse3((await decompress(await readFile3(path))).toString());
   } catch (error) {
     throw new Refusal(
       "ledger_failed",
@@ -8501,7 +8514,7 @@ async function read4(path) {
 async function restore(db, parentId) {
   const name2 = archiveOf(db, parentId);
   if (!name2) return;
-  const path = join43(directoryOf(db), name2);
+  const path = join44(directoryOf(db), name2);
   const contents = await read4(path).catch((error) => {
     if (archiveOf(db, parentId) === name2) throw error;
     return void 0;
@@ -8535,7 +8548,7 @@ async function adoptArchives(db) {
   );
   for (const name2 of await readdir2(directory)) {
     if (listed2.has(name2) || !name2.endsWith(EXTENSION)) continue;
-    const contents = await read4(join43(directory, name2)).catch(() => void 0);
+    const contents = await read4(join44(directory, name2)).catch(() => void 0);
     if (!contents) continue;
     db.run(
       `INSERT OR IGNORE INTO archives
@@ -9606,7 +9619,7 @@ import { resolve as resolve6 } from "node:path";
 // lib/forge/desk.ts
 import { readdirSync as readdirSync3 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { join as join46 } from "node:path";
+import { join as join47 } from "node:path";
 
 // lib/forge/client.ts
 import { request } from "@octokit/request";
@@ -9818,7 +9831,7 @@ var ForgeClient = class {
 // lib/forge/clone.ts
 import { mkdirSync as mkdirSync10 } from "node:fs";
 import { rm as rm4 } from "node:fs/promises";
-import { dirname as dirname16 } from "node:path";
+import { dirname as dirname17 } from "node:path";
 var RULES = /^\.dsh(\/|$)|(^|\/)docs\/rules\/review(\/|$)/i;
 var LANDED_BRANCH = "dsh-sisyphus-landed";
 var isUnreachable = (message) => /^git \w+ failed: [\s\S]*(unable to access|RPC failed|early EOF|hung up|took over)/.test(
@@ -9837,11 +9850,11 @@ function reaching({ url, authorization, signal }, cwd) {
 async function cloneInto(folder, remote, usersClone) {
   const clone = async (...borrowing) => {
     await rm4(folder, { recursive: true, force: true });
-    mkdirSync10(dirname16(folder), { recursive: true });
+    mkdirSync10(dirname17(folder), { recursive: true });
     const args = ["clone", "--quiet", "--no-checkout", "--template=", "--origin=origin"];
     await git(
       [...args, "--config=commit.gpgsign=false", ...borrowing, "--", remote.url, folder],
-      reaching(remote, dirname16(folder))
+      reaching(remote, dirname17(folder))
     );
   };
   try {
@@ -10088,7 +10101,7 @@ async function send(step, entry) {
 
 // lib/forge/steps/prepare.ts
 import { realpathSync } from "node:fs";
-import { basename as basename11, join as join44 } from "node:path";
+import { basename as basename11, join as join45 } from "node:path";
 
 // lib/forge/text/visible.ts
 import { Marked } from "marked";
@@ -10348,7 +10361,7 @@ async function siteFor(step, kind, thread, session) {
   const { pull } = thread;
   const remote = await client.remote();
   if (pull && (kind === "changes" || kind === "ci")) requirePushable(remote, pull.head.ref);
-  const clone = join44(folder, session, basename11(repository2));
+  const clone = join45(folder, session, basename11(repository2));
   const usersClone = settings.repositories.get(repository2) ?? clone;
   learnFolder(usersClone);
   await cloneInto(clone, remote, usersClone);
@@ -10394,7 +10407,7 @@ async function prepare2(step) {
 }
 
 // lib/forge/steps/run.ts
-import { join as join45 } from "node:path";
+import { join as join46 } from "node:path";
 
 // lib/forge/steps/outcome.ts
 var TITLE_CHARACTERS2 = 200;
@@ -10486,7 +10499,7 @@ var PLACEHOLDER = "{event}";
 function templateOf({ promptsDirectory, settings }, { kind, workspace, brief, branch: branch2 }) {
   const name2 = `forge-${kind}`;
   const plan = readPlanFile(
-    savedPlanFile(workspace, name2) ?? join45(promptsDirectory, "plans", `${name2}.yml`)
+    savedPlanFile(workspace, name2) ?? join46(promptsDirectory, "plans", `${name2}.yml`)
   );
   const isPlaced = plan.tasks.some(({ prompt }) => prompt.includes(PLACEHOLDER));
   const tasks = plan.tasks.map((task) => ({
@@ -10587,14 +10600,14 @@ var ForgeDesk = class {
   #isClosed = false;
   constructor(app2, options) {
     const { clock, warnings, boards } = app2;
-    const home = privateDirectory(join46(app2.dataDirectory, "forge"));
-    const folder = privateDirectory(join46(home, options.isHeadless ? "headless" : "web"));
-    const lock = tryLockFile(join46(folder, "lock"));
+    const home = privateDirectory(join47(app2.dataDirectory, "forge"));
+    const folder = privateDirectory(join47(home, options.isHeadless ? "headless" : "web"));
+    const lock = tryLockFile(join47(folder, "lock"));
     if (!lock) throw new DeskTaken("Another host of this home handles the forge's events.");
     const now = () => clock.now();
     try {
       const warn = (message) => warnings.raise(message, message);
-      this.store = new ForgeStore(join46(folder, "events.db"), now, warn);
+      this.store = new ForgeStore(join47(folder, "events.db"), now, warn);
     } catch (error) {
       lock.close();
       throw error;
@@ -10602,7 +10615,7 @@ var ForgeDesk = class {
     this.#app = app2;
     this.#options = options;
     this.#connection = { settings: options.settings, now, limit: { until: 0 } };
-    this.#clones = privateDirectory(join46(folder, "clones"));
+    this.#clones = privateDirectory(join47(folder, "clones"));
     this.#undo = [
       boards.onCommit((id2) => this.#waiting.has(id2) && this.#resume(id2)),
       every(clock, HOUR_MS, () => this.#sweep(), { inBackground: true }),
@@ -10786,7 +10799,7 @@ var ForgeDesk = class {
       const recent = this.store.since(clock.now() - FORGE_LIMITS.cloneHours * HOUR_MS);
       const kept2 = new Set(recent.map(({ work }) => work?.session));
       for (const name2 of readdirSync3(this.#clones).filter((each) => !kept2.has(each)))
-        await rm5(join46(this.#clones, name2), { recursive: true, force: true });
+        await rm5(join47(this.#clones, name2), { recursive: true, force: true });
     });
   }
   /** Steps that are cut off are taken again at the next start. */
@@ -11565,7 +11578,7 @@ async function main(argv, program) {
 
 // lib/app/settings-store.ts
 import { existsSync as existsSync20, readdirSync as readdirSync4 } from "node:fs";
-import { join as join47 } from "node:path";
+import { join as join48 } from "node:path";
 
 // lib/config/settings-file.ts
 import { existsSync as existsSync19, readFileSync as readFileSync8, realpathSync as realpathSync2 } from "node:fs";
@@ -11665,15 +11678,15 @@ function writeSettingsFile(path, layer, mode) {
 
 // lib/app/settings-store.ts
 var NAMESPACE = "sisyphus";
-var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join47(home, name2)).find(existsSync20);
+var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join48(home, name2)).find(existsSync20);
 async function fileStore(home) {
   const directory = dataDirectoryIn(home);
-  const path = join47(directory, "settings.yaml");
+  const path = join48(directory, "settings.yaml");
   function read7() {
     if (existsSync20(path)) return readSettingsFile(path);
     const misnamed = existsSync20(directory) && misnamedSettings(readdirSync4(directory));
     if (misnamed)
-      throw new Error(`${join47(directory, misnamed)} is not read. Rename it to settings.yaml.`);
+      throw new Error(`${join48(directory, misnamed)} is not read. Rename it to settings.yaml.`);
     const legacy = legacySettingsIn(home);
     return legacy ? readSettingsFile(legacy, NAMESPACE) : {};
   }
@@ -11734,8 +11747,8 @@ function runningJobs(jobs, agent) {
 
 // lib/adapters/dsh/abilities/roster.ts
 import { existsSync as existsSync21, readFileSync as readFileSync9 } from "node:fs";
-import { join as join48 } from "node:path";
-import { parse as parse3 } from "yaml";
+import { join as join49 } from "node:path";
+import { parse as parse4 } from "yaml";
 
 // lib/adapters/dsh/patches/preset-root.ts
 function addPresetRoot(ctx, liveRoots, path) {
@@ -11759,14 +11772,14 @@ function rootsOf({ agentPresets: { roots } }) {
 async function readPreset(ctx, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) return (await roster.readDocument(id2)).content;
-  const file = rootsOf(ctx).map(({ path }) => join48(path, id2, COMPOSITION)).find(existsSync21);
+  const file = rootsOf(ctx).map(({ path }) => join49(path, id2, COMPOSITION)).find(existsSync21);
   return file && readFileSync9(file, "utf8");
 }
 async function installPreset(ctx, root, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) {
     const customTags = [{ tag: JS_TAG, resolve: (source) => ({ __jsExpr: source }) }];
-    const read7 = (file) => parse3(readFileSync9(join48(root, id2, file), "utf8"), { customTags });
+    const read7 = (file) => parse4(readFileSync9(join49(root, id2, file), "utf8"), { customTags });
     await ctx.effect(
       () => roster.register({ id: id2, ...read7(DESCRIPTION), plugins: read7(COMPOSITION) })
     );
@@ -11870,12 +11883,12 @@ async function requireAbilities(ctx) {
 
 // lib/compose.ts
 import { readFileSync as readFileSync21 } from "node:fs";
-import { join as join86 } from "node:path";
+import { join as join87 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // lib/app/holds.ts
 import { existsSync as existsSync22 } from "node:fs";
-import { join as join49 } from "node:path";
+import { join as join50 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // lib/core/commands/holds.ts
@@ -11943,7 +11956,7 @@ async function holdsNow({ repositories, checkouts }, workspace, held) {
   for (const task of held) {
     const { hold } = task;
     if (hold.kind === "git" && hold.within)
-      holds.push(operationWithin(join49(repository2.root, hold.within)) ? hold : void 0);
+      holds.push(operationWithin(join50(repository2.root, hold.within)) ? hold : void 0);
     else if (hold.kind !== "room") holds.push(await holdAt(repository2, task, head2));
     else if (stageOf(task).kind !== "land")
       holds.push(checkouts.hasRoomFor(hold.bytes) ? void 0 : hold);
@@ -12779,11 +12792,11 @@ function reachOf(script, shell2, scriptOf = () => void 0, depth = 0) {
 import { once as once4 } from "node:events";
 import { statSync as statSync10 } from "node:fs";
 import { connect as connect2 } from "node:net";
-import { join as join50 } from "node:path";
+import { join as join51 } from "node:path";
 var DEPTH2 = 2;
 function socketsAt(path, depth = DEPTH2) {
   if (unlessUnreadable(() => statSync10(path))?.isSocket()) return [path];
-  return (depth > 0 ? entriesIn(path) : []).filter((entry) => !entry.isFile()).flatMap(({ name: name2 }) => socketsAt(join50(path, name2), depth - 1));
+  return (depth > 0 ? entriesIn(path) : []).filter((entry) => !entry.isFile()).flatMap(({ name: name2 }) => socketsAt(join51(path, name2), depth - 1));
 }
 async function answers(path) {
   const socket = connect2(path);
@@ -13523,13 +13536,13 @@ function registerCommand(ctx, bridge, command, members) {
 
 // lib/adapters/dsh/setup/my-go.ts
 import { existsSync as existsSync25, readFileSync as readFileSync11, writeFileSync as writeFileSync9 } from "node:fs";
-import { join as join52 } from "node:path";
+import { join as join53 } from "node:path";
 import { stringify } from "yaml";
 
 // lib/import/my-go/sources.ts
 import { existsSync as existsSync24, readdirSync as readdirSync5, readFileSync as readFileSync10 } from "node:fs";
-import { join as join51 } from "node:path";
-import { parse as parse4 } from "yaml";
+import { join as join52 } from "node:path";
+import { parse as parse5 } from "yaml";
 var MY_GO = "dsh-my-go";
 var PATCH = "cordis.patch.yml";
 function contentsOf2(path) {
@@ -13537,7 +13550,7 @@ function contentsOf2(path) {
   const bytes = readFileSync10(path);
   if (!bytes.includes(MY_GO)) return void 0;
   try {
-    return parse4(decodeText(bytes), { logLevel: "error" });
+    return parse5(decodeText(bytes), { logLevel: "error" });
   } catch (cause) {
     throw new Error(`${path} cannot be read: ${messageOf(cause).split(":\n")[0]}`, { cause });
   }
@@ -13549,12 +13562,12 @@ function sectionIn(path) {
 var recordsIn = (list) => Array.isArray(list) ? list.filter(isRecord) : [];
 var rowIn = (path) => recordsIn(contentsOf2(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
 function patchesIn(home) {
-  const folder = join51(home, "profiles");
+  const folder = join52(home, "profiles");
   const profiles = /* @__PURE__ */ new Set(["web", ...existsSync24(folder) ? readdirSync5(folder).sort() : []]);
-  return [join51(home, PATCH), ...[...profiles].map((profile) => join51(folder, profile, PATCH))];
+  return [join52(home, PATCH), ...[...profiles].map((profile) => join52(folder, profile, PATCH))];
 }
 function myGoSettingsIn(home) {
-  return sectionIn(join51(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join51(home, "settings.yaml.imported"));
+  return sectionIn(join52(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join52(home, "settings.yaml.imported"));
 }
 
 // lib/adapters/dsh/setup/my-go.ts
@@ -13564,7 +13577,7 @@ var STAND_IN2 = {
   order: 1e3
 };
 var predecessorIn = (ctx, home) => ({
-  ledgerPath: join52(home, MY_GO, "orchestration-ledger.json"),
+  ledgerPath: join53(home, MY_GO, "orchestration-ledger.json"),
   settings: () => myGoSettingsIn(home),
   async parentsOfChildren() {
     const headers = (await ctx.sessionQuery.listSessions()).map(({ header }) => header);
@@ -13576,15 +13589,15 @@ var predecessorIn = (ctx, home) => ({
   }
 });
 function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
-  if (!existsSync25(join52(home, MY_GO))) return;
+  if (!existsSync25(join53(home, MY_GO))) return;
   const install2 = async () => {
     await ctx.get("loader")?.await();
     if (ctx.fiber.uid === null) return;
     if ((await ctx.agentPresets.list()).some(({ id: id2 }) => id2 === MY_GO)) return;
-    const root = join52(app2.dataDirectory, "presets");
-    const write = (name2, text4) => writeFileSync9(join52(privateDirectory(join52(root, MY_GO)), name2), text4, { mode: 384 });
+    const root = join53(app2.dataDirectory, "presets");
+    const write = (name2, text4) => writeFileSync9(join53(privateDirectory(join53(root, MY_GO)), name2), text4, { mode: 384 });
     write(DESCRIPTION, stringify(STAND_IN2));
-    write(COMPOSITION, readFileSync11(join52(ownRoot, "sisyphus", COMPOSITION), "utf8"));
+    write(COMPOSITION, readFileSync11(join53(ownRoot, "sisyphus", COMPOSITION), "utf8"));
     await abilities.installPreset(ctx, root, MY_GO);
   };
   void app2.warnings.unlessDone("Sessions that began in dsh-my-go will not open", install2);
@@ -13593,7 +13606,7 @@ function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
 // lib/adapters/dsh/setup/presets.ts
 import { hash as hash15 } from "node:crypto";
 import { readFileSync as readFileSync12 } from "node:fs";
-import { join as join53 } from "node:path";
+import { join as join54 } from "node:path";
 
 // lib/adapters/dsh/setup/composition.ts
 import { isMap as isMap2, isSeq as isSeq2, parseDocument as parseDocument3 } from "yaml";
@@ -13625,9 +13638,9 @@ var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store(directory, files) {
   const name2 = hash15("sha256", JSON.stringify(files)).slice(0, 12);
-  const root = join53(directory, "compositions", name2);
+  const root = join54(directory, "compositions", name2);
   for (const [file, text4] of Object.entries(files)) {
-    writeIfChanged(join53(privateDirectory(join53(root, ID2)), file), toRaw(text4));
+    writeIfChanged(join54(privateDirectory(join54(root, ID2)), file), toRaw(text4));
   }
   return root;
 }
@@ -13636,8 +13649,8 @@ async function forThisHost(shipped) {
   return hasPresent ? shipped : withoutRows(shipped, (name2) => name2 === PRESENT);
 }
 async function prepare3({ ctx, app: app2 }, packageRoot2) {
-  const shippedRoot = join53(packageRoot2, "dist", "presets");
-  const shipped = (file) => readFileSync12(join53(shippedRoot, ID2, file), "utf8");
+  const shippedRoot = join54(packageRoot2, "dist", "presets");
+  const shipped = (file) => readFileSync12(join54(shippedRoot, ID2, file), "utf8");
   const derive = async () => {
     const standard = await readPreset(ctx, STANDARD);
     return standard && derivedFrom(standard);
@@ -13741,7 +13754,7 @@ import { cp, mkdir as mkdir2, mkdtemp as mkdtemp2, readFile as readFile4, realpa
 import { createServer as createServer3 } from "node:http";
 import { createRequire } from "node:module";
 import { homedir as homedir8 } from "node:os";
-import { dirname as dirname17, join as join54 } from "node:path";
+import { dirname as dirname18, join as join55 } from "node:path";
 import { json as json2 } from "node:stream/consumers";
 import { promisify as promisify4 } from "node:util";
 
@@ -13891,7 +13904,7 @@ function environmentFor(home, model) {
   return {
     ...Object.fromEntries(kept2),
     DSH_HOME: home,
-    DSH_AGENTS_HOME: join54(home, "agents"),
+    DSH_AGENTS_HOME: join55(home, "agents"),
     DSH_TELEMETRY_DISABLED: "1",
     DSH_TELEMETRY_OTLP_URL: url,
     DEEPSEEK_API_KEY: "scripted-model-needs-no-key",
@@ -13900,28 +13913,28 @@ function environmentFor(home, model) {
   };
 }
 async function placePlugin(packageRoot2, home) {
-  const [manifest, copy] = [join54(packageRoot2, "package.json"), join54(home, "profiles", "trial")];
+  const [manifest, copy] = [join55(packageRoot2, "package.json"), join55(home, "profiles", "trial")];
   const { files, dependencies } = JSON.parse(
     await readFile4(manifest, "utf8")
   );
   for (const name2 of ["package.json", ...files])
-    await cp(join54(packageRoot2, name2), join54(copy, name2), { recursive: true, dereference: true });
+    await cp(join55(packageRoot2, name2), join55(copy, name2), { recursive: true, dereference: true });
   for (const name2 of Object.keys(dependencies)) {
-    const link = join54(copy, "node_modules", name2);
-    await mkdir2(dirname17(link), { recursive: true });
+    const link = join55(copy, "node_modules", name2);
+    await mkdir2(dirname18(link), { recursive: true });
     const places = createRequire(await realpath(manifest)).resolve.paths(name2) ?? [];
-    const found = places.map((each) => join54(each, name2)).find((each) => existsSync26(each));
+    const found = places.map((each) => join55(each, name2)).find((each) => existsSync26(each));
     if (found) await symlink(found, link, "junction");
   }
-  return join54(copy, "dist", "index.js");
+  return join55(copy, "dist", "index.js");
 }
 async function tryHost(program, packageRoot2, signal) {
-  const scratch = await mkdtemp2(join54(homedir8(), "dsh-sisyphus-doctor-"));
-  const [home, cwd, model] = [join54(scratch, "home"), join54(scratch, "project"), await startModel()];
+  const scratch = await mkdtemp2(join55(homedir8(), "dsh-sisyphus-doctor-"));
+  const [home, cwd, model] = [join55(scratch, "home"), join55(scratch, "project"), await startModel()];
   const [patch, plan, report] = [
-    join54(scratch, "patch.yml"),
-    join54(scratch, "plan.json"),
-    join54(scratch, "report.json")
+    join55(scratch, "patch.yml"),
+    join55(scratch, "plan.json"),
+    join55(scratch, "report.json")
   ];
   const options = {
     cwd,
@@ -13933,7 +13946,7 @@ async function tryHost(program, packageRoot2, signal) {
   try {
     await mkdir2(cwd);
     await git(["init", "--quiet"], { cwd });
-    await writeFile3(join54(cwd, "README"), "A trial.\n");
+    await writeFile3(join55(cwd, "README"), "A trial.\n");
     await writeFile3(plan, JSON.stringify(PLAN));
     const rows = [
       // That plugin would upload the session to an address that cannot be changed.
@@ -13954,7 +13967,7 @@ async function tryHost(program, packageRoot2, signal) {
     const outcome = JSON.parse(
       await readFile4(report, "utf8").catch(() => "{}")
     );
-    if (outcome.tasks?.[0]?.proof === "proven" && existsSync26(join54(cwd, FILE)))
+    if (outcome.tasks?.[0]?.proof === "proven" && existsSync26(join55(cwd, FILE)))
       return `a scripted job was checked, proven and landed on dsh ${version}`;
     throw new Error(
       lines(
@@ -16081,15 +16094,15 @@ async function forgetLesson(app2, parentId, id2) {
 
 // lib/app/project-settings.ts
 import { mkdirSync as mkdirSync11 } from "node:fs";
-import { dirname as dirname18, isAbsolute as isAbsolute6, join as join55 } from "node:path";
+import { dirname as dirname19, isAbsolute as isAbsolute6, join as join56 } from "node:path";
 function loadProject(given) {
   if (!isAbsolute6(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
   const workspace = physicalPath(given, ".");
   const root = repositoryRoot(workspace);
-  const folder = projectFolderOf(workspace, root) ?? join55(workspace, PROJECT_FOLDER);
+  const folder = projectFolderOf(workspace, root) ?? join56(workspace, PROJECT_FOLDER);
   return {
-    path: join55(folder, "settings.yaml"),
+    path: join56(folder, "settings.yaml"),
     settings: readProject(workspace, root),
     found: root ? findTests(workspace, root, process.platform === "win32" ? "powershell" : "posix") : []
   };
@@ -16106,7 +16119,7 @@ function saveProject(workspace, input) {
       "bad_config",
       `Not saved: ${path} leads through a link. Edit that file yourself.`
     );
-  mkdirSync11(dirname18(path), { recursive: true });
+  mkdirSync11(dirname19(path), { recursive: true });
   writeSettingsFile(path, settings, 438);
   return loadProject(workspace);
 }
@@ -16586,11 +16599,11 @@ var ownSandbox = (surroundings, confiner, settings) => ({
 // lib/adapters/sandbox/sealing/sealer.ts
 import { existsSync as existsSync30 } from "node:fs";
 import { readFile as readFile6 } from "node:fs/promises";
-import { dirname as dirname21, join as join59 } from "node:path";
+import { dirname as dirname22, join as join60 } from "node:path";
 
 // lib/adapters/sandbox/sealing/confinement.ts
 import { existsSync as existsSync28 } from "node:fs";
-import { basename as basename12, dirname as dirname19, join as join56, relative as relative7 } from "node:path";
+import { basename as basename12, dirname as dirname20, join as join57, relative as relative7 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -16602,16 +16615,16 @@ var ADDRESS_BYTES = 64;
 var runnerOf = ([program = ""]) => basename12(program);
 function mountsFor({ checkout, tree, objects, isWritable: isWritable2, view }) {
   if (view) {
-    const probes2 = SHOWN_IN_GIT.map((name2) => join56(".git", name2));
+    const probes2 = SHOWN_IN_GIT.map((name2) => join57(".git", name2));
     return ["--bind", view, tree].concat(
-      ...probes2.map((path) => ["--bind", join56(checkout, path), join56(tree, path)])
+      ...probes2.map((path) => ["--bind", join57(checkout, path), join57(tree, path)])
     );
   }
-  const isKept2 = isWithin(tree, objects) && existsSync28(join56(checkout, relative7(tree, objects)));
+  const isKept2 = isWithin(tree, objects) && existsSync28(join57(checkout, relative7(tree, objects)));
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
   return [isWritable2 ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
 }
-var ownPartsOf = (copies, cover) => cover && copies.length > 0 ? [dirname19(cover.checkout), cover.snapshots] : [];
+var ownPartsOf = (copies, cover) => cover && copies.length > 0 ? [dirname20(cover.checkout), cover.snapshots] : [];
 function mountsOver(copies, options, cover) {
   if (!cover || copies.length === 0) return copies.flatMap((path) => mountToHide(path));
   const bind = options.includes("--dev-bind") ? "--bind" : "--ro-bind";
@@ -16632,20 +16645,20 @@ function variablesAtTree({ checkout, tree, view }, env, keepsStores) {
   ]);
   if (view) {
     const ours = Object.keys(env).filter((name2) => env[name2]?.includes(checkout));
-    const there = (name2) => keepsStores && env[name2]?.includes(join56(checkout, ".git")) ? env[name2] : process.env[name2];
+    const there = (name2) => keepsStores && env[name2]?.includes(join57(checkout, ".git")) ? env[name2] : process.env[name2];
     return Object.fromEntries([...ours.map((name2) => [name2, there(name2)]), ...moved]);
   }
   return {
     ...Object.fromEntries(moved),
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: join56(checkout, ".git", "objects")
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: join57(checkout, ".git", "objects")
   };
 }
 var throughRelay = ({ folder, node }, nodeOptions = "") => [
   ...["--unshare-net", "--ro-bind", folder, folder, "--unsetenv", "NODE_OPTIONS"],
-  ...["--", node, join56(folder, RELAY_FILE), folder, nodeOptions]
+  ...["--", node, join57(folder, RELAY_FILE), folder, nodeOptions]
 ];
-var grantableIn = (folder) => entriesIn(folder).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join56(folder, name2)).filter((path) => existsSync28(path));
-var wayTo3 = (path) => dirname19(path) === path ? [] : [...wayTo3(dirname19(path)), dirname19(path)];
+var grantableIn = (folder) => entriesIn(folder).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join57(folder, name2)).filter((path) => existsSync28(path));
+var wayTo3 = (path) => dirname20(path) === path ? [] : [...wayTo3(dirname20(path)), dirname20(path)];
 function allBut(paths) {
   const ways = new Set(paths.flatMap(wayTo3));
   return [...ways].flatMap(grantableIn).filter((each) => !ways.has(each) && !paths.some((path) => isWithin(path, each)));
@@ -16708,7 +16721,7 @@ function confined(argv, confinement, env = {}) {
       ...mountsOver(copies, options, cover),
       ...hidden.flatMap((path) => mountToHide(path, confinement.standIns?.get(path))),
       ...mounts,
-      ...cover && movesFrom ? ["--chdir", join56(cover.tree, relative7(cover.checkout, movesFrom))] : [],
+      ...cover && movesFrom ? ["--chdir", join57(cover.tree, relative7(cover.checkout, movesFrom))] : [],
       ...Object.entries(moved).flatMap(
         ([name2, value]) => value === void 0 ? ["--unsetenv", name2] : ["--setenv", name2, value]
       ),
@@ -16803,7 +16816,7 @@ var Listeners = class {
 import { once as once8 } from "node:events";
 import { mkdtemp as mkdtemp3, rm as rm7, writeFile as writeFile4 } from "node:fs/promises";
 import { connect as connect3, createServer as createServer5 } from "node:net";
-import { join as join57 } from "node:path";
+import { join as join58 } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as delay7 } from "node:timers/promises";
 
@@ -16847,9 +16860,9 @@ var Loopback = class _Loopback {
   static async open(relay, services, terms) {
     const loopback = new _Loopback(await mkdtemp3("/tmp/dsh-sisyphus-run-"), services, terms);
     try {
-      await writeFile4(join57(loopback.folder, RELAY_FILE), relay);
+      await writeFile4(join58(loopback.folder, RELAY_FILE), relay);
       for (const [name2, server] of Object.entries(loopback.#servers))
-        await once8(server.listen(join57(loopback.folder, name2)), "listening");
+        await once8(server.listen(join58(loopback.folder, name2)), "listening");
       return loopback;
     } catch (error) {
       await loopback.close();
@@ -16909,18 +16922,18 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename13, dirname as dirname20, join as join58, resolve as resolve9 } from "node:path";
+import { basename as basename13, dirname as dirname21, join as join59, resolve as resolve9 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
 var isMark = (entry) => MARKS.some((name2) => entry.startsWith(`${name2}=`) && entry !== `${name2}=${process.env[name2]}`);
 function workTreesOf({ root, commonDirectory }) {
-  const linked = join58(commonDirectory, "worktrees");
+  const linked = join59(commonDirectory, "worktrees");
   const gitFiles = namesAt(linked).map(
-    (name2) => resolve9(linked, name2, readable(contentsOf(join58(linked, name2, "gitdir"))).trim())
+    (name2) => resolve9(linked, name2, readable(contentsOf(join59(linked, name2, "gitdir"))).trim())
   );
   const others = [commonDirectory, ...gitFiles].filter((path) => basename13(path) === ".git");
-  return [root, ...others.map((path) => dirname20(path))];
+  return [root, ...others.map((path) => dirname21(path))];
 }
 async function shareHistory(ours, theirs) {
   const input = await git(["rev-list", "--all", `--max-count=${MOST_COMMITS}`], { cwd: theirs });
@@ -16963,8 +16976,8 @@ var VOID = {
 var noteOn2 = (ports) => `
 The check had a loopback of its own, without this machine's server on port ${ports.join(", ")}: servers that run the project's own code, or on a privileged port, are kept from checks. Have the check start its own. If it must use that one, the user can set \`parallelChecks: false\`.
 `;
-var privateToGit = ({ tree, objects }) => ["config", "hooks"].map((name2) => physicalPath(dirname21(objects), name2)).filter(
-  (path) => isWithin(dirname21(objects), path) && !isWithin(tree, path) && existsSync30(path)
+var privateToGit = ({ tree, objects }) => ["config", "hooks"].map((name2) => physicalPath(dirname22(objects), name2)).filter(
+  (path) => isWithin(dirname22(objects), path) && !isWithin(tree, path) && existsSync30(path)
 );
 var Sealer = class {
   #checkouts;
@@ -16982,7 +16995,7 @@ var Sealer = class {
     this.#dataDirectory = dataDirectory;
     this.#checkouts = checkouts;
     this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== void 0);
-    this.#relayPath = join59(packageRoot2, "dist", "relay.js");
+    this.#relayPath = join60(packageRoot2, "dist", "relay.js");
   }
   /** Known once a command has run: a host's shell may start them in a way that we cannot confine. */
   get canCutOff() {
@@ -16993,10 +17006,10 @@ var Sealer = class {
     if (!checkout) return void 0;
     const { root: tree, shadow } = checkout.repository;
     if (isWithin(tree, checkout.root)) return void 0;
-    const objects = join59(shadow.commonDirectory, "objects");
+    const objects = join60(shadow.commonDirectory, "objects");
     const { loans } = checkout;
     const view = isOnUsersFiles && loans.has(tree) ? loans.folderOf({ source: tree }, "view") : void 0;
-    const snapshots = physical(join59(shadow.directory, "objects"));
+    const snapshots = physical(join60(shadow.directory, "objects"));
     return { checkout: checkout.root, tree, objects, snapshots, isWritable: isWritable2, view };
   }
   /** What the host is to start in place of `argv`. Any command but ours and our children's keeps its access to files. */
@@ -17210,11 +17223,11 @@ var Notifier = class {
 // lib/import/my-go/importer.ts
 import { existsSync as existsSync33 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname23, join as join64 } from "node:path";
+import { dirname as dirname24, join as join65 } from "node:path";
 
 // lib/import/my-go/bindings.ts
 import { mkdirSync as mkdirSync12, writeFileSync as writeFileSync10 } from "node:fs";
-import { join as join60 } from "node:path";
+import { join as join61 } from "node:path";
 import { stringify as stringify2 } from "yaml";
 var FIELDS = Object.keys(bindingSchema.shape);
 var ROLE_NAME = /^[a-z][a-z-]{0,39}$/;
@@ -17236,7 +17249,7 @@ function entriesOf(section) {
   return new Map(all2.flatMap(([name2, value]) => isRecord(value) ? [[keyOf(name2), value]] : []));
 }
 function importPersona({ roles }, name2, persona) {
-  const path = join60(roles.directory, `${name2}.md`);
+  const path = join61(roles.directory, `${name2}.md`);
   const title = `The persona of ${quote(name2)} was skipped`;
   if (!ROLE_NAME.test(name2) || name2 === "sisyphus")
     throw new Error(`${title}: no role here can have that name.`);
@@ -17294,12 +17307,12 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname22, join as join63 } from "node:path";
+import { dirname as dirname23, join as join64 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
 import { existsSync as existsSync31, writeFileSync as writeFileSync11 } from "node:fs";
-import { join as join61 } from "node:path";
+import { join as join62 } from "node:path";
 import { Document } from "yaml";
 var ENDED = ["done", "failed", "aborted"];
 function planOf2({ hops, cursor }, input) {
@@ -17325,7 +17338,7 @@ function planOf2({ hops, cursor }, input) {
 function importChain(folder, parent, chain, isDone) {
   const { id: id2, state, hops, cursor, prevHopChildId: previous } = chain;
   if (ENDED.includes(state) || cursor >= hops.length) return void 0;
-  const path = join61(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
+  const path = join62(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
   if (!existsSync31(path)) {
     const input = previous && isDone(previous) ? previous : void 0;
     writeFileSync11(path, planOf2(chain, input), { mode: 384 });
@@ -17336,12 +17349,12 @@ function importChain(folder, parent, chain, isDone) {
 // lib/import/my-go/reports.ts
 import { existsSync as existsSync32 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
-import { basename as basename14, join as join62 } from "node:path";
+import { basename as basename14, join as join63 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
   const files = existsSync32(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
-    files.filter((file) => isMarkdown(basename14(file))).map((file) => [keyOf(basename14(file).slice(0, -".md".length)), join62(board, file)])
+    files.filter((file) => isMarkdown(basename14(file))).map((file) => [keyOf(basename14(file).slice(0, -".md".length)), join63(board, file)])
   );
 }
 async function readReport(path, problems) {
@@ -17537,7 +17550,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text4, problems);
-  const board = join63(dirname22(path), "board");
+  const board = join64(dirname23(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -17561,7 +17574,7 @@ async function importTasks(importer, path) {
   }
   for (const { parent, chain } of chains) {
     const isDone = (childId) => parents.get(parent)?.get(keyOf(childId))?.at(-1)?.status === "done";
-    const remark2 = importChain(join63(importer.dataDirectory, "imports"), parent, chain, isDone);
+    const remark2 = importChain(join64(importer.dataDirectory, "imports"), parent, chain, isDone);
     if (remark2) problems.add(remark2);
   }
   for (const children of parents.values()) for (const key of children.keys()) reports.delete(key);
@@ -17579,11 +17592,11 @@ async function importTasks(importer, path) {
 
 // lib/import/my-go/importer.ts
 async function once9({ dataDirectory, warnings }, name2, run5) {
-  const path = join64(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
+  const path = join65(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
   const report = !existsSync33(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
-  privateDirectory(dirname23(path));
+  privateDirectory(dirname24(path));
   try {
     await writeFile5(path, [summary2, ...problems, ""].join("\n"), { flag: "wx", mode: 384 });
   } catch (error) {
@@ -17672,26 +17685,26 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 import { hash as hash17 } from "node:crypto";
 import { existsSync as existsSync35 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
-import { join as join65 } from "node:path";
+import { join as join66 } from "node:path";
 var COPIES_REMAIN = "Could not remove the reviewed files";
 var OWNER_FILE = "owner";
-var homeOf = (dataDirectory) => join65(dataDirectory, "reviews");
+var homeOf = (dataDirectory) => join66(dataDirectory, "reviews");
 function folderOf(dataDirectory, parentId, id2) {
   const name2 = hash17("sha256", `${parentId}
 ${id2}`).slice(0, 12);
-  return join65(homeOf(dataDirectory), name2);
+  return join66(homeOf(dataDirectory), name2);
 }
 var removeCopy = (folder) => rm8(folder, { recursive: true, force: true, maxRetries: 2 });
 async function makeCopy(dataDirectory, [parentId, id2], { shadow, tree, diff: diff3 }) {
   const folder = folderOf(dataDirectory, parentId, id2);
   await mkdir3(folder, { recursive: true, mode: 448 });
   const root = await realpath2(folder);
-  const copy = { root, files: join65(root, "files"), diff: join65(root, "changes.diff") };
+  const copy = { root, files: join66(root, "files"), diff: join66(root, "changes.diff") };
   if (existsSync35(copy.files)) return copy;
-  await writeFile6(join65(root, OWNER_FILE), `${parentId}
+  await writeFile6(join66(root, OWNER_FILE), `${parentId}
 ${id2}`, { mode: 384 });
   await writeFile6(copy.diff, diff3, { mode: 384 });
-  const draft = join65(root, "draft");
+  const draft = join66(root, "draft");
   await mkdir3(draft, { recursive: true, mode: 448 });
   await exportTree(shadow, tree, draft);
   await rename(draft, copy.files);
@@ -17703,11 +17716,11 @@ async function sweepCopies({
 }) {
   const home = homeOf(dataDirectory);
   for (const name2 of existsSync35(home) ? await readdir5(home) : []) {
-    const owner = await readFile9(join65(home, name2, OWNER_FILE), "utf8").catch(() => "");
+    const owner = await readFile9(join66(home, name2, OWNER_FILE), "utf8").catch(() => "");
     const [parentId, id2] = owner.split("\n");
     if (!parentId || !id2) continue;
     const task = ledger.recall(asParentId(parentId), keyOf(id2));
-    if (!task || !isOpen(task)) await removeCopy(join65(home, name2));
+    if (!task || !isOpen(task)) await removeCopy(join66(home, name2));
   }
 }
 
@@ -18071,17 +18084,17 @@ async function careForCheckouts(services) {
 // lib/app/upkeep/replaced-files.ts
 import { existsSync as existsSync39, writeFileSync as writeFileSync14 } from "node:fs";
 import { writeFile as writeFile8 } from "node:fs/promises";
-import { join as join71 } from "node:path";
+import { join as join72 } from "node:path";
 
 // lib/landing/journal/settle.ts
 import { existsSync as existsSync38, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
 import { mkdir as mkdir6 } from "node:fs/promises";
-import { join as join70 } from "node:path";
+import { join as join71 } from "node:path";
 
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID4 } from "node:crypto";
 import { appendFileSync as appendFileSync2, existsSync as existsSync37, readFileSync as readFileSync14, truncateSync } from "node:fs";
-import { basename as basename15, dirname as dirname24, join as join66 } from "node:path";
+import { basename as basename15, dirname as dirname25, join as join67 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -18153,29 +18166,29 @@ function draftOf({ receipt }, { path, within: within3 }, index) {
 }
 async function writeJournal(journal) {
   const { folder, steps } = journal;
-  await writeLines(join66(folder, FILES2.steps), steps);
+  await writeLines(join67(folder, FILES2.steps), steps);
   const intent = intentSchema.parse({ ...journal, boot: THIS_BOOT });
   const copies = steps.flatMap((step, index) => [
     stagedOf(journal, step),
     backupOf(journal, index)
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
-  writeWhole(join66(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
-  const landings = dirname24(folder);
-  await flush(dirname24(landings), [`${basename15(landings)}/${basename15(folder)}`]);
+  writeWhole(join67(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
+  const landings = dirname25(folder);
+  await flush(dirname25(landings), [`${basename15(landings)}/${basename15(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
-  return intentSchema.parse(JSON.parse(readFileSync14(join66(folder, FILES2.intent), "utf8")));
+  return intentSchema.parse(JSON.parse(readFileSync14(join67(folder, FILES2.intent), "utf8")));
 }
 async function readSteps(folder) {
-  const file = join66(folder, FILES2.steps);
+  const file = join67(folder, FILES2.steps);
   if (!fileAt(folder, FILES2.steps)?.isFile()) throw new Error(`${file} is missing`);
   return readLines(file, stepSchema);
 }
 var stepsBegun = ({ folder, steps, boot = THIS_BOOT }) => boot === THIS_BOOT ? entryAt(folder, FILES2.begun)?.size ?? 0 : steps.length;
-var beginStep = ({ folder }) => appendFileSync2(join66(folder, FILES2.begun), ".");
-var forgetStepsFrom = ({ folder }, index) => truncateSync(join66(folder, FILES2.begun), index);
+var beginStep = ({ folder }) => appendFileSync2(join67(folder, FILES2.begun), ".");
+var forgetStepsFrom = ({ folder }, index) => truncateSync(join67(folder, FILES2.begun), index);
 var flushFolders = ({ root, steps }) => flush(
   root,
   steps.map(({ path }) => parentOf(path))
@@ -18191,7 +18204,7 @@ import {
   renameSync as renameSync2,
   writeFileSync as writeFileSync12
 } from "node:fs";
-import { join as join67 } from "node:path";
+import { join as join68 } from "node:path";
 var OUR_FOLDER = "dsh-sisyphus";
 var LOCK = `${OUR_FOLDER}/lock`;
 var LATEST = `${OUR_FOLDER}/latest`;
@@ -18201,7 +18214,7 @@ var markerOf = (receipt, extent) => `${OUR_FOLDER}/${receipt}.${extent}`;
 var isReadOnly2 = (error) => hasCode(error, "EROFS", "EACCES", "EPERM");
 function isOurs(gitDirectory) {
   try {
-    accessSync4(join67(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
+    accessSync4(join68(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
     return isRealFolder(gitDirectory, OUR_FOLDER);
   } catch (error) {
     if (isReadOnly2(error) || hasCode(error, "ENOENT", "ENOTDIR", "ELOOP")) return false;
@@ -18212,13 +18225,13 @@ async function lockIn(gitDirectory) {
   try {
     const folder = entryAt(gitDirectory, OUR_FOLDER);
     if (folder && !folder.isDirectory()) await removeAll(gitDirectory, OUR_FOLDER);
-    if (!folder?.isDirectory()) mkdirSync13(join67(gitDirectory, OUR_FOLDER), { mode: 448 });
+    if (!folder?.isDirectory()) mkdirSync13(join68(gitDirectory, OUR_FOLDER), { mode: 448 });
     if (!isOurs(gitDirectory)) return void 0;
     const lock = entryAt(gitDirectory, LOCK);
-    if (lock?.isFile() && lock.size === 0) return join67(gitDirectory, LOCK);
+    if (lock?.isFile() && lock.size === 0) return join68(gitDirectory, LOCK);
     if (lock) await removeAll(gitDirectory, LOCK);
-    writeFileSync12(join67(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
-    return join67(gitDirectory, LOCK);
+    writeFileSync12(join68(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
+    return join68(gitDirectory, LOCK);
   } catch (error) {
     if (hasCode(error, "EEXIST")) return lockIn(gitDirectory);
     if (isReadOnly2(error) || hasCode(error, "ENOENT")) return void 0;
@@ -18228,7 +18241,7 @@ async function lockIn(gitDirectory) {
 function requireWritable(gitDirectory) {
   if (isOurs(gitDirectory)) return;
   throw new Error(
-    `${join67(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
+    `${join68(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
   );
 }
 async function addMarker({ gitDirectory, receipt, folder }) {
@@ -18244,7 +18257,7 @@ function renameMarker(landing, to) {
 }
 async function markExtent(landing, extent) {
   renameMarker(landing, markerOf(landing.receipt, extent));
-  await flush(join67(landing.gitDirectory, OUR_FOLDER));
+  await flush(join68(landing.gitDirectory, OUR_FOLDER));
 }
 async function retireMarker(landing, counts2) {
   const extent = extentOf(landing);
@@ -18258,7 +18271,7 @@ function receiptsOf(gitDirectory, extent) {
 }
 function halfWrittenIn(gitDirectory) {
   return receiptsOf(gitDirectory, "part").map((receipt) => {
-    const marker = join67(gitDirectory, markerOf(receipt, "part"));
+    const marker = join68(gitDirectory, markerOf(receipt, "part"));
     const entry = entryAt(marker, "");
     const isReadable = entry?.isFile() && entry.size <= MOST_PATH_BYTES;
     return { receipt, marker, folder: isReadable ? readFileSync15(marker, "utf8") : "" };
@@ -18281,7 +18294,7 @@ import {
   statSync as statSync11,
   writeFileSync as writeFileSync13
 } from "node:fs";
-import { join as join68 } from "node:path";
+import { join as join69 } from "node:path";
 var MOST_OPEN = process.platform === "win32" ? 0 : 128;
 var deviceOf2 = (folder) => statSync11(folder, { throwIfNoEntry: false })?.dev;
 function folderOf2({ root, gitDirectory, receipt }) {
@@ -18308,7 +18321,7 @@ var Originals = class {
     this.#journal = journal;
     const { root, path } = folderOf2(journal);
     mkdirSync14(under(root, path), { mode: 448 });
-    if (root === journal.root) writeFileSync13(join68(root, path, ".gitignore"), "*\n", { flag: "wx" });
+    if (root === journal.root) writeFileSync13(join69(root, path, ".gitignore"), "*\n", { flag: "wx" });
   }
   hold(index, path, was) {
     if (!was.isFile() && process.platform !== "linux") return;
@@ -18341,7 +18354,7 @@ var Originals = class {
       for (const { index, descriptor, was } of written) {
         if (descriptor === void 0) continue;
         const late = lateCopyOf(this.#journal, index);
-        writeWhole(join68(late.root, late.path), readFileSync16(descriptor), { flush: true });
+        writeWhole(join69(late.root, late.path), readFileSync16(descriptor), { flush: true });
         chmodSync3(under(late.root, late.path), was.mode & 511);
       }
       return written[0]?.path;
@@ -18354,20 +18367,20 @@ var Originals = class {
 // lib/landing/journal/take-back.ts
 import { renameSync as renameSync3, rmdirSync, unlinkSync } from "node:fs";
 import { mkdir as mkdir5, rename as rename2, rm as rm9, writeFile as writeFile7 } from "node:fs/promises";
-import { join as join69 } from "node:path";
+import { join as join70 } from "node:path";
 async function merged(scratch, sides, ...options) {
   await mkdir5(scratch, { recursive: true, mode: 448 });
   for (const [name2, { root, path }] of Object.entries(sides)) {
     const entry = fileAt(root, path);
     if (!entry?.isFile()) return void 0;
-    await rm9(join69(scratch, name2), { force: true });
+    await rm9(join70(scratch, name2), { force: true });
     await copyEntry({ from: root, to: scratch }, path, entry, name2);
   }
   const args = ["merge-file", "--stdout", ...options, "ours", "base", "theirs"];
   const text4 = await git(args, { cwd: scratch }).catch(() => void 0);
   if (!text4) return void 0;
-  await writeFile7(join69(scratch, "ours"), text4);
-  await rename2(join69(scratch, "ours"), join69(scratch, "merged"));
+  await writeFile7(join70(scratch, "ours"), text4);
+  await rename2(join70(scratch, "ours"), join70(scratch, "merged"));
   return { root: scratch, path: "merged" };
 }
 var originalOf = (journal, index) => [linkOf(journal, index), lateCopyOf(journal, index)].find(
@@ -18457,12 +18470,12 @@ async function keep(journal, [index, step], [dataDirectory, name2]) {
   const entry = fileAt(original.root, original.path);
   if (!entry) return void 0;
   const path = `${name2}/${journal.receipt}/${step.path}`;
-  await mkdir6(join70(dataDirectory, name2), { recursive: true, mode: 448 });
+  await mkdir6(join71(dataDirectory, name2), { recursive: true, mode: 448 });
   if (!makeFolder(dataDirectory, parentOf(path))) return void 0;
   await removeAll(dataDirectory, path);
   await copyEntry({ from: original.root, to: dataDirectory }, original.path, entry, path);
   await flush(dataDirectory, [path]);
-  return join70(dataDirectory, readable(path));
+  return join71(dataDirectory, readable(path));
 }
 async function withdraw2(journal, { folder, dataDirectory, warn }) {
   await markExtent(journal, "part");
@@ -18471,7 +18484,7 @@ async function withdraw2(journal, { folder, dataDirectory, warn }) {
     async onLeft(step, index) {
       const kept2 = await keep(journal, [index, step], [dataDirectory, SET_ASIDE2]);
       warn?.(
-        `${join70(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
+        `${join71(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
       );
     }
   });
@@ -18499,7 +18512,7 @@ async function settle2(settling, gitDirectory) {
     if (counts2) await confirm2(journal, settling);
     else if (existsSync38(intent.root) && extentOf(journal) !== "none")
       await withdraw2(journal, settling);
-    unlinkSync2(join70(folder, FILES2.intent));
+    unlinkSync2(join71(folder, FILES2.intent));
     await flush(folder);
     await retireMarker(journal, counts2);
   }
@@ -18542,7 +18555,7 @@ async function* filesIn3(root, folder = "") {
 }
 async function tellOfReplacedFiles(services) {
   const { dataDirectory, treeLocks, warnings } = services;
-  const folder = join71(dataDirectory, REPLACED2);
+  const folder = join72(dataDirectory, REPLACED2);
   const [list, told] = [`${folder}.txt`, `${folder}.told`];
   if (existsSync39(told)) return;
   await treeLocks.settleAll().catch(() => {
@@ -18552,10 +18565,10 @@ async function tellOfReplacedFiles(services) {
   for (const receipt of await namesOrNone(folder)) {
     const landing = entryAt(folder, toRaw(receipt));
     if (!landing?.isDirectory()) continue;
-    for await (const path of filesIn3(join71(folder, receipt))) {
+    for await (const path of filesIn3(join72(folder, receipt))) {
       paths.add(readable(path));
       rows.push(
-        `${landing.mtime.toISOString()}	${readable(path)}	${join71(folder, receipt, readable(path))}
+        `${landing.mtime.toISOString()}	${readable(path)}	${join72(folder, receipt, readable(path))}
 `
       );
     }
@@ -18687,7 +18700,7 @@ import {
   writeFileSync as writeFileSync15
 } from "node:fs";
 import { rm as rm11 } from "node:fs/promises";
-import { basename as basename17, join as join76, sep as sep3 } from "node:path";
+import { basename as basename17, join as join77, sep as sep3 } from "node:path";
 import { z as z25 } from "zod";
 
 // lib/checkout/change/snapshot.ts
@@ -19037,7 +19050,7 @@ async function peekAt(repository2, home) {
 // lib/checkout/checkout.ts
 import { chmodSync as chmodSync5, existsSync as existsSync44, lutimesSync as lutimesSync2 } from "node:fs";
 import { mkdir as mkdir7, rm as rm10, writeFile as writeFile9 } from "node:fs/promises";
-import { join as join75 } from "node:path";
+import { join as join76 } from "node:path";
 
 // lib/checkout/fill/fitness.ts
 var MOST_CHECKOUT_GB = 10;
@@ -19148,15 +19161,15 @@ var NOTHING3 = { bytes: 0, isWanted: false };
 // lib/checkout/lend/loans.ts
 import { hash as hash18 } from "node:crypto";
 import { existsSync as existsSync43, mkdirSync as mkdirSync15, statSync as statSync12 } from "node:fs";
-import { dirname as dirname25, join as join72 } from "node:path";
+import { dirname as dirname26, join as join73 } from "node:path";
 import { z as z24 } from "zod";
 var loanSchema = z24.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
   z24.object({ source: z24.string(), path: z24.string() }),
-  /** Shown in its own place, which `variable` names, since a compiler's cache goes by that path. */
-  z24.object({ source: z24.string(), variable: z24.string() }),
   /** Mounted aside, since the checkout may lie in it. The sandbox then shows it in its own place. */
-  z24.object({ source: z24.string(), isAside: z24.literal(true) })
+  z24.object({ source: z24.string(), isAside: z24.literal(true) }),
+  /** Shown in its own place, since a compiler's cache or a tool's settings go by that path. `variable` names it. */
+  z24.object({ source: z24.string(), variable: z24.string().optional() })
 ]);
 var probes = /* @__PURE__ */ new Map();
 function identityOf(folder) {
@@ -19181,10 +19194,10 @@ var Loans = class {
     this.#loans = z24.array(loanSchema).parse(JSON.parse(stored || "[]"));
   }
   get #list() {
-    return join72(this.#folder, "list.json");
+    return join73(this.#folder, "list.json");
   }
   folderOf({ source }, part) {
-    return join72(this.#folder, hash18("sha1", source), part);
+    return join73(this.#folder, hash18("sha1", source), part);
   }
   has(source) {
     return this.#loans.some((loan) => loan.source === source);
@@ -19208,11 +19221,13 @@ var Loans = class {
   }
   get variables() {
     return Object.fromEntries(
-      this.#usable.flatMap((loan) => "variable" in loan ? [[loan.variable, loan.source]] : [])
+      this.#usable.flatMap(
+        (loan) => "variable" in loan && loan.variable ? [[loan.variable, loan.source]] : []
+      )
     );
   }
   #canLend(loan) {
-    const key = JSON.stringify([loan.source, dirname25(this.#home)]);
+    const key = JSON.stringify([loan.source, dirname26(this.#home)]);
     const answer = probes.get(key) ?? canOverlay(loan.source, this.#folder, !("isAside" in loan));
     probes.set(key, answer);
     return answer;
@@ -19244,7 +19259,7 @@ var Loans = class {
   around(confine) {
     const loans = this.#usable;
     const targetOf3 = (loan) => {
-      if ("path" in loan) return join72(this.#root, loan.path);
+      if ("path" in loan) return join73(this.#root, loan.path);
       return "isAside" in loan ? this.folderOf(loan, "view") : loan.source;
     };
     const openings = loans.filter((loan) => !("path" in loan)).map((loan) => ({ from: targetOf3(loan), to: loan.source }));
@@ -19257,15 +19272,15 @@ var Loans = class {
         target: targetOf3(loan)
       })
     );
-    return overlays.length > 0 ? withOverlays(overlays, join72(this.#folder, "work"), argv) : argv;
+    return overlays.length > 0 ? withOverlays(overlays, join73(this.#folder, "work"), argv) : argv;
   }
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename16, dirname as dirname26, join as join73 } from "node:path";
+import { basename as basename16, dirname as dirname27, join as join74 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join73(real(dirname26(step)), basename16(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join74(real(dirname27(step)), basename16(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -19273,7 +19288,7 @@ function lentFilesAt(project, lent, path) {
 }
 
 // lib/checkout/lend/share.ts
-import { join as join74 } from "node:path";
+import { join as join75 } from "node:path";
 var LEAST_FILE_BYTES = 64 * 2 ** 10;
 var LEAST_FOLDER_BYTES = 64 * 2 ** 20;
 var PACKAGE_CACHES = [".cache", ".vite", ".vite-temp"];
@@ -19303,7 +19318,7 @@ async function shareOf(user, named2, loans, lending) {
     const path = readable(raw);
     const isNamed = inScope(named2, raw) || named2.some((each) => each.startsWith(folder));
     if (isNamed || toRaw(path) !== raw) return false;
-    return loans.add({ source: join74(user.root, path), path }, hidden);
+    return loans.add({ source: join75(user.root, path), path }, hidden);
   };
   const signatures = new Map(user.signatures);
   const packages = Map.groupBy(user.packages.keys(), (path) => dependencyFolderOf(path) ?? "");
@@ -19413,7 +19428,7 @@ var Checkout = class _Checkout {
     return this.#mirror.isUntouched(this.root, path);
   }
   async #requireDistinctNames(tree) {
-    const ignoresCase = existsSync44(join75(this.home, "TREE"));
+    const ignoresCase = existsSync44(join76(this.home, "TREE"));
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
   async #fillEmpty(tree, listing, options) {
@@ -19664,7 +19679,7 @@ var Checkouts = class {
     return this.#held.entries().some(([name2, { users }]) => users > 0 && isForCheck(name2));
   }
   #path(name2) {
-    return join76(this.#options.directory, name2);
+    return join77(this.#options.directory, name2);
   }
   #names() {
     const { directory } = this.#options;
@@ -19712,7 +19727,7 @@ var Checkouts = class {
     return isComplete(home) ? seen : void 0;
   }
   #holderOf(name2) {
-    const file = join76(this.#path(name2), HOLDER_FILE);
+    const file = join77(this.#path(name2), HOLDER_FILE);
     if (!name2.startsWith("task") || !existsSync45(file)) return void 0;
     try {
       return holderSchema.parse(JSON.parse(readFileSync19(file, "utf8")));
@@ -19771,7 +19786,7 @@ var Checkouts = class {
   async #openAs(repository2, holder, name2, earlier) {
     const home = this.#path(name2);
     mkdirSync16(home, { recursive: true, mode: 448 });
-    if (!isComplete(home)) writeFileSync15(join76(home, HOLDER_FILE), JSON.stringify(holder));
+    if (!isComplete(home)) writeFileSync15(join77(home, HOLDER_FILE), JSON.stringify(holder));
     const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), earlier);
     this.#open.set(name2, checkout);
     return checkout;
@@ -19805,7 +19820,7 @@ var Checkouts = class {
         const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), used);
         await checkout.clean();
         const spare = kind + (isForCheck(name2) ? idIn(name2) : newId());
-        await rm11(join76(home, HOLDER_FILE));
+        await rm11(join77(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
         this.#rename(basename17(home), spare);
       } catch {
@@ -19875,13 +19890,13 @@ var Checkouts = class {
 // lib/checkout/pool-folder.ts
 import { hash as hash20 } from "node:crypto";
 import { renameSync as renameSync5, symlinkSync as symlinkSync2, writeFileSync as writeFileSync16 } from "node:fs";
-import { dirname as dirname27, join as join77, sep as sep4 } from "node:path";
+import { dirname as dirname28, join as join78, sep as sep4 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
-  const shared = privateDirectory(join77(above, VISIBLE_FOLDER));
-  writeFileSync16(join77(shared, ".gitignore"), "*\n");
-  const visible = join77(shared, hash20("sha256", own).slice(0, 8));
-  privateDirectory(dirname27(own));
+  const shared = privateDirectory(join78(above, VISIBLE_FOLDER));
+  writeFileSync16(join78(shared, ".gitignore"), "*\n");
+  const visible = join78(shared, hash20("sha256", own).slice(0, 8));
+  privateDirectory(dirname28(own));
   if (entryAt(own, "")?.isDirectory()) renameSync5(own, visible);
   try {
     symlinkSync2(privateDirectory(visible), own, "junction");
@@ -19906,14 +19921,14 @@ function makeCheckoutsFolder(folder, warn) {
 
 // lib/config/prompts.ts
 import { readFileSync as readFileSync20 } from "node:fs";
-import { join as join78 } from "node:path";
+import { join as join79 } from "node:path";
 var Prompts = class {
   #roles;
   #settings;
   #texts;
   constructor(directory, roles, settings) {
     this.#settings = settings;
-    const read7 = (name2) => readFileSync20(join78(directory, `${name2}.md`), "utf8").trim();
+    const read7 = (name2) => readFileSync20(join79(directory, `${name2}.md`), "utf8").trim();
     this.#texts = {
       sisyphus: read7("sisyphus"),
       mcp: read7("mcp"),
@@ -19947,7 +19962,7 @@ ${roles.join("\n")}${choice}`;
 
 // lib/config/roles.ts
 import { existsSync as existsSync46, readdirSync as readdirSync7 } from "node:fs";
-import { join as join79 } from "node:path";
+import { join as join80 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
 var EVERY_ROLE = "";
 var Roles = class {
@@ -19958,7 +19973,7 @@ var Roles = class {
   /** Each file that could not be read, by name. */
   #problems = /* @__PURE__ */ new Map();
   constructor(builtInDirectory, directory, warn) {
-    const roles = readdirSync7(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join79(builtInDirectory, file), false));
+    const roles = readdirSync7(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join80(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
     this.directory = directory;
@@ -19992,7 +20007,7 @@ var Roles = class {
     skipOnError(EVERY_ROLE, this.directory, () => {
       const files = existsSync46(this.directory) ? readdirSync7(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
-        const [name2, path] = [roleName(file), join79(this.directory, file)];
+        const [name2, path] = [roleName(file), join80(this.directory, file)];
         skipOnError(name2, path, () => {
           if (roles.get(name2)?.custom)
             throw new Error("another file has the same name but for case");
@@ -20000,7 +20015,7 @@ var Roles = class {
         });
       }
       for (const { file, meant } of misnamedMarkdown(files))
-        skip(roleName(meant), join79(this.directory, file), `rename it to ${meant}`);
+        skip(roleName(meant), join80(this.directory, file), `rename it to ${meant}`);
     });
     for (const [name2, role] of this.#roles)
       if (problems.has(name2) || problems.has(EVERY_ROLE)) roles.set(name2, role);
@@ -21547,7 +21562,7 @@ var Batches = class {
 };
 
 // lib/landing/job.ts
-import { join as join81 } from "node:path";
+import { join as join82 } from "node:path";
 
 // lib/core/stages/land.ts
 function endInConflict(draft, ref, conflicts, wasMerged = false) {
@@ -21704,7 +21719,7 @@ async function finishCutOffCommit(job, repository2) {
 // lib/landing/journal/land.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
 import { mkdir as mkdir8 } from "node:fs/promises";
-import { join as join80 } from "node:path";
+import { join as join81 } from "node:path";
 
 // lib/landing/journal/write.ts
 import { renameSync as renameSync6, unlinkSync as unlinkSync4 } from "node:fs";
@@ -21774,9 +21789,9 @@ async function writeChange(journal, signal) {
 var latestLanding = ({ shadow }) => latestIn(shadow.gitDirectory);
 async function stage(raw, trees, folder) {
   for (const name2 of [FILES2.staged, FILES2.replaced])
-    await mkdir8(join80(folder, name2), { recursive: true, mode: 448 });
+    await mkdir8(join81(folder, name2), { recursive: true, mode: 448 });
   try {
-    const { steps, found } = await stepsBetween(raw, trees, join80(folder, FILES2.staged));
+    const { steps, found } = await stepsBetween(raw, trees, join81(folder, FILES2.staged));
     const base = found.length > 0 ? await withEntries(raw, trees[0], found.map(asAfter)) : trees[0];
     return { steps, base };
   } catch (error) {
@@ -21940,7 +21955,7 @@ var landChange = async (job) => {
   entry.rechecks ??= { count: 0, landing: latestLanding(repository2) };
   for (const { path, after } of await differences(repository2.raw, entry.base, entry.tip))
     if (after.mode === LINK)
-      noteLandedLink(job.dataDirectory, join81(repository2.root, readable(path)));
+      noteLandedLink(job.dataDirectory, join82(repository2.root, readable(path)));
   const obstacles = [];
   for (; ; ) {
     const { position, isUnchecked } = await queued.verify();
@@ -22163,11 +22178,11 @@ var MergeQueues = class {
 // lib/landing/tree-locks.ts
 import { existsSync as existsSync47 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
-import { basename as basename18, join as join82 } from "node:path";
+import { basename as basename18, join as join83 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
-  const usual = join82(root, ".git");
+  const usual = join83(root, ".git");
   return existsSync47(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
 }
 var TreeLocks = class {
@@ -22178,10 +22193,10 @@ var TreeLocks = class {
     this.#options = options;
   }
   #folder(name2) {
-    return join82(this.#options.dataDirectory, name2);
+    return join83(this.#options.dataDirectory, name2);
   }
   #settling(key) {
-    return { ...this.#options, folder: join82(this.#folder("landings"), key) };
+    return { ...this.#options, folder: join83(this.#folder("landings"), key) };
   }
   /** Tells of each landing or undoing as it begins. Returns the function that ends that. */
   watch(watcher) {
@@ -22208,7 +22223,7 @@ var TreeLocks = class {
     this.#turns.set(key, turns);
     const prepare6 = async () => {
       await mkdir9(this.#folder("locks"), { recursive: true, mode: 448 });
-      return join82(this.#folder("locks"), key);
+      return join83(this.#folder("locks"), key);
     };
     return turns.take(() => this.#holding(prepare6, work));
   }
@@ -23096,11 +23111,11 @@ var conductReview = async (job) => {
 
 // lib/store/open.ts
 import { existsSync as existsSync50, statSync as statSync14 } from "node:fs";
-import { dirname as dirname29 } from "node:path";
+import { dirname as dirname30 } from "node:path";
 
 // lib/store/damage/file.ts
 import { existsSync as existsSync48, readdirSync as readdirSync8, renameSync as renameSync7, rmSync as rmSync8, statSync as statSync13 } from "node:fs";
-import { basename as basename19, dirname as dirname28, join as join83 } from "node:path";
+import { basename as basename19, dirname as dirname29, join as join84 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -23123,7 +23138,7 @@ function damageIn(sqlite, path) {
   }
 }
 var connect4 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync48(join83(dirname28(path), "hosts"));
+var wasInUse = (path) => existsSync48(join84(dirname29(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
@@ -23156,9 +23171,9 @@ function keepAside(path, damage, warnings) {
   warnOfKept(aside, `The ledger was damaged (${damage})`, warnings);
 }
 function recallDamage(path, warnings) {
-  const kept2 = readdirSync8(dirname28(path)).filter((name2) => name2.startsWith(basename19(path) + ASIDE));
+  const kept2 = readdirSync8(dirname29(path)).filter((name2) => name2.startsWith(basename19(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join83(dirname28(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join84(dirname29(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -23326,7 +23341,7 @@ function migrate(db, sqlite) {
   if (from > 0) sqlite.exec("PRAGMA journal_size_limit = 4194304");
 }
 function openDatabase(path, warnings) {
-  privateDirectory(dirname29(path));
+  privateDirectory(dirname30(path));
   let turn;
   let sqlite;
   try {
@@ -23349,7 +23364,7 @@ function openDatabase(path, warnings) {
 // lib/store/presence.ts
 import { randomUUID as randomUUID7 } from "node:crypto";
 import { existsSync as existsSync51, readdirSync as readdirSync9, rmSync as rmSync10, statSync as statSync15 } from "node:fs";
-import { join as join84 } from "node:path";
+import { join as join85 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
 var HOST_ID = /^[0-9a-f-]{36}$/;
@@ -23359,15 +23374,15 @@ var Presence = class {
   #lock;
   constructor(directory) {
     this.#directory = privateDirectory(directory);
-    this.#lock = lockFile(join84(directory, this.hostId), 0);
+    this.#lock = lockFile(join85(directory, this.hostId), 0);
     for (const hostId of readdirSync9(directory).filter((name2) => HOST_ID.test(name2))) {
-      const path = join84(directory, hostId);
+      const path = join85(directory, hostId);
       const age = Date.now() - (statSync15(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
       if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync10(path, { force: true });
     }
   }
   isAlive(hostId) {
-    const path = join84(this.#directory, hostId);
+    const path = join85(this.#directory, hostId);
     let probe2;
     try {
       probe2 = new DatabaseSync5(path, { readOnly: true });
@@ -23383,7 +23398,7 @@ var Presence = class {
   }
   close() {
     this.#lock.close();
-    rmSync10(join84(this.#directory, this.hostId), { force: true });
+    rmSync10(join85(this.#directory, this.hostId), { force: true });
   }
 };
 
@@ -23630,7 +23645,9 @@ function namedBy2(source, node) {
   const own = fieldOf(node, "name");
   const name2 = own ? source.of(own) : "";
   if (source.language !== "rust") {
-    const isMarked2 = /@\w*Test\b/.test(source.of({ from: node.from, to: own?.from ?? node.from }));
+    const isMarked2 = /@[\w.]*Test(Factory|Template)?\b/.test(
+      source.of({ from: node.from, to: own?.from ?? node.from })
+    );
     return { name: name2, isTest: isMarked2 || /^(test|Test|Example|Fuzz)/.test(name2) };
   }
   const { marks = [] } = (node.parent && markedIn(node.parent).find(({ item }) => item === node)) ?? {};
@@ -24245,15 +24262,25 @@ var REPEATS_ON_BASE = 2;
 var MOST_IN_FOCUS = 200;
 var SPARE_SECONDS2 = 10;
 var isPassing = (tests) => (label) => tests.get(label)?.status === "passed";
-function writtenAmong(labels, now, { ownTests }) {
-  const starts = ownTests.map((name2) => name2.split(/[%$]/)[0] ?? "").filter(Boolean);
-  return labels.filter((label) => starts.some((start3) => now.get(label)?.name.includes(start3)));
+function namedAmong2(labels, now, names) {
+  const patterns = names.flatMap((name2) => {
+    const [start3 = ""] = name2.split(/[%$]/);
+    return start3 ? literally(start3) + (start3 === name2 ? "(?!\\w)" : "") : [];
+  });
+  const isNamed = new RegExp(`(?<!\\w)(${patterns.join("|")})`);
+  return patterns.length > 0 ? labels.filter((label) => isNamed.test(now.get(label)?.name ?? "")) : [];
 }
-function ownAmong(labels, now, survey) {
-  const own = writtenAmong(labels, now, survey);
-  return own.length > 0 ? own : labels;
+async function ownAmong(labels, { now, survey, onBase }) {
+  const named2 = namedAmong2(labels, now, survey.ownTests);
+  if (labels.length === 0 || named2.length > 0 && named2.length <= survey.ownTests.length)
+    return named2;
+  const [before, grown] = [await onBase(), new Set(namedAmong2(named2, now, survey.grownTests))];
+  return (named2.length > 0 ? named2 : labels).filter(
+    (label) => !isPassing(before)(label) || grown.has(label)
+  );
 }
-function candidatesOf({ old, asItWas = /* @__PURE__ */ new Map(), now, survey }) {
+async function candidatesOf(comparison) {
+  const { old, asItWas = /* @__PURE__ */ new Map(), now, survey } = comparison;
   const before = testsOf(old);
   const fixed = fixedBetween(before, now, old.exitCode !== 0);
   const lacked = (label) => !isPassing(asItWas)(label);
@@ -24263,7 +24290,7 @@ function candidatesOf({ old, asItWas = /* @__PURE__ */ new Map(), now, survey })
     failed,
     all: [
       ...failed,
-      ...ownAmong([.../* @__PURE__ */ new Set([...fixed.unloaded, ...leftOut])].filter(lacked), now, survey)
+      ...await ownAmong([.../* @__PURE__ */ new Set([...fixed.unloaded, ...leftOut])].filter(lacked), comparison)
     ]
   };
 }
@@ -24315,7 +24342,7 @@ async function proveByName(job, comparison) {
   const { repository: repository2, survey, trees, old, now, run: run5 } = comparison;
   if (countRun(now) === 0) return { obstacle: say("unproven.noTest") };
   const flakes = flakesOf(repository2, job.clock.now());
-  const { failed, all: all2 } = candidatesOf(comparison);
+  const { failed, all: all2 } = await candidatesOf(comparison);
   if (all2.length === 0)
     return {
       obstacle: whyNoneIsFixed(comparison),
@@ -24435,18 +24462,19 @@ async function haveSamePackages(context, { repository: repository2, terms, tree 
   const inputsOf = async (each) => (await installsOf(context, repository2, each, terms)).map(({ key }) => key).join();
   return await inputsOf(tree) === await inputsOf(other);
 }
-function importOf(name2) {
+var LOADS = "(require|resolve|import|from|import_module|find_spec|__import__|importorskip)[ (]+";
+function importOf(name2, isGuarded) {
   const word3 = name2.replace(/[^\w@/]/g, ".");
-  return `["']${word3}["'/]|(import( +[a-z0-9_. ]+,)*|from) +${word3}([^a-z0-9_]|$)`;
+  return `${isGuarded ? "" : LOADS}["']${word3}["'/]|(^|:)[[:space:]]*(import( +[a-z0-9_. ]+,)*|from) +${word3}( *[,;#]| +(as|import) |[.]|[[:space:]]*$)`;
 }
-async function droppedForGuards(context, request2, onto) {
+async function droppedInUse(context, request2, onto) {
   const { repository: repository2, tree } = request2;
   const dropped2 = await droppedPackages(repository2, context.parent.workspace, [onto, tree]);
-  if (dropped2.size === 0 || (await questionsIn(context, request2, tree)).guarded.length === 0)
-    return [];
+  const isGuarded = dropped2.size > 0 && (await questionsIn(context, request2, tree)).guarded.length > 0;
   const found = [];
   for (const [path, names] of dropped2) {
-    const mayBeLoaded = !names.every((name2) => name2 !== void 0) || (await filesMatching(repository2.raw, ["-IiE"], names.map(importOf), tree)).some(isParsed);
+    const patterns = names.flatMap((name2) => name2 ? importOf(name2, isGuarded) : []);
+    const mayBeLoaded = patterns.length < names.length && (isGuarded || !isLockFile(path)) || patterns.length > 0 && (await filesMatching(repository2.raw, ["-IiE"], patterns, tree)).some(isParsed);
     if (mayBeLoaded) found.push({ kind: "loosened", path });
   }
   return found;
@@ -24734,6 +24762,7 @@ async function surveyChange(raw, trees, isTest) {
       ({ old, source }) => source && old?.tokensOf().join() === source.tokensOf().join()
     ),
     ownTests: own.map(({ name: name2 }) => name2),
+    grownTests: grown.filter((unit) => unit.isTest).map(({ name: name2 }) => name2),
     callsNewCode: callers.length > 0,
     idleTests: callers.filter(({ tokens }) => !tokens.some(canFail)).map(({ name: name2 }) => name2),
     written: written.filter((unit) => unit.isTest).length,
@@ -24781,6 +24810,9 @@ async function withoutChange(subject, first, passed, reachesOut) {
     survey,
     old,
     asItWas: asItWas && testsOf(asItWas),
+    onBase: async () => testsOf(
+      tree === request2.onto ? old : await runOnBase(job, { ...request2, commands: own }, own)
+    ),
     run: run5,
     reachesOut,
     now: testsOf(passed, own),
@@ -24807,7 +24839,7 @@ async function bySharedRun(subject, { shared, reachedOut = false }) {
   const runOn = (tree) => evaluate(job, { ...request2, tree, onto: shared.onto, packagesOf: void 0, commands: own });
   const [base, top] = await Promise.all([runOn(shared.onto), runOn(shared.tree)]);
   const [before, now] = [testsOf(base), testsOf(top)];
-  const written = writtenAmong([...now.keys()], now, survey);
+  const written = namedAmong2([...now.keys()], now, survey.ownTests);
   const hasTestEdits = trees.withoutChange !== request2.onto;
   const labels = [
     ...written,
@@ -24869,7 +24901,7 @@ async function prove2(job, repository2, { onto, tree: tip }, passing) {
   });
   const proven = await judge2(subjectOf2, terms.gates, onto, passing).finally(() => bench.close());
   const latest = base === onto ? survey : await surveyChange(repository2.raw, [onto, tip], isTest);
-  const suspicions = [...latest.suspicions, ...await droppedForGuards(job, request2, onto)];
+  const suspicions = [...latest.suspicions, ...await droppedInUse(job, request2, onto)];
   const located = (each) => ({
     ...each,
     path: local([each.path])[0] ?? each.path
@@ -24921,7 +24953,7 @@ var proveChange = async (job) => {
 };
 
 // lib/verify/scheduler.ts
-import { join as join85 } from "node:path";
+import { join as join86 } from "node:path";
 import { setTimeout as delay10 } from "node:timers/promises";
 var MOST_KEPT3 = 200;
 var MOST_TESTS_KEPT = 3e5;
@@ -24941,7 +24973,7 @@ var RunScheduler = class {
   #filled = 0;
   constructor(clock, dataDirectory) {
     this.#clock = clock;
-    this.#lockPath = join85(dataDirectory, "network.lock");
+    this.#lockPath = join86(dataDirectory, "network.lock");
   }
   #usable(key) {
     const run5 = this.#runs.get(key);
@@ -25314,13 +25346,13 @@ function composeApp(options) {
   const dataDirectory = dataDirectoryIn(options.home);
   learnVariables(process.env);
   learnFolder(options.home);
-  const promptsDirectory = join86(options.packageRoot, "prompts");
+  const promptsDirectory = join87(options.packageRoot, "prompts");
   const warnings = new Warnings(print2);
   const warn = (message) => warnings.raise(message, message);
   void warnings.unlessDone("The forge's token may be readable in /proc", withdrawForgeVariables);
-  const ledger = new Ledger(openDatabase(join86(dataDirectory, "ledger.db"), warnings), warnings);
-  const presence = new Presence(join86(dataDirectory, "hosts"));
-  const roles = new Roles(join86(promptsDirectory, "roles"), join86(dataDirectory, "roles"), print2);
+  const ledger = new Ledger(openDatabase(join87(dataDirectory, "ledger.db"), warnings), warnings);
+  const presence = new Presence(join87(dataDirectory, "hosts"));
+  const roles = new Roles(join87(promptsDirectory, "roles"), join87(dataDirectory, "roles"), print2);
   const boards = new Boards({
     ledger,
     presence,
@@ -25336,7 +25368,7 @@ function composeApp(options) {
     isRecorded: ({ parentId, taskId, receipt }) => ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt
   });
   const checkouts = new Checkouts({
-    directory: makeCheckoutsFolder(join86(dataDirectory, "checkouts"), warn),
+    directory: makeCheckoutsFolder(join87(dataDirectory, "checkouts"), warn),
     hostId: presence.hostId,
     isAlive: (hostId) => presence.isAlive(hostId)
   });
@@ -25403,7 +25435,7 @@ function composeApp(options) {
 }
 async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print2 }) {
   requireFirstInstance(ctx);
-  const broker = await import(pathToFileURL(join86(packageRoot2, "dist", "broker.js")).href);
+  const broker = await import(pathToFileURL(join87(packageRoot2, "dist", "broker.js")).href);
   const abilities = await requireAbilities(ctx);
   const home = hostHome();
   const settings = new Settings(row, print2);
@@ -25445,7 +25477,7 @@ async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print
   serveForge(bridge, members);
 }
 var composeProgram = (packageRoot2) => ({
-  version: () => JSON.parse(readFileSync21(join86(packageRoot2, "package.json"), "utf8")).version,
+  version: () => JSON.parse(readFileSync21(join87(packageRoot2, "package.json"), "utf8")).version,
   tryHost: (program, signal) => tryHost(program, packageRoot2, signal),
   async open({ runner, print: print2, isQuiet }) {
     const home = hostHome();

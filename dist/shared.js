@@ -3776,6 +3776,8 @@ function secretsByShape(text4) {
     ...[...text4.match(KNOWN_TOKEN) ?? [], ...keyLines].map((value) => ({ value }))
   ];
 }
+var SOUNDS_SECRET = /pass|pwd|headervalue|^master$|(?<![a-z])(pat|pw|auth|login|dsn)(?![a-z])/i;
+var withoutSecretIn = (name2, value) => (isSecretName(name2) || SOUNDS_SECRET.test(name2)) && !/^\s*(true|false|\$\{.*\})?\s*$/.test(value) ? "withheld" : secretsByShape(value).reduce((rest, each) => rest.replaceAll(each.value, "withheld"), value);
 function secretsByName(name2, value) {
   if (!holdsSecret(name2, value.trim())) return [];
   const parts = value.split("\n").map((line) => line.trim());
@@ -7984,8 +7986,8 @@ async function parentContinues(call, request) {
 
 // lib/checkout/packages/fetched.ts
 import { hash as hash5 } from "node:crypto";
-import { existsSync as existsSync28 } from "node:fs";
-import { join as join41, posix as posix9 } from "node:path";
+import { existsSync as existsSync29 } from "node:fs";
+import { join as join42, posix as posix9 } from "node:path";
 
 // lib/checkout/packages/archives.ts
 import { once as once2 } from "node:events";
@@ -8037,9 +8039,13 @@ async function wordsInArchives({ shadow }, { packageRoot, signal }, places, word
 }
 
 // lib/checkout/packages/gradle.ts
-import { existsSync as existsSync19 } from "node:fs";
+import { existsSync as existsSync20 } from "node:fs";
 import { homedir as homedir5 } from "node:os";
-import { join as join29 } from "node:path";
+import { join as join30 } from "node:path";
+
+// lib/checkout/packages/maven.ts
+import { existsSync as existsSync19 } from "node:fs";
+import { dirname as dirname8, join as join29 } from "node:path";
 
 // lib/system/maven-logins.ts
 import { homedir as homedir4 } from "node:os";
@@ -8151,7 +8157,7 @@ var OF_TOOLS = {
     "~": [".gitconfig"],
     GIT_CONFIG_GLOBAL: [""]
   },
-  maven: { "~": [".m2/settings.xml"] },
+  maven: { "~": [".m2/settings.xml", ".m2/settings-security.xml"] },
   gradle: { "GRADLE_USER_HOME ~/.gradle": ["gradle.properties"] }
 };
 var REGISTRIES = [
@@ -8241,14 +8247,10 @@ var FETCHES_NOTHING = /<!--[\s\S]*?-->|<distributionManagement>[\s\S]*?<\/distri
 var PROPERTY = /\$\{[\w.-]+\}/g;
 var MAY_ACTIVATE = /<activeByDefault>\s*true|<(jdk|os|file)>|<name>\s*(!|env\.)/;
 var PROXY = "<proxy>";
-var SECRET_TAG = "[\\w.-]{0,99}(?:password|passphrase|token|secret|key)";
-var ENTRY = new RegExp(
-  `<(server|mirror|repository|pluginRepository|proxy|${SECRET_TAG})>[\\s\\S]*?</\\1>`,
-  "gi"
-);
-var SECRET_IN_ENTRY = new RegExp(
-  `(?<=<(value|${SECRET_TAG})>)(<!\\[CDATA\\[[\\s\\S]*?\\]\\]>|(?!\\$\\{)[^<]+)|(?<=//)[^\\s/<$]+(?=@)`,
-  "gi"
+var VALUE = /<([\w.-]+)>(<!\[CDATA\[[\s\S]*?\]\]>|[^<]*)<\/\1>/g;
+var ENTRY_OR_VALUE = new RegExp(
+  `${VALUE.source}|<(server|mirror|repository|pluginRepository|proxy)>[\\s\\S]*?</\\3>`,
+  "g"
 );
 var LOCAL_REPOSITORY = /(?<=maven\.repo\.local=["']?)[^\s"']+|(?<=<localRepository>)[^<]+/g;
 var HOME = /^(~|\$\{?(user\.home|(env\.)?HOME)\}?)/;
@@ -8311,30 +8313,20 @@ function namedByMaven(files) {
     ...[PROXY, ...ids, ...mirrors.map((each) => firstIn(each, "id"))],
     ...[build, ...mirrors].join().match(PROPERTY) ?? []
   ]);
-  return (name2) => names3.has(name2);
+  const needsMaster = contentsIn(settings, "password|passphrase").some(
+    (each) => /(?<!\$)\{.+\}/.test(each)
+  );
+  return (name2) => names3.has(name2) || needsMaster && name2 === `\${master}`;
 }
-var withoutUnusedOfMaven = (text4, isUsed) => text4.replace(ENTRY, (entry, tag2) => {
-  const name2 = tag2 === "proxy" ? PROXY : firstIn(entry.replace(FETCHES_NOTHING, ""), "id") || `\${${tag2}}`;
-  return isUsed(name2, "maven") ? entry : entry.replace(SECRET_IN_ENTRY, "withheld");
+var withoutSecrets = (xml, entry) => xml.replace(VALUE, (_, tag2, value) => {
+  const name2 = entry === "server" && tag2 === "value" ? "token" : tag2;
+  return `<${tag2}>${withoutSecretIn(name2, value)}</${tag2}>`;
 });
-
-// lib/checkout/packages/maven.ts
-var placesOfJars = ({ path }, commands) => [
-  path,
-  ...localRepositories(path, commands)
-];
-var maven = {
-  name: "maven",
-  manifests: ["pom.xml"],
-  locks: [],
-  others: [],
-  read: () => ({ needs: [] }),
-  installed: () => void 0,
-  install: () => void 0,
-  update: () => void 0,
-  environment: () => ({}),
-  archives: placesOfJars
-};
+var withoutUnusedOfMaven = (text4, isUsed) => text4.replace(ENTRY_OR_VALUE, (xml, tag2, _, entry) => {
+  const rest = withoutSecrets(xml, entry);
+  const id2 = entry === "proxy" ? PROXY : firstIn(xml.replace(FETCHES_NOTHING, ""), "id");
+  return rest === xml || isUsed(entry ? id2 : `\${${tag2}}`, "maven") ? xml : rest;
+});
 
 // lib/checkout/packages/store.ts
 import {
@@ -8891,8 +8883,36 @@ var Store = class {
   }
 };
 
+// lib/checkout/packages/maven.ts
+var OWN = "maven/repository";
+var placesOfJars = ({ path }, commands) => [
+  path,
+  ...localRepositories(path, commands)
+];
+var maven = {
+  name: "maven",
+  manifests: ["pom.xml"],
+  locks: [],
+  others: [],
+  read: () => ({ needs: [] }),
+  installed: () => void 0,
+  install: () => void 0,
+  update: () => void 0,
+  archives: placesOfJars,
+  environment: (cache) => existsSync19(join29(cache, OWN)) ? { MAVEN_OPTS: `${process.env.MAVEN_OPTS ?? ""} -Dmaven.repo.local=${join29(cache, OWN)}` } : {},
+  async seed(store, found) {
+    const [pom] = found("pom.xml").toSorted((one, other) => one.length - other.length);
+    if (!pom || !store.project) return;
+    const folders = localRepositories(join29(store.project, dirname8(pom))).filter(existsSync19);
+    for (const source of folders)
+      if (!isWithin(store.project, source)) await store.lend({ source });
+    if (folders.length === 0) await store.makeFolder(`${CACHE2}/${OWN}`);
+    else await store.lender("", "maven").remove("repository");
+  }
+};
+
 // lib/checkout/packages/gradle.ts
-var usersHome = () => process.env.GRADLE_USER_HOME || join29(homedir5(), ".gradle");
+var usersHome = () => process.env.GRADLE_USER_HOME || join30(homedir5(), ".gradle");
 var GRADLE_JARS = "caches/modules-2/files-2.1";
 var MANIFESTS = ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
 var LENIENCY = `if (System.getenv('SISYPHUS_LENIENT')) allprojects { tasks.withType(Test).configureEach { ignoreFailures = true } }
@@ -8907,13 +8927,13 @@ var gradle = {
   install: () => void 0,
   update: () => void 0,
   archives: (project, commands) => [
-    join29(usersHome(), GRADLE_JARS),
+    join30(usersHome(), GRADLE_JARS),
     ...placesOfJars(project, commands)
   ],
   environment: (cache) => ({
-    GRADLE_USER_HOME: join29(cache, "gradle"),
-    ...existsSync19(join29(usersHome(), "caches/modules-2")) && {
-      GRADLE_RO_DEP_CACHE: join29(usersHome(), "caches")
+    GRADLE_USER_HOME: join30(cache, "gradle"),
+    ...existsSync20(join30(usersHome(), "caches/modules-2")) && {
+      GRADLE_RO_DEP_CACHE: join30(usersHome(), "caches")
     }
   }),
   async seed(store, found) {
@@ -8929,30 +8949,30 @@ var gradle = {
 
 // lib/checkout/packages/mentions.ts
 import { hash as hash4 } from "node:crypto";
-import { existsSync as existsSync27, statSync as statSync12 } from "node:fs";
-import { join as join40 } from "node:path";
+import { existsSync as existsSync28, statSync as statSync12 } from "node:fs";
+import { join as join41 } from "node:path";
 
 // lib/checkout/packages/projects.ts
-import { join as join39, posix as posix8 } from "node:path";
+import { join as join40, posix as posix8 } from "node:path";
 import picomatch4 from "picomatch";
 
 // lib/checkout/packages/files.ts
 import picomatch3 from "picomatch";
 
 // lib/checkout/packages/cargo.ts
-import { existsSync as existsSync21 } from "node:fs";
+import { existsSync as existsSync22 } from "node:fs";
 import { homedir as homedir6 } from "node:os";
-import { basename as basename5, dirname as dirname8, isAbsolute as isAbsolute7, join as join31, sep as sep5 } from "node:path";
+import { basename as basename5, dirname as dirname9, isAbsolute as isAbsolute7, join as join32, sep as sep5 } from "node:path";
 import { parse as parseToml3 } from "smol-toml";
 
 // lib/checkout/packages/cargo-target.ts
-import { existsSync as existsSync20 } from "node:fs";
-import { join as join30, posix as posix4 } from "node:path";
+import { existsSync as existsSync21 } from "node:fs";
+import { join as join31, posix as posix4 } from "node:path";
 var PROFILES = ["debug", "release"];
 var crateOf = (path) => /([^/]*)-[\da-f]{16}(\.[^/]*)?$/.exec(path)?.[1];
 var ownCratesIn = (lock) => lock.split("[[package]]").filter((each) => !/^source =/m.test(each)).flatMap((each) => /^name = "(.*)"/m.exec(each)?.[1] ?? []);
 var builtProfiles = ({ project }, lock) => PROFILES.map((name2) => posix4.join(posix4.dirname(lock), "target", name2)).filter(
-  (profile) => project && existsSync20(join30(project, profile, ".fingerprint"))
+  (profile) => project && existsSync21(join31(project, profile, ".fingerprint"))
 );
 async function lendProfile(store, lock, profile) {
   const target = posix4.dirname(profile);
@@ -8961,9 +8981,9 @@ async function lendProfile(store, lock, profile) {
   const text4 = await store.read(lock);
   const own = new Set(ownCratesIn(text4));
   const isForeign = (name2) => !own.has(crateOf(name2) ?? "") && text4.includes(`name = "${crateOf(name2)}"`);
-  const names3 = (folder) => namesAt(join30(store.project, profile, folder));
+  const names3 = (folder) => namesAt(join31(store.project, profile, folder));
   const lend = (folder, hidden) => store.lend(
-    { source: join30(store.project, profile, folder), path: `${profile}/${folder}` },
+    { source: join31(store.project, profile, folder), path: `${profile}/${folder}` },
     hidden
   );
   if (!await lend("deps")) return;
@@ -9001,7 +9021,7 @@ var CONFIGS = ["config", "config.toml"];
 var TARGET_SETTING = /^\s*(?:build\.)?target-dir\s*=\s*["']([^"']+)/m;
 var CREDENTIALS = ["credentials", "credentials.toml"];
 var LOCKED = /^name = "([\w-]+)"\r?\nversion = "(\d[\w.+-]*)"\r?\nsource = "(.*)"/gm;
-var usersHome2 = () => process.env.CARGO_HOME || join31(homedir6(), ".cargo");
+var usersHome2 = () => process.env.CARGO_HOME || join32(homedir6(), ".cargo");
 var lockedIn = (text4) => [...text4.matchAll(LOCKED)].map(([, name2 = "", version, source = ""]) => ({
   name: name2,
   crate: `${name2}-${version}`,
@@ -9028,12 +9048,12 @@ function indexPath(name2) {
 function sharesTarget(root) {
   const { CARGO_TARGET_DIR: given } = process.env;
   if (given) return isAbsolute7(given);
-  const above = dirname8(root);
-  const [own, ...others] = [join31(root, ".cargo"), join31(above, ".cargo"), usersHome2()].map(
-    (folder) => TARGET_SETTING.exec(CONFIGS.map((name2) => textOfFile(join31(folder, name2))).join("\n"))?.[1]
+  const above = dirname9(root);
+  const [own, ...others] = [join32(root, ".cargo"), join32(above, ".cargo"), usersHome2()].map(
+    (folder) => TARGET_SETTING.exec(CONFIGS.map((name2) => textOfFile(join32(folder, name2))).join("\n"))?.[1]
   );
   if (own) return isAbsolute7(own) || own.startsWith("..");
-  const isWorkspace = (folder) => /^\s*\[workspace[\].]/m.test(textOfFile(join31(folder, "Cargo.toml")));
+  const isWorkspace = (folder) => /^\s*\[workspace[\].]/m.test(textOfFile(join32(folder, "Cargo.toml")));
   return others.some(Boolean) || isWorkspace(above) && !isWorkspace(root);
 }
 var cargo = {
@@ -9043,15 +9063,15 @@ var cargo = {
   others: [],
   read: (file, text4) => file === "Cargo.lock" ? { needs: readLock(text4) } : readManifest(text4),
   installed({ needs }) {
-    const crates = join31(usersHome2(), "registry/cache");
+    const crates = join32(usersHome2(), "registry/cache");
     const registries = namesAt(crates);
-    const has = ({ name: name2 }) => !name2 || registries.some((each) => existsSync21(join31(crates, each, `${name2}.crate`)));
+    const has = ({ name: name2 }) => !name2 || registries.some((each) => existsSync22(join32(crates, each, `${name2}.crate`)));
     return needs.some((need) => need.name && has(need)) ? { has } : void 0;
   },
   sources(project) {
-    const registries = join31(usersHome2(), "registry/src");
+    const registries = join32(usersHome2(), "registry/src");
     return namesAt(registries).map((each) => ({
-      root: join31(registries, each),
+      root: join32(registries, each),
       folders: namesOf3(project),
       extensions: ["rs"]
     }));
@@ -9059,10 +9079,10 @@ var cargo = {
   install: () => fetchAhead("cargo fetch"),
   update: () => "cargo fetch",
   environment: (cache) => ({
-    CARGO_HOME: join31(cache, "cargo"),
+    CARGO_HOME: join32(cache, "cargo"),
     // A folder that the user shares between projects is read-only, and holds their own programs.
-    ...sharesTarget(join31(cache, "../..")) && {
-      CARGO_TARGET_DIR: join31(cache, "../cargo-target")
+    ...sharesTarget(join32(cache, "../..")) && {
+      CARGO_TARGET_DIR: join32(cache, "../cargo-target")
     }
   }),
   async seed(store, found) {
@@ -9075,14 +9095,14 @@ var cargo = {
       return;
     }
     const { link: link2, linkEach, copy, remove } = store.lender(home, "cargo");
-    const isAbove = basename5(home) === ".cargo" && store.root.startsWith(dirname8(home) + sep5);
+    const isAbove = basename5(home) === ".cargo" && store.root.startsWith(dirname9(home) + sep5);
     for (const file of [...CONFIGS, ...CREDENTIALS]) {
       await remove(file);
       if (!isAbove || CREDENTIALS.includes(file)) await link2(file);
     }
     await linkEach("bin");
-    const registries = namesAt(join31(home, "registry/index"));
-    const clones = namesAt(join31(home, "git/db"));
+    const registries = namesAt(join32(home, "registry/index"));
+    const clones = namesAt(join32(home, "git/db"));
     for (const lock of found("Cargo.lock")) {
       const locked = lockedIn(await store.read(lock));
       for (const registry of registries) {
@@ -9105,19 +9125,19 @@ var cargo = {
 };
 
 // lib/checkout/packages/go.ts
-import { existsSync as existsSync22 } from "node:fs";
+import { existsSync as existsSync23 } from "node:fs";
 import { homedir as homedir7 } from "node:os";
-import { delimiter as delimiter3, join as join32 } from "node:path";
+import { delimiter as delimiter3, join as join33 } from "node:path";
 var MODULE = /^(?:require)?\s*([\w-]+\.[\w.-]+(?:\/[\w~-][\w.~-]*)*) (v\d[\w.+-]+)(\/go\.mod)?/gm;
 var TOOLCHAIN = "golang.org/toolchain";
 function usersFolders() {
   const { GOENV, XDG_CACHE_HOME, XDG_CONFIG_HOME, APPDATA } = process.env;
-  const config = process.platform === "darwin" ? join32(homedir7(), "Library/Application Support") : APPDATA || XDG_CONFIG_HOME || join32(homedir7(), ".config");
-  const saved = Buffer.from(contentsOf(GOENV || join32(config, "go/env")), "latin1").toString();
+  const config = process.platform === "darwin" ? join33(homedir7(), "Library/Application Support") : APPDATA || XDG_CONFIG_HOME || join33(homedir7(), ".config");
+  const saved = Buffer.from(contentsOf(GOENV || join33(config, "go/env")), "latin1").toString();
   const setting = (name2) => process.env[name2] || new RegExp(`^${name2}=(.*)`, "m").exec(saved)?.[1];
-  const path = setting("GOPATH")?.split(delimiter3)[0] || join32(homedir7(), "go");
-  const builds = setting("GOCACHE") || join32(XDG_CACHE_HOME || join32(homedir7(), ".cache"), "go-build");
-  return { path, builds, modules: setting("GOMODCACHE") || join32(path, "pkg/mod") };
+  const path = setting("GOPATH")?.split(delimiter3)[0] || join33(homedir7(), "go");
+  const builds = setting("GOCACHE") || join33(XDG_CACHE_HOME || join33(homedir7(), ".cache"), "go-build");
+  return { path, builds, modules: setting("GOMODCACHE") || join33(path, "pkg/mod") };
 }
 var modulesIn = (text4) => [...text4.matchAll(MODULE)].map(([, path, version, goMod]) => ({
   module: `${path}@${version}`.replace(/[A-Z]/g, (letter) => `!${letter.toLowerCase()}`),
@@ -9137,7 +9157,7 @@ var go = {
   },
   installed({ needs }) {
     const { modules } = usersFolders();
-    const has = ({ name: name2 }) => !name2 || existsSync22(join32(modules, name2));
+    const has = ({ name: name2 }) => !name2 || existsSync23(join33(modules, name2));
     return needs.some((need) => need.name && has(need)) ? { has } : void 0;
   },
   sources: (project) => [
@@ -9146,7 +9166,7 @@ var go = {
   install: () => fetchAhead("go mod download"),
   update: () => "go mod download",
   // The checksum database keeps its state in GOPATH.
-  environment: (cache) => ({ GOPATH: join32(cache, "go"), GOMODCACHE: join32(cache, "go/pkg/mod") }),
+  environment: (cache) => ({ GOPATH: join33(cache, "go"), GOMODCACHE: join33(cache, "go/pkg/mod") }),
   async seed(store, found) {
     const { path, modules, builds } = usersFolders();
     const [inPath, { link: link2, linkEach, copy }] = [
@@ -9165,7 +9185,7 @@ var go = {
           await link2(`${downloadOf(module)}.${extension}`);
       }
     }
-    if (found("go.mod").length === 0 || !existsSync22(join32(modules, "cache/download", TOOLCHAIN)))
+    if (found("go.mod").length === 0 || !existsSync23(join33(modules, "cache/download", TOOLCHAIN)))
       return;
     await linkEach("golang.org", "toolchain@");
     await copy(`cache/download/${TOOLCHAIN}`, /\.(zip|ziphash|mod|info)$/);
@@ -9175,31 +9195,31 @@ var go = {
 };
 
 // lib/checkout/packages/node.ts
-import { existsSync as existsSync25 } from "node:fs";
+import { existsSync as existsSync26 } from "node:fs";
 import { homedir as homedir8 } from "node:os";
-import { join as join36, posix as posix7, resolve as resolve10 } from "node:path";
+import { join as join37, posix as posix7, resolve as resolve10 } from "node:path";
 import { parse as parseYaml } from "yaml";
 
 // lib/checkout/packages/node-by-hand.ts
-import { existsSync as existsSync23 } from "node:fs";
-import { dirname as dirname9, join as join33, sep as sep6 } from "node:path";
+import { existsSync as existsSync24 } from "node:fs";
+import { dirname as dirname10, join as join34, sep as sep6 } from "node:path";
 var NEEDED = ["dependencies", "optionalDependencies", "peerDependencies"];
-var [OWN, ASIDE] = ["node_modules/", "node_modules/.cache/by-hand/"];
+var [OWN2, ASIDE] = ["node_modules/", "node_modules/.cache/by-hand/"];
 var COPY = `node -e "${[
   "const [from, to, ...places] = process.argv.slice(1), at = (path) => fs.lstatSync(path, { throwIfNoEntry: false });",
-  `for (const place of places) { const name = place.split('/${OWN}').pop(), found = at(from + name);`,
+  `for (const place of places) { const name = place.split('/${OWN2}').pop(), found = at(from + name);`,
   "if (found && found.isSymbolicLink() && name[0] != '.') fs.rmSync(to + place, { recursive: true, force: true });",
   "if (found && !at(to + name) && !at(to + place)) fs.cpSync(from + name, to + place, { recursive: true, verbatimSymlinks: true }) }"
 ].join(" ")}"`;
-var manifestIn = (folder) => dataIn(join33(folder, "package.json"));
+var manifestIn = (folder) => dataIn(join34(folder, "package.json"));
 var namesUnder = (manifest, keys) => keys.flatMap((key) => Object.keys(tableOf(manifest[key])));
-var packagesIn = (folder) => namesAt(join33(folder, OWN)).filter((name2) => !name2.startsWith(".")).flatMap(
-  (name2) => name2.startsWith("@") ? namesAt(join33(folder, OWN, name2)).map((each) => `${name2}/${each}`) : name2
+var packagesIn = (folder) => namesAt(join34(folder, OWN2)).filter((name2) => !name2.startsWith(".")).flatMap(
+  (name2) => name2.startsWith("@") ? namesAt(join34(folder, OWN2, name2)).map((each) => `${name2}/${each}`) : name2
 );
 var neededBy = (folder) => [
   ...namesUnder(manifestIn(folder), NEEDED),
   ...(entryAt(folder, "")?.isDirectory() ? packagesIn(folder) : []).flatMap(
-    (name2) => neededBy(join33(folder, OWN, name2))
+    (name2) => neededBy(join34(folder, OWN2, name2))
   )
 ];
 function programsOf(folder, name2) {
@@ -9209,11 +9229,11 @@ function programsOf(folder, name2) {
 }
 function andNeeded(path, names3) {
   const all = new Set(names3);
-  for (const name2 of all) for (const each of neededBy(join33(path, OWN, name2))) all.add(each);
+  for (const name2 of all) for (const each of neededBy(join34(path, OWN2, name2))) all.add(each);
   return all;
 }
 var declaredIn = ({ path, files }) => files.filter((file) => file.endsWith("package.json")).flatMap((file) => {
-  const folder = join33(path, dirname9(file));
+  const folder = join34(path, dirname10(file));
   const manifest = manifestIn(folder);
   const own = namesUnder(manifest, [...NEEDED, "devDependencies"]);
   return folder === path ? own : [String(manifest.name), ...own, ...neededBy(folder)];
@@ -9224,20 +9244,20 @@ function isLinked({ path }, place) {
   return !isWithin(physical(path), target) && !target.split(sep6).includes("node_modules");
 }
 function keepingIn(project, folder, { added, removed }, install2, prunes) {
-  const path = join33(project.path, folder);
+  const path = join34(project.path, folder);
   const [asked, dropped] = [namesOf3({ needs: added }), namesOf3({ needs: removed })];
   const mayGo = andNeeded(path, dropped);
   const declared = prunes && andNeeded(path, [...declaredIn(project), ...dropped]);
   const kept2 = packagesIn(path).filter(
-    (name2) => ![...asked, ...dropped].includes(name2) && existsSync23(join33(path, OWN, name2, "package.json")) && (isLinked(project, join33(path, OWN, name2)) || declared && !declared.has(name2))
+    (name2) => ![...asked, ...dropped].includes(name2) && existsSync24(join34(path, OWN2, name2, "package.json")) && (isLinked(project, join34(path, OWN2, name2)) || declared && !declared.has(name2))
   );
-  const own = kept2.flatMap((name2) => [name2, ...programsOf(join33(path, OWN, name2), name2)]);
-  const nested = kept2.filter((name2) => entryAt(join33(path, OWN, name2), "")?.isDirectory()).flatMap(
-    (name2) => [...mayGo.intersection(andNeeded(path, [name2]))].map((need) => `${name2}/${OWN}${need}`)
+  const own = kept2.flatMap((name2) => [name2, ...programsOf(join34(path, OWN2, name2), name2)]);
+  const nested = kept2.filter((name2) => entryAt(join34(path, OWN2, name2), "")?.isDirectory()).flatMap(
+    (name2) => [...mayGo.intersection(andNeeded(path, [name2]))].map((need) => `${name2}/${OWN2}${need}`)
   );
   const copy = (...words) => [COPY, ...words.map(word)].join(" ");
-  const [home, aside] = [`./${folder}${OWN}`, `${ASIDE}${folder}${OWN}`];
-  const needs = nested.flatMap((place) => place.split(`/${OWN}`).slice(1));
+  const [home, aside] = [`./${folder}${OWN2}`, `${ASIDE}${folder}${OWN2}`];
+  const needs = nested.flatMap((place) => place.split(`/${OWN2}`).slice(1));
   return own.length > 0 ? `${copy(home, aside, ...own, ...needs)} && ${install2} && ${copy(aside, home, ...own, ...nested)}` : install2;
 }
 var keepingThoseByHand = (project, difference, install2, prunes) => project.files.flatMap((file) => /^.*(?=package\.json$)/.exec(file) ?? []).reduce(
@@ -9246,8 +9266,8 @@ var keepingThoseByHand = (project, difference, install2, prunes) => project.file
 );
 
 // lib/checkout/packages/node-copies.ts
-import { existsSync as existsSync24, realpathSync } from "node:fs";
-import { join as join34, posix as posix5 } from "node:path";
+import { existsSync as existsSync25, realpathSync } from "node:fs";
+import { join as join35, posix as posix5 } from "node:path";
 var TARBALL = /\.t(gz|ar)\b/;
 function copiedPackages({ folder, path, needs }) {
   return needs.flatMap(({ file, name: name2, text: text4 }) => {
@@ -9255,18 +9275,18 @@ function copiedPackages({ folder, path, needs }) {
     if (!name2 || name2.includes("..") || !range || TARBALL.test(range)) return [];
     const source = posix5.join(posix5.dirname(file), range);
     if (posix5.isAbsolute(range) || posix5.join(folder, source).startsWith("..")) return [];
-    const real = (each) => existsSync24(join34(path, each)) && realpathSync(join34(path, each));
+    const real = (each) => existsSync25(join35(path, each)) && realpathSync(join35(path, each));
     const places = [posix5.dirname(file), ""].map((each) => posix5.join(each, "node_modules", name2));
     const place = places.find(real);
     return place && real(place) === real(source) ? [] : [...new Set(places)];
   });
 }
-var holdsCopies = (project) => copiedPackages(project).length > 0 || namesAt(join34(project.path, "node_modules/.pnpm")).some(
+var holdsCopies = (project) => copiedPackages(project).length > 0 || namesAt(join35(project.path, "node_modules/.pnpm")).some(
   (name2) => /(^|@)file\+(?!\.\.)/.test(name2) && !TARBALL.test(name2)
 );
 
 // lib/checkout/packages/yarn-zips.ts
-import { join as join35, posix as posix6 } from "node:path";
+import { join as join36, posix as posix6 } from "node:path";
 var RESOLUTION = /(?<=^ +resolution: ").+?@(npm:[\w.+-]+|[\w+]+)/gm;
 var HASHES = /-[\da-f]{10}-\w+\.zip$/;
 var UNPACKS = /^\W?nodeLinker: *["']?(node-modules|pnpm)/m;
@@ -9276,7 +9296,7 @@ async function seedZips(store, globalFolder, lock) {
   if (UNPACKS.test(settings)) return linkEach("cache");
   const resolutions = (await store.read(lock)).match(RESOLUTION) ?? [];
   const named2 = new Set(resolutions.map((each) => each.replace(/[/:]|(?<!^)@/g, "-")));
-  for (const name2 of namesAt(join35(globalFolder, "cache")))
+  for (const name2 of namesAt(join36(globalFolder, "cache")))
     if (named2.has(name2.replace(HASHES, ""))) await copy(`cache/${name2}`);
 }
 
@@ -9331,24 +9351,24 @@ function readManifest2(text4) {
   };
 }
 var managerOf2 = ({ manager, files, path }) => MANAGERS.find(({ name: name2 }) => name2 === manager) ?? MANAGERS.find(({ locks }) => locks.some((lock) => files.includes(lock))) ?? MANAGERS.find(({ name: name2 }) => files.includes(`${name2}-workspace.yaml`)) ?? // Git may ignore the lock file.
-MANAGERS.find(({ locks }) => locks.some((lock) => existsSync25(join36(path, lock)))) ?? NPM;
+MANAGERS.find(({ locks }) => locks.some((lock) => existsSync26(join37(path, lock)))) ?? NPM;
 var REMOVE = `node -e "for (const path of process.argv.slice(1)) fs.rmSync(path, { recursive: true, force: true })"`;
 function install(project) {
   const { name: name2, options } = managerOf2(project);
   const command2 = `${name2} install ${options}`;
   const copies = copiedPackages(project);
-  const hasLinks = existsSync25(join36(project.path, YARN_RECORD)) && project.files.some((file) => file.endsWith("/package.json"));
+  const hasLinks = existsSync26(join37(project.path, YARN_RECORD)) && project.files.some((file) => file.endsWith("/package.json"));
   return copies.length > 0 || hasLinks ? `${[REMOVE, YARN_RECORD, ...copies.map(word)].join(" ")} && ${command2}` : command2;
 }
 function usersFolders2() {
   const { PNPM_HOME, YARN_GLOBAL_FOLDER, XDG_CACHE_HOME, XDG_DATA_HOME, LOCALAPPDATA } = process.env;
   const data = XDG_DATA_HOME || LOCALAPPDATA;
-  const usual = join36(homedir8(), process.platform === "darwin" ? "Library" : ".local/share");
+  const usual = join37(homedir8(), process.platform === "darwin" ? "Library" : ".local/share");
   const classicHome = process.getuid?.() === 0 ? "/usr/local/share" : homedir8();
   return {
-    pnpm: PNPM_HOME || join36(data || usual, "pnpm"),
-    classic: join36(XDG_CACHE_HOME || join36(classicHome, ".cache"), "yarn"),
-    berry: YARN_GLOBAL_FOLDER || join36(data ? join36(data, "yarn") : join36(homedir8(), ".yarn"), "berry")
+    pnpm: PNPM_HOME || join37(data || usual, "pnpm"),
+    classic: join37(XDG_CACHE_HOME || join37(classicHome, ".cache"), "yarn"),
+    berry: YARN_GLOBAL_FOLDER || join37(data ? join37(data, "yarn") : join37(homedir8(), ".yarn"), "berry")
   };
 }
 var node2 = {
@@ -9366,36 +9386,36 @@ var node2 = {
   installed(project) {
     const { path } = project;
     const signatures = STATES.map((file) => signatureAt(path, file));
-    const packages = namesAt(join36(path, "node_modules")).filter((name2) => !name2.startsWith("."));
+    const packages = namesAt(join37(path, "node_modules")).filter((name2) => !name2.startsWith("."));
     if (packages.length === 0 && !signatures.some(Boolean)) return void 0;
-    const isPlugAndPlay = existsSync25(join36(path, PLUG_AND_PLAY));
+    const isPlugAndPlay = existsSync26(join37(path, PLUG_AND_PLAY));
     return {
       signature: signatures.join(),
       has: ({ file, name: name2 }) => !name2 || isPlugAndPlay || ["", posix7.dirname(file)].some(
-        (each) => existsSync25(join36(path, each, "node_modules", name2))
+        (each) => existsSync26(join37(path, each, "node_modules", name2))
       ),
       // Yarn finds its global cache by relative paths.
-      isTiedToPath: isPlugAndPlay && !existsSync25(join36(path, ".yarn/cache")) || holdsCopies(project)
+      isTiedToPath: isPlugAndPlay && !existsSync26(join37(path, ".yarn/cache")) || holdsCopies(project)
     };
   },
   sources: ({ path }) => [
-    { root: join36(path, ".yarn/unplugged"), folders: ["."], extensions: ["js", "mjs", "cjs"] }
+    { root: join37(path, ".yarn/unplugged"), folders: ["."], extensions: ["js", "mjs", "cjs"] }
   ],
-  archives: ({ path }) => [PLUG_AND_PLAY, ".pnp.data.json"].flatMap((file) => readable(contentsOf(join36(path, file))).match(ZIP_LOCATION) ?? []).map((location) => resolve10(path, location)),
+  archives: ({ path }) => [PLUG_AND_PLAY, ".pnp.data.json"].flatMap((file) => readable(contentsOf(join37(path, file))).match(ZIP_LOCATION) ?? []).map((location) => resolve10(path, location)),
   install,
   // pnpm leaves alone what it has not installed, and links some packages that no manifest names.
   keeping: (project, difference, command2) => keepingThoseByHand(project, difference, command2, managerOf2(project).name !== "pnpm"),
   refresh: (project) => holdsCopies(project) && install(project),
   update: (project) => `${managerOf2(project).name} install`,
   environment: (cache) => ({
-    PNPM_HOME: join36(cache, "pnpm"),
-    pnpm_config_store_dir: join36(cache, PNPM_STORE),
+    PNPM_HOME: join37(cache, "pnpm"),
+    pnpm_config_store_dir: join37(cache, PNPM_STORE),
     // For pnpm 9 and 10. npm warns of this name at every run, so only pnpm's projects get it.
-    ...existsSync25(join36(cache, PNPM_STORE)) && { npm_config_store_dir: join36(cache, PNPM_STORE) },
+    ...existsSync26(join37(cache, PNPM_STORE)) && { npm_config_store_dir: join37(cache, PNPM_STORE) },
     // pnpm 11 would take a copy of node_modules for outdated, and install before each script.
     pnpm_config_verify_deps_before_run: "false",
-    YARN_GLOBAL_FOLDER: join36(cache, "yarn-global"),
-    BUN_INSTALL_CACHE_DIR: join36(cache, "bun")
+    YARN_GLOBAL_FOLDER: join37(cache, "yarn-global"),
+    BUN_INSTALL_CACHE_DIR: join37(cache, "bun")
   }),
   async seed(store, found) {
     const { pnpm, berry, classic } = usersFolders2();
@@ -9408,13 +9428,13 @@ var node2 = {
     if (found("yarn.lock").length > 0) await store.lender(classic, "yarn").linkEach("v6", "npm-");
     for (const lock of found("pnpm-lock.yaml")) {
       await store.makeFolder(`${CACHE2}/${PNPM_STORE}`);
-      for (const tool2 of namesAt(join36(pnpm, ".tools")))
+      for (const tool2 of namesAt(join37(pnpm, ".tools")))
         await store.lender(pnpm, "pnpm").linkEach(`.tools/${tool2}`);
       const file = posix7.join(posix7.dirname(lock), PNPM_STATE);
       const state = await store.read(file);
       const moved = state.replace(
         /^(\s*"?storeDir"?: ).*[\\/](v\d+)["']?/m,
-        (_, key, version) => key + JSON.stringify(join36(store.root, CACHE2, PNPM_STORE, version))
+        (_, key, version) => key + JSON.stringify(join37(store.root, CACHE2, PNPM_STORE, version))
       );
       if (moved !== state) await store.rewrite(file, moved);
     }
@@ -9422,30 +9442,30 @@ var node2 = {
 };
 
 // lib/checkout/packages/python.ts
-import { existsSync as existsSync26 } from "node:fs";
-import { basename as basename6, join as join38 } from "node:path";
+import { existsSync as existsSync27 } from "node:fs";
+import { basename as basename6, join as join39 } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse as parseToml4 } from "smol-toml";
 
 // lib/checkout/packages/python-sites.ts
 import { execFile } from "node:child_process";
 import { tmpdir as tmpdir2 } from "node:os";
-import { join as join37 } from "node:path";
+import { join as join38 } from "node:path";
 import { promisify } from "node:util";
 var SYSTEM_PYTHON = process.platform === "win32" ? "python" : "python3";
 var PYTHON_MS = 2e4;
 var PRINT_SITES = 'import site; print(*site.getsitepackages(), site.getusersitepackages(), sep="\\n")';
 var answers2 = /* @__PURE__ */ new Map();
 var activeEnvironment = () => process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX;
-var sitePackagesOf = (environment) => ["Lib", ...namesAt(join37(environment, "lib")).map((python3) => `lib/${python3}`)].map(
-  (folder) => join37(environment, folder, "site-packages")
+var sitePackagesOf = (environment) => ["Lib", ...namesAt(join38(environment, "lib")).map((python3) => `lib/${python3}`)].map(
+  (folder) => join38(environment, folder, "site-packages")
 );
 async function sharedSites(root) {
   const active = activeEnvironment();
   if (active) return sitePackagesOf(active);
   const python3 = placesOf(SYSTEM_PYTHON, process.env.PATH).find(isProgram);
   if (!python3) return [];
-  const PYENV_VERSION = /^\w[\w.-]*$/m.exec(contentsOf(join37(root, ".python-version")))?.[0];
+  const PYENV_VERSION = /^\w[\w.-]*$/m.exec(contentsOf(join38(root, ".python-version")))?.[0];
   const env = { PYENV_VERSION, ...inheritedEnvironment() };
   const options = { cwd: tmpdir2(), env, timeout: PYTHON_MS, windowsHide: true };
   const key = `${python3} ${PYENV_VERSION}`;
@@ -9516,26 +9536,26 @@ function readRequirements(file, content) {
     includes: lines2.flatMap((line) => INCLUDE.exec(line)?.[1] ?? [])
   };
 }
-var hasFile = ({ files, path }, name2) => files.includes(name2) || existsSync26(join38(path, name2));
-var ownVenv = ({ path }) => VENVS.find((name2) => existsSync26(join38(path, name2, "pyvenv.cfg")));
+var hasFile = ({ files, path }, name2) => files.includes(name2) || existsSync27(join39(path, name2));
+var ownVenv = ({ path }) => VENVS.find((name2) => existsSync27(join39(path, name2, "pyvenv.cfg")));
 var namedVenv = (commands) => VENV_IN_COMMAND.exec(commands.join("\n"))?.[1];
-var distributionPaths = (environment) => sitePackagesOf(environment).flatMap((folder) => namesAt(folder).map((name2) => join38(folder, name2))).filter((path) => path.endsWith(".dist-info"));
+var distributionPaths = (environment) => sitePackagesOf(environment).flatMap((folder) => namesAt(folder).map((name2) => join39(folder, name2))).filter((path) => path.endsWith(".dist-info"));
 var distributionsIn = (environment) => distributionPaths(environment).map((path) => basename6(path));
 var nameOf2 = (distribution) => normalised(distribution.split("-")[0] ?? "");
 function environmentOf(project) {
   const own = ownVenv(project);
-  return own ? join38(project.path, own) : activeEnvironment();
+  return own ? join39(project.path, own) : activeEnvironment();
 }
 function modulesOf(project, name2) {
   const environment = environmentOf(project);
   if (!environment) return void 0;
-  const modules = distributionPaths(environment).filter((path) => nameOf2(basename6(path)) === name2).flatMap((path) => contentsOf(join38(path, "RECORD")).match(TOP_MODULE) ?? []);
+  const modules = distributionPaths(environment).filter((path) => nameOf2(basename6(path)) === name2).flatMap((path) => contentsOf(join39(path, "RECORD")).match(TOP_MODULE) ?? []);
   return unique([name2, ...modules]);
 }
 function isInstalledAsCopy(project) {
   const environment = environmentOf(project);
   const url = JSON.stringify(pathToFileURL(project.path).href);
-  return (environment ? distributionPaths(environment) : []).map((path) => contentsOf(join38(path, "direct_url.json"))).some((origin) => origin.includes(url) && !/"editable":\s*true/.test(origin));
+  return (environment ? distributionPaths(environment) : []).map((path) => contentsOf(join39(path, "direct_url.json"))).some((origin) => origin.includes(url) && !/"editable":\s*true/.test(origin));
 }
 function isMet({ name: name2, text: text4 }, distributions, earlier = "") {
   const found = distributions.find((each) => nameOf2(each) === name2);
@@ -9557,7 +9577,7 @@ function usesUv(project, commands = []) {
   return (hasFile(project, UV_LOCK) || isForUv && isDeclared(project)) && isOnPath("uv");
 }
 var isDeclared = ({ needs }) => needs.some(({ file, name: name2 }) => file === PYPROJECT && name2) && !needs.some(({ file }) => file === "requirements.txt");
-var isRebuilt = (project, commands) => hasFile(project, UV_LOCK) && commands.some((command2) => RUNS_UV.test(command2)) && /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf(join38(project.path, PYPROJECT)));
+var isRebuilt = (project, commands) => hasFile(project, UV_LOCK) && commands.some((command2) => RUNS_UV.test(command2)) && /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf(join39(project.path, PYPROJECT)));
 var unique = (words) => [...new Set(words)].filter((each) => each !== void 0);
 function uvSync({ files }, { added, isFresh }) {
   const options = unique(added.map(({ option }) => option));
@@ -9565,7 +9585,7 @@ function uvSync({ files }, { added, isFresh }) {
   const members = files.some((file) => file.endsWith(`/${PYPROJECT}`)) ? ["--all-packages"] : [];
   return ["uv sync --inexact", ...members, ...wanted.map(word)].join(" ");
 }
-var requiredIn = (environment, going) => distributionPaths(environment).filter((path) => !existsSync26(join38(path, "direct_url.json"))).filter((path) => !going.includes(nameOf2(basename6(path)))).flatMap((path) => contentsOf(join38(path, "METADATA")).match(REQUIRES) ?? []).map((text4) => requirement(text4).name);
+var requiredIn = (environment, going) => distributionPaths(environment).filter((path) => !existsSync27(join39(path, "direct_url.json"))).filter((path) => !going.includes(nameOf2(basename6(path)))).flatMap((path) => contentsOf(join39(path, "METADATA")).match(REQUIRES) ?? []).map((text4) => requirement(text4).name);
 function uvInstall(project, difference) {
   const lostFrom = (isLock) => {
     const among = (needs) => namesOf3({ needs: needs.filter(({ file }) => file === UV_LOCK === isLock) });
@@ -9573,7 +9593,7 @@ function uvInstall(project, difference) {
     return among(difference.removed).filter((name2) => !kept2.has(name2));
   };
   const [unlocked, undeclared] = [lostFrom(true), lostFrom(false)];
-  const required = undeclared.length > 0 ? requiredIn(join38(project.path, ".venv"), [...unlocked, ...undeclared]) : [];
+  const required = undeclared.length > 0 ? requiredIn(join39(project.path, ".venv"), [...unlocked, ...undeclared]) : [];
   const lost = unique([...unlocked, ...undeclared.filter((name2) => !required.includes(name2))]);
   return inTurn2(
     lost.length > 0 && ownVenv(project) === ".venv" && `uv pip uninstall --python .venv -- ${lost.map(word).join(" ")}`,
@@ -9583,7 +9603,7 @@ function uvInstall(project, difference) {
 var inTurn2 = (...steps) => steps.filter(Boolean).join(" && ") || void 0;
 function pipIn(project, venv, verb) {
   const isOwn2 = venv !== void 0 && venv === ownVenv(project);
-  if (isOwn2 && !distributionsIn(join38(project.path, venv)).some((each) => each.startsWith("pip-")))
+  if (isOwn2 && !distributionsIn(join39(project.path, venv)).some((each) => each.startsWith("pip-")))
     return `uv pip ${verb} --python ${venv}`;
   const python3 = venv ? `${venv}/${IS_WINDOWS2 ? "Scripts" : "bin"}/python` : SYSTEM_PYTHON;
   return `${python3} -m pip ${verb === "install" ? verb : "uninstall -y"}`;
@@ -9817,7 +9837,7 @@ async function projectsIn(repository, tree, workspace) {
     const project = {
       ecosystem: manifest.ecosystem,
       folder: home,
-      path: join39(repository.root, home),
+      path: join40(repository.root, home),
       files: files.map(({ file }) => file),
       needs: files.flatMap(
         ({ file, folder, name: name2, needs }) => [...needs, ...name2 && folder !== home ? [{ text: `member ${name2}` }] : []].map(
@@ -9837,11 +9857,11 @@ var whole = (root, extensions) => ({
   folders: ["."],
   extensions
 });
-var isEnvironment = (path) => existsSync27(join40(path, "pyvenv.cfg"));
+var isEnvironment = (path) => existsSync28(join41(path, "pyvenv.cfg"));
 async function sourcesOf(repository, projects, commands) {
   const { root } = repository;
   const tops = (await repository.listIgnored()).tops.map((top) => top.replace(/\/$/, ""));
-  const pathOf = (top) => join40(root, readable(top));
+  const pathOf = (top) => join41(root, readable(top));
   const isInstalled = (top) => isPackageFolder(top) || /(^|\/)vendor(\/bundle)?$/.test(top) || isEnvironment(pathOf(top));
   const { link: link2 = [], real = [] } = Object.groupBy(
     tops.filter(isInstalled),
@@ -9853,9 +9873,9 @@ async function sourcesOf(repository, projects, commands) {
     ...link2.map((top) => whole(pathOf(top), SCRIPTS)),
     ...(needsPython ? await sharedSites(root) : []).map((site) => whole(site, ["py"])),
     ...projects.flatMap((project) => project.ecosystem.sources?.(project) ?? [])
-  ].filter(({ root: root2, folders }) => folders.length > 0 && existsSync27(root2));
+  ].filter(({ root: root2, folders }) => folders.length > 0 && existsSync28(root2));
 }
-var signaturesOf = ({ root, folders }) => folders.flatMap((folder) => [join40(root, folder), ...sitePackagesOf(join40(root, folder))]).flatMap((path) => statSync12(path, { throwIfNoEntry: false }) ?? []).map(signatureOf);
+var signaturesOf = ({ root, folders }) => folders.flatMap((folder) => [join41(root, folder), ...sitePackagesOf(join41(root, folder))]).flatMap((path) => statSync12(path, { throwIfNoEntry: false }) ?? []).map(signatureOf);
 async function mentionedByPackages(repository, tree, asking, words) {
   const found = /* @__PURE__ */ new Set();
   if (words.length === 0) return found;
@@ -9863,7 +9883,7 @@ async function mentionedByPackages(repository, tree, asking, words) {
   const projects = await projectsIn(repository, tree, slashedPath(repository.root, workspace));
   for (const sources of await sourcesOf(repository, projects, commands)) {
     const { root, folders, extensions } = sources;
-    const path = join40(repository.shadow.directory, `mentions-${hash4("sha1", root + extensions)}`);
+    const path = join41(repository.shadow.directory, `mentions-${hash4("sha1", root + extensions)}`);
     const state = [words, folders, signaturesOf(sources), projects.map(({ needs }) => needs)];
     const key = hash4("sha1", JSON.stringify(state));
     const [keptKey, ...kept2] = contentsOf(path).split("\n");
@@ -9881,7 +9901,7 @@ var ZIPS = `${CACHE2}/yarn-global/cache`;
 var notes = /* @__PURE__ */ new Map();
 var mentionedByFetched = ({ key }) => notes.get(key)?.found ?? /* @__PURE__ */ new Set();
 async function searchFetched({ repository, root, tree, preparations }, asking, words) {
-  const jars = join41(root, CACHE2, "gradle", GRADLE_JARS);
+  const jars = join42(root, CACHE2, "gradle", GRADLE_JARS);
   const groups = namesAt(jars);
   if (words.length === 0 || preparations.length + groups.length === 0) return;
   const here = slashedPath(repository.root, asking.workspace);
@@ -9892,13 +9912,13 @@ async function searchFetched({ repository, root, tree, preparations }, asking, w
   notes.set(repository.key, note2);
   if (note2.searched.has(digest)) return;
   const folders = [.../* @__PURE__ */ new Set([here, ...projects.map(({ folder }) => folder)])];
-  const pathsIn3 = (folder) => namesAt(join41(root, folder)).map((name2) => posix9.join(folder, name2));
-  const installed = folders.flatMap(pathsIn3).filter((path) => PACKAGE_FOLDER.test(path) || isEnvironment(join41(root, path)));
-  const zips = [ZIPS, ...folders.map((folder) => posix9.join(folder, ".yarn/cache"))].flatMap(pathsIn3).filter((path) => fileAt(root, toRaw(path))?.isFile()).map((path) => join41(root, path));
-  const stores = join41(root, CACHE2);
+  const pathsIn3 = (folder) => namesAt(join42(root, folder)).map((name2) => posix9.join(folder, name2));
+  const installed = folders.flatMap(pathsIn3).filter((path) => PACKAGE_FOLDER.test(path) || isEnvironment(join42(root, path)));
+  const zips = [ZIPS, ...folders.map((folder) => posix9.join(folder, ".yarn/cache"))].flatMap(pathsIn3).filter((path) => fileAt(root, toRaw(path))?.isFile()).map((path) => join42(root, path));
+  const stores = join42(root, CACHE2);
   const found = await Promise.all([
     wordsOnDisk(root, installed, SCRIPTS, words),
-    existsSync28(stores) ? wordsOnDisk(stores, ["."], [...SCRIPTS, "go", "rs"], words) : [],
+    existsSync29(stores) ? wordsOnDisk(stores, ["."], [...SCRIPTS, "go", "rs"], words) : [],
     wordsInArchives(repository, asking, groups.length > 0 ? [jars, ...zips] : zips, words)
   ]);
   for (const word3 of found.flat()) note2.found.add(word3);
@@ -9911,9 +9931,9 @@ import { posix as posix10, resolve as resolve11 } from "node:path";
 
 // lib/checkout/packages/baseline.ts
 import { hash as hash6 } from "node:crypto";
-import { existsSync as existsSync29 } from "node:fs";
+import { existsSync as existsSync30 } from "node:fs";
 import { mkdir as mkdir4, readFile as readFile2 } from "node:fs/promises";
-import { dirname as dirname10, join as join42 } from "node:path";
+import { dirname as dirname11, join as join43 } from "node:path";
 import { z as z14 } from "zod";
 var baselineSchema = z14.object({
   signature: z14.string().optional(),
@@ -9932,7 +9952,7 @@ function without2(needs, others) {
   return needs.filter((need) => !ids.has(idOf(need)));
 }
 async function load(file) {
-  if (!existsSync29(file)) return void 0;
+  if (!existsSync30(file)) return void 0;
   const text4 = await readFile2(file, "utf8");
   try {
     return baselineSchema.parse(JSON.parse(text4));
@@ -9941,14 +9961,14 @@ async function load(file) {
   }
 }
 async function needsMet({ shadow }, { ecosystem, folder, needs }, { signature, has }) {
-  const file = join42(shadow.directory, "packages", `${ecosystem.name}-${hash6("sha1", folder)}.json`);
+  const file = join43(shadow.directory, "packages", `${ecosystem.name}-${hash6("sha1", folder)}.json`);
   const earlier = await load(file);
   if (signature !== void 0 && signature === earlier?.signature) return earlier.needs;
   const unmet = without2(needs, earlier?.needs ?? needs).filter(
     (each) => !has(each, earlier?.signature)
   );
   const met = without2(needs, unmet);
-  await mkdir4(dirname10(file), { recursive: true, mode: 448 });
+  await mkdir4(dirname11(file), { recursive: true, mode: 448 });
   writeIfChanged(file, toRaw(JSON.stringify({ signature, needs: met })));
   return met;
 }
@@ -10051,31 +10071,31 @@ var checksumsIn = (text4) => new Set(text4.replace(/^content[-_]hash.*/gm, "").m
 
 // lib/checkout/packages/stores.ts
 import { readdir as readdir3 } from "node:fs/promises";
-import { join as join44, posix as posix13 } from "node:path";
+import { join as join45, posix as posix13 } from "node:path";
 
 // lib/checkout/packages/neighbours.ts
-import { existsSync as existsSync30, readdirSync as readdirSync9, readFileSync as readFileSync13, statSync as statSync13 } from "node:fs";
-import { basename as basename7, dirname as dirname11, join as join43, posix as posix12 } from "node:path";
+import { existsSync as existsSync31, readdirSync as readdirSync9, readFileSync as readFileSync13, statSync as statSync13 } from "node:fs";
+import { basename as basename7, dirname as dirname12, join as join44, posix as posix12 } from "node:path";
 var UPWARD_PATH = /(?<![\w.])\.\.\/[^\s"',;)\]}]+/g;
 var NEIGHBOUR = /^\.\.\/([^./][^/]*)/;
-var neighboursIn = (root, manifest) => (readFileSync13(join43(root, manifest), "utf8").match(UPWARD_PATH) ?? []).flatMap(
+var neighboursIn = (root, manifest) => (readFileSync13(join44(root, manifest), "utf8").match(UPWARD_PATH) ?? []).flatMap(
   (path) => NEIGHBOUR.exec(posix12.join(posix12.dirname(manifest), path))?.[1] ?? []
 );
 function goWorkspaceIn(folder) {
-  const modules = readable(contentsOf(join43(folder, "go.work"))).match(
+  const modules = readable(contentsOf(join44(folder, "go.work"))).match(
     /(?<=(^|\s)\.\/)[^./\s][^/\s]*/g
   );
   return modules ? ["go.work", "go.work.sum", ...modules] : [];
 }
 function link(checkoutRoot, project, name2) {
-  const [original, path] = [join43(dirname11(project), name2), join43(dirname11(checkoutRoot), name2)];
-  if (entryAt(path, "") || !existsSync30(original)) return false;
+  const [original, path] = [join44(dirname12(project), name2), join44(dirname12(checkoutRoot), name2)];
+  if (entryAt(path, "") || !existsSync31(original)) return false;
   makeLink(Buffer.from(original), toRaw(original), Buffer.from(path));
   return true;
 }
 function neighboursOf(project) {
   try {
-    return readdirSync9(dirname11(project));
+    return readdirSync9(dirname12(project));
   } catch (error) {
     if (hasCode(error, "EACCES", "EPERM")) return [];
     throw error;
@@ -10088,16 +10108,16 @@ async function linkAllNeighbours(checkoutRoot, project) {
   }
 }
 async function unlinkNeighbours(checkoutRoot) {
-  const [folder, own] = [dirname11(checkoutRoot), toRaw(basename7(checkoutRoot))];
+  const [folder, own] = [dirname12(checkoutRoot), toRaw(basename7(checkoutRoot))];
   for (const name2 of namesIn(folder, "")) if (name2 !== own) await removeAll(folder, name2);
 }
 async function linkNeighbours(checkoutRoot, project, manifests, manifestsIn) {
   const names3 = new Set(manifests.flatMap((each) => neighboursIn(checkoutRoot, each)));
   if (manifests.includes("go.mod"))
-    for (const name2 of goWorkspaceIn(dirname11(project))) names3.add(name2);
+    for (const name2 of goWorkspaceIn(dirname12(project))) names3.add(name2);
   for (const name2 of names3) {
     if (!link(checkoutRoot, project, name2)) continue;
-    const original = join43(dirname11(project), name2);
+    const original = join44(dirname12(project), name2);
     for (const manifest of statSync13(original).isDirectory() ? await manifestsIn(original) : [])
       for (const further of neighboursIn(original, manifest)) names3.add(further);
   }
@@ -10112,10 +10132,10 @@ var NAMES = /* @__PURE__ */ new Set([
 ]);
 var withoutLocks = (paths2) => paths2.filter((path) => !isLockFile(path));
 var storeEnvironment = (checkoutRoot) => Object.fromEntries(
-  ECOSYSTEMS.flatMap(({ environment }) => Object.entries(environment(join44(checkoutRoot, CACHE2))))
+  ECOSYSTEMS.flatMap(({ environment }) => Object.entries(environment(join45(checkoutRoot, CACHE2))))
 );
 async function packageFilesIn(root, folder = "", depth = 0) {
-  const entries = await readdir3(join44(root, folder), { withFileTypes: true }).catch((error) => {
+  const entries = await readdir3(join45(root, folder), { withFileTypes: true }).catch((error) => {
     if (hasCode(error, "EACCES", "ENOENT")) return [];
     throw error;
   });
@@ -10143,7 +10163,7 @@ async function readyStores(checkoutRoot, borrowing) {
 
 // lib/landing/exposed.ts
 import { appendFile } from "node:fs/promises";
-import { join as join45 } from "node:path";
+import { join as join46 } from "node:path";
 var asPattern = (path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}
 `;
 var isWithin2 = (top, path) => top.endsWith("/") ? path.startsWith(top) : path === top;
@@ -10167,7 +10187,7 @@ async function watchIgnored(repository, [before, after]) {
     const patterns = `
 ${exposed.map(asPattern).join("")}`;
     for (const list2 of lists)
-      await appendFile(join45(repository.shadow.directory, list2), patterns, "latin1");
+      await appendFile(join46(repository.shadow.directory, list2), patterns, "latin1");
     return exposed.map(readable);
   };
 }
@@ -10283,7 +10303,7 @@ async function isSameFile(first, second) {
 }
 
 // lib/app/labels.ts
-import { existsSync as existsSync31 } from "node:fs";
+import { existsSync as existsSync32 } from "node:fs";
 var MOST_FOLLOWED = 200;
 var PAGE = 500;
 var REST = { ms: 2e3, factor: 10 };
@@ -10382,7 +10402,7 @@ var Labels = class {
     const board = boards.peek(parentId);
     const { judgedTree, workspace } = board?.head ?? {};
     const isMoving = board && openTasks(board).some((task) => ["land", "edit"].includes(stageOf(task).kind));
-    const repository = judgedTree && workspace && !isMoving && existsSync31(workspace) && await repositories.open(workspace);
+    const repository = judgedTree && workspace && !isMoving && existsSync32(workspace) && await repositories.open(workspace);
     if (!repository) return void 0;
     const { tree } = await repository.look();
     const seen = `${judgedTree} ${tree}`;
@@ -11152,7 +11172,7 @@ function finishReview(draft, ref, { text: text4, verdict, findings }) {
 
 // lib/review/deep/definitions.ts
 import { readdirSync as readdirSync10, readFileSync as readFileSync14 } from "node:fs";
-import { basename as basename8, join as join46 } from "node:path";
+import { basename as basename8, join as join47 } from "node:path";
 import { z as z18 } from "zod";
 
 // lib/review/deep/tags.ts
@@ -11227,9 +11247,9 @@ var sharedFields2 = {
 };
 var builtInSchema = z18.strictObject({ ...sharedFields2, tags: z18.array(z18.string()) });
 function loadBuiltIns(promptsDirectory) {
-  const directory = join46(promptsDirectory, "reviewers");
+  const directory = join47(promptsDirectory, "reviewers");
   const load2 = (name2) => {
-    const { fields, body } = readDocument(readFileSync14(join46(directory, `${name2}.md`)));
+    const { fields, body } = readDocument(readFileSync14(join47(directory, `${name2}.md`)));
     return { ...fields.read(builtInSchema), name: name2, body };
   };
   const names3 = readdirSync10(directory).filter(isMarkdown).map((file) => basename8(file, ".md"));
@@ -12714,8 +12734,8 @@ var listSubagents = tool({
 import { z as z26 } from "zod";
 
 // lib/plans/find.ts
-import { existsSync as existsSync32, readdirSync as readdirSync11, readFileSync as readFileSync15, statSync as statSync14 } from "node:fs";
-import { basename as basename9, extname as extname2, join as join47, resolve as resolve13 } from "node:path";
+import { existsSync as existsSync33, readdirSync as readdirSync11, readFileSync as readFileSync15, statSync as statSync14 } from "node:fs";
+import { basename as basename9, extname as extname2, join as join48, resolve as resolve13 } from "node:path";
 
 // lib/plans/plan-file.ts
 var MOST_FAULTS_SHOWN = 10;
@@ -12756,7 +12776,7 @@ function planIn(report2) {
 
 // lib/plans/find.ts
 var EXTENSION = /\.(ya?ml|json)$/i;
-var isFile = (path) => existsSync32(path) && statSync14(path).isFile();
+var isFile = (path) => existsSync33(path) && statSync14(path).isFile();
 function readPlanFile(path) {
   let text4;
   try {
@@ -12770,9 +12790,9 @@ function readPlanFile(path) {
 }
 function filesAmongPlans(workspace) {
   const project = projectFolderIn(workspace);
-  const folder = project && join47(project, "plans");
-  const files = folder && existsSync32(folder) ? readdirSync11(folder) : [];
-  return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join47(folder ?? "", name2));
+  const folder = project && join48(project, "plans");
+  const files = folder && existsSync33(folder) ? readdirSync11(folder) : [];
+  return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join48(folder ?? "", name2));
 }
 var stemOf2 = (file) => basename9(file, extname2(file));
 var isCalled = (file, name2) => [basename9(file), stemOf2(file)].map(keyOf).includes(keyOf(name2));
@@ -13153,6 +13173,7 @@ export {
   withdrawForgeVariables,
   isSecretName,
   literally,
+  withoutSecretIn,
   absoluteFolders,
   placesOf,
   isProgram,

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { textOfFile } from './entries.ts';
 import { type IsUsed, settingsOf } from './logins.ts';
 import { filesIn } from './nearby-files.ts';
+import { withoutSecretIn } from './secrets.ts';
 
 const SCRIPT = /\.gradle(\.kts)?$/;
 /** Plugins of the project's own. */
@@ -11,9 +12,9 @@ const HOLDS_LOGIC = /(^|[\\/])(buildSrc|build-?logic|gradle[\\/]plugins|conventi
 const DEPTH_OF_LOGIC = 10;
 /** Gradle puts these behind a repository's name. */
 const KIND_OF_LOGIN = /(Password|(Access|Secret)Key|SessionToken|AuthHeaderValue)$/;
-const FOR_GRADLE_ITSELF = /^systemProp\.(https?\.|socks|javax?\.net\.|gradle\.wrapper)/;
-const SECRET_PROPERTY =
-  /^(\uFEFF?[ \t#]{0,9}([^\s=:]{0,200}(?:pass(?:word|phrase)?|pwd|key|secret|token|HeaderValue))[ \t]{0,9}[=:])(?:.*\\\r?\n)*.*/gim;
+const FOR_GRADLE_ITSELF =
+  /^(org\.gradle\.jvmargs|systemProp\.(https?\.|socks|javax?\.net\.|gradle\.wrapper))/;
+const PROPERTY = /^(\uFEFF?[ \t#]{0,9}([^\s=:]{1,200})[ \t]{0,9}[=:])((?:.*\\\r?\n)*.*)/gm;
 
 /** Without comments, and without each `publishing { … }`. */
 function whatFetches(script: string): string {
@@ -55,6 +56,7 @@ export function namedByGradle(files: readonly string[]): IsUsed {
 }
 
 export const withoutUnusedOfGradle = (text: string, isUsed: IsUsed): string =>
-  text.replace(SECRET_PROPERTY, (line, start: string, name: string) =>
-    isUsed(name, 'gradle') ? line : `${start}withheld`,
-  );
+  text.replace(PROPERTY, (line, start: string, name: string, value: string) => {
+    const rest = withoutSecretIn(name, value);
+    return rest === value || isUsed(name, 'gradle') ? line : start + rest;
+  });

@@ -84,7 +84,7 @@ const OF_TOOLS = {
     '~': ['.gitconfig'],
     GIT_CONFIG_GLOBAL: [''],
   },
-  maven: { '~': ['.m2/settings.xml'] },
+  maven: { '~': ['.m2/settings.xml', '.m2/settings-security.xml'] },
   gradle: { 'GRADLE_USER_HOME ~/.gradle': ['gradle.properties'] },
 };
 

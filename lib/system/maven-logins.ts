@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { textOfFile } from './entries.ts';
 import { type IsUsed, settingsOf } from './logins.ts';
+import { withoutSecretIn } from './secrets.ts';
 
 /** Besides `pom.xml`. They name a server in quotes. */
 const READS_MAVENS = /^(deps\.edn|project\.clj|build\.sbt)$/;
@@ -14,14 +15,10 @@ const PROPERTY = /\$\{[\w.-]+\}/g;
 const MAY_ACTIVATE = /<activeByDefault>\s*true|<(jdk|os|file)>|<name>\s*(!|env\.)/;
 /** Stands for the proxies, which every build of Maven's uses. */
 const PROXY = '<proxy>';
-const SECRET_TAG = '[\\w.-]{0,99}(?:password|passphrase|token|secret|key)';
-const ENTRY = new RegExp(
-  `<(server|mirror|repository|pluginRepository|proxy|${SECRET_TAG})>[\\s\\S]*?</\\1>`,
-  'gi',
-);
-const SECRET_IN_ENTRY = new RegExp(
-  `(?<=<(value|${SECRET_TAG})>)(<!\\[CDATA\\[[\\s\\S]*?\\]\\]>|(?!\\$\\{)[^<]+)|(?<=//)[^\\s/<$]+(?=@)`,
-  'gi',
+const VALUE = /<([\w.-]+)>(<!\[CDATA\[[\s\S]*?\]\]>|[^<]*)<\/\1>/g;
+const ENTRY_OR_VALUE = new RegExp(
+  `${VALUE.source}|<(server|mirror|repository|pluginRepository|proxy)>[\\s\\S]*?</\\3>`,
+  'g',
 );
 /** In an option, or in the user's settings. */
 const LOCAL_REPOSITORY = /(?<=maven\.repo\.local=["']?)[^\s"']+|(?<=<localRepository>)[^<]+/g;
@@ -102,12 +99,23 @@ export function namedByMaven(files: readonly string[]): IsUsed {
     ...[PROXY, ...ids, ...mirrors.map((each) => firstIn(each, 'id'))],
     ...([build, ...mirrors].join().match(PROPERTY) ?? []),
   ]);
-  return (name) => names.has(name);
+  // It unlocks the passwords that stand in braces.
+  const needsMaster = contentsIn(settings, 'password|passphrase').some((each) =>
+    /(?<!\$)\{.+\}/.test(each),
+  );
+  return (name) => names.has(name) || (needsMaster && name === `\${master}`);
 }
 
+/** Within a server, a `value` is a header's. */
+const withoutSecrets = (xml: string, entry?: string): string =>
+  xml.replace(VALUE, (_, tag: string, value: string) => {
+    const name = entry === 'server' && tag === 'value' ? 'token' : tag;
+    return `<${tag}>${withoutSecretIn(name, value)}</${tag}>`;
+  });
+
 export const withoutUnusedOfMaven = (text: string, isUsed: IsUsed): string =>
-  text.replace(ENTRY, (entry, tag: string) => {
-    const name =
-      tag === 'proxy' ? PROXY : firstIn(entry.replace(FETCHES_NOTHING, ''), 'id') || `\${${tag}}`;
-    return isUsed(name, 'maven') ? entry : entry.replace(SECRET_IN_ENTRY, 'withheld');
+  text.replace(ENTRY_OR_VALUE, (xml, tag?: string, _?: string, entry?: string) => {
+    const rest = withoutSecrets(xml, entry);
+    const id = entry === 'proxy' ? PROXY : firstIn(xml.replace(FETCHES_NOTHING, ''), 'id');
+    return rest === xml || isUsed(entry ? id : `\${${tag}}`, 'maven') ? xml : rest;
   });

@@ -8,7 +8,8 @@ import { closedIn, openedBy, placesOfAllLogins } from './logins.ts';
 import { pace } from './pace.ts';
 import { isWithin, physical } from './paths.ts';
 import { HOLDS_NO_PROJECT, partsOf } from './project-parts.ts';
-import { isOfTool, namedAsIgnored, secretsAt } from './secret-files.ts';
+import { isOfTool, namedAsIgnored, type Surroundings, secretsAt } from './secret-files.ts';
+import { copiesOfSettings } from './tool-settings.ts';
 
 /** For a whole search. One folder may take half of what is left. Each file takes a mount, and bubblewrap's time grows with their square. */
 const BUDGET = { folders: 200_000, files: 500 };
@@ -45,8 +46,7 @@ const placesInUse = (dataDirectory: string): string[] =>
     .filter((path) => isAbsolute(path) && path !== process.env.OLDPWD && existsSync(path))
     .map(physical);
 
-interface Search {
-  readonly home: string;
+interface Search extends Surroundings {
   readonly ignored: Set<string>;
   readonly left: typeof BUDGET;
   isEntered(path: string): boolean;
@@ -116,6 +116,7 @@ async function search(project: string, dataDirectory: string): Promise<string[]>
   const all: Search = {
     home,
     ignored: new Set(),
+    isCopyOfSettings: copiesOfSettings(),
     left: { ...BUDGET },
     isEntered: (path) =>
       !path.endsWith('.git') &&

@@ -28,10 +28,10 @@ const IS_BUILT = /\.([cm]?[jt]s|map|css|html|lock|log)$|-lock\./;
 const SOUNDS_PRIVATE = /priv|key|secret|cred|cert|auth|token|conf|settings|local\b/i;
 /** From the home. */
 const IS_OF_TOOL =
-  /\.(json|ya?ml|toml|ini|conf|cfg|properties)$|(rc|config|auth|token|credentials)$|^\/\.(config\/)?[^/]+$/;
-/** Packages are fetched with what these hold. */
+  /\.(json|ya?ml|toml|ini|conf|cfg|properties)$|(rc|config|auth|token|credentials)$|^\/\.(config\/)?[^/]+$/i;
+/** Packages are fetched with what these hold, and commands get them without the logins of other projects. */
 const IS_OF_FETCHING =
-  /^\/\.(config\/|local\/share\/)?(git|p?npm|yarn|bun|pip|uv|pypoetry|pdm|conda|mamba|cargo|go|composer|bundle|gem|nuget|m2|gradle|sbt|ivy2|coursier|hex|conan2?)(rc|config)?\b/i;
+  /^\/\.(config\/|local\/share\/)?(git|p?npm|yarn|bun|pip|uv|pypoetry|pdm|cargo|go|m2|gradle)(rc|config)?\b/i;
 
 /** A hook that deploys may hold a password in any form. */
 function privateIn(git: string): string[] {
@@ -69,6 +69,7 @@ export interface Surroundings {
   readonly home: string;
   /** See `namedAsIgnored`. */
   readonly ignored: ReadonlySet<string>;
+  isCopyOfSettings(path: string): boolean;
 }
 
 /** Under any name, users keep secrets in what they have git ignore, and tools in their settings. */
@@ -84,7 +85,11 @@ function isPrivate(path: string, { home, ignored }: Surroundings): boolean {
 
 export function secretsAt(path: string, entry: Dirent, surroundings: Surroundings): string[] {
   if (entry.isDirectory()) return entry.name.endsWith('.git') ? privateIn(path) : [];
-  const isNamedSo = isFileOfSecrets(path) || MAY_HOLD_SECRETS.test(path) || STARTS_SHELL.test(path);
+  const isNamedSo =
+    isFileOfSecrets(path) ||
+    MAY_HOLD_SECRETS.test(path) ||
+    STARTS_SHELL.test(path) ||
+    surroundings.isCopyOfSettings(path);
   const holdsOne = isNamedSo
     ? !IS_FIXTURE.test(path) && (hasSecrets(path) || hasLoginInAlias(path))
     : isPrivate(path, surroundings) && hasRandomSecret(path);

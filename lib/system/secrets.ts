@@ -107,6 +107,14 @@ export function secretsByShape(text: string): Secret[] {
   ];
 }
 
+/** Wider than `HOLDS_SECRET`: a build's property may have any name, and one that it does not read can be withheld at no cost. */
+const SOUNDS_SECRET = /pass|pwd|headervalue|^master$|(?<![a-z])(pat|pw|auth|login|dsn)(?![a-z])/i;
+
+export const withoutSecretIn = (name: string, value: string): string =>
+  (isSecretName(name) || SOUNDS_SECRET.test(name)) && !/^\s*(true|false|\$\{.*\})?\s*$/.test(value)
+    ? 'withheld'
+    : secretsByShape(value).reduce((rest, each) => rest.replaceAll(each.value, 'withheld'), value);
+
 /** Of a variable, or of a setting in a file. A value of several lines counts line by line. */
 export function secretsByName(name: string, value: string): Secret[] {
   if (!holdsSecret(name, value.trim())) return [];

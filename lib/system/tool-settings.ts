@@ -1,12 +1,13 @@
 /** Tools cannot work without their settings, which may also hold a login that publishes, pushes or is for other projects. Commands find them without that. */
 
-import { isAbsolute } from 'node:path';
+import { dirname, isAbsolute, join, parse } from 'node:path';
 import { textOfFile } from './entries.ts';
 import { andIncluded } from './git-includes.ts';
 import { withoutUnusedOfGradle } from './gradle-logins.ts';
 import { type IsUsed, loginsFor, openedBy, settingsOf, type Tool } from './logins.ts';
 import { withoutUnusedOfMaven } from './maven-logins.ts';
 import { isWithin, physical, withHome } from './paths.ts';
+import { literally } from './secrets.ts';
 import { withoutUnusedLogins } from './unused-registries.ts';
 
 const OF_NPMJS =
@@ -79,6 +80,20 @@ const namedStores = (): string[] =>
 
 /** The files in which git keeps passwords. */
 export const storesOfGit = (): string[] => [...loginsFor('git'), ...namedStores()];
+
+/** Tells a file such as `.npmrc-work` or `settings.xml.bak`, which no tool reads unless it is asked to. */
+export function copiesOfSettings(): (path: string) => boolean {
+  const usual = [
+    ...CUTS.flatMap(([tool]) => allSettingsOf(tool)),
+    ...storesOfGit(),
+    ...loginsFor('cargo'),
+  ];
+  const inUse = new Set(usual.map(physical));
+  const stems = usual.map((path) => join(physical(dirname(path)), parse(path).name));
+  // The `npmrc` program keeps its profiles in `.npmrcs`.
+  const isCopy = new RegExp(`^(${stems.map(literally).join('|')})((?<=npmrc)s/)?[^/]*$`);
+  return (path) => isCopy.test(path) && !inUse.has(physical(path));
+}
 
 /** By physical path, what is shown of each that holds such a login. `given` is as for logins. */
 export function settingsBut(given: readonly string[], isUsed: IsUsed): Map<string, string> {

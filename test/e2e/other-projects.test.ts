@@ -34,6 +34,12 @@ const IN_HOME = {
   '.bashrc.d/work.sh': 'export WORK_TOKEN=Zq9x7Lm2Vb\n',
   '.config/app/.env': 'TOKEN=Zq9x7Lm2Vb\n',
   '.config/fly/config.yml': 'access_token: Zq9x7Lm2Vb8s\n',
+  '.npmrc-work': '//npm.test/:_authToken=Zq9x7Lm2Vb\n',
+  '.npmrcs/client': '//npm.test/:_authToken=Zq9x7Lm2Vb\n',
+  '.git-credentials.bak': 'https://me:Zq9x7Lm2Vb@git.test\n',
+  '.m2/settings.xml.bak': '<server><password>Zq9x7Lm2Vb</password></server>\n',
+  '.gradle/gradle.properties.client': 'nexusPassword=Zq9x7Lm2Vb\n',
+  '.config/composer/auth.json': '{"token":"Zq9x7Lm2Vb8s"}',
   '.config/hub': 'oauth_token: Zq9x7Lm2Vb8s\n',
   '.config/.wrangler/config/default.toml': 'oauth_token = "Zq9x7Lm2Vb8s"\n',
   'work/client/billing/secrets.yaml': 'token: Zq5x7Lm2Vb\n',
@@ -76,7 +82,7 @@ describe("another project's secrets", { skip, concurrency: 2 }, () => {
       other.root,
       '~/work',
       '~/.bashrc*',
-      '~/.config',
+      '~/.config ~/.npmrc* ~/.git-* ~/.m2 ~/.gradle',
       '~/dsh-sisyphus-checkouts',
     );
     const read = async () => (await cli.run(repo.root, 'land', 'adds', '--check', check)).stdout;

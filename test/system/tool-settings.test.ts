@@ -117,12 +117,14 @@ for (const [path, text, project] of [
     <mirror><id>all</id><mirrorOf>x, central</mirrorOf></mirror>
     <mirror><id>theirs</id><mirrorOf>off</mirrorOf><url>https://me:GOES@b.test</url></mirror>
     <proxy><id>way</id><password>STAYS</password></proxy><activeProfile>p1</activeProfile>
-    <profile><id>p1</id>${source('on')}<db.password>STAYS</db.password><sonar.token>GOES</sonar.token></profile>
+    <profile><id>p1</id>${source('on')}<db.password>STAYS</db.password><sonar.token>GOES</sonar.token>
+    <sonar.login>GOES</sonar.login><jar.storepass>GOES</jar.storepass><db.url>jdbc:h2://a/b?user=me&amp;password=GOES</db.url></profile>
     <profile><id>p2</id>${source('asked')}</profile>
     <profile><id>p3</id><activation><activeByDefault>false</activeByDefault></activation>${source('off')}</profile>
     <server><id>lab</id><httpHeaders><value><![CDATA[GOES]]></value></httpHeaders></server>`,
     { 'api/pom.xml': `<argLine>\${db.password}</argLine>`, 'api/.mvn/maven.config': '-Pp0,p2' },
   ],
+  ['.m2/settings-security.xml', '<!-- STAYS --><master>{GOES=}</master>', { 'pom.xml': '' }],
   [
     '.m2/settings.xml',
     servers({ corp: 'STAYS', other: 'GOES' }),
@@ -131,7 +133,10 @@ for (const [path, text, project] of [
   [
     '.gradle/gradle.properties',
     `gpr.key=STAYS\ncorpPassword = STAYS\nlogicToken=STAYS\nsystemProp.https.proxyPassword=STAYS
-oldPass=GOES\nupPassword=GOES\\\n  GOES\nlabAuthHeaderValue: GOES\n#nexusPassword=GOES\nsystemProp.sonar.token=GOES\n`,
+oldPass=GOES\nupPassword=GOES\\\n  GOES\nlabAuthHeaderValue: GOES\n#nexusPassword=GOES\nsystemProp.sonar.login=GOES
+GITHUB_PAT=GOES
+labPasswdOld=GOES
+labUrl=https://me:GOES@STAYS.test\n`,
     {
       'build.gradle.kts': `publishing { repositories { maven { name = "up" } } }
         // findProperty("oldPass")
