@@ -8040,12 +8040,13 @@ async function wordsInArchives({ shadow }, { packageRoot, signal }, places, word
 
 // lib/checkout/packages/gradle.ts
 import { existsSync as existsSync20 } from "node:fs";
-import { homedir as homedir5 } from "node:os";
+import { homedir as homedir6 } from "node:os";
 import { join as join30 } from "node:path";
 
 // lib/checkout/packages/maven.ts
 import { existsSync as existsSync19 } from "node:fs";
-import { dirname as dirname8, join as join29 } from "node:path";
+import { homedir as homedir5 } from "node:os";
+import { join as join29 } from "node:path";
 
 // lib/system/maven-logins.ts
 import { homedir as homedir4 } from "node:os";
@@ -8901,18 +8902,16 @@ var maven = {
   archives: placesOfJars,
   environment: (cache) => existsSync19(join29(cache, OWN)) ? { MAVEN_OPTS: `${process.env.MAVEN_OPTS ?? ""} -Dmaven.repo.local=${join29(cache, OWN)}` } : {},
   async seed(store, found) {
-    const [pom] = found("pom.xml").toSorted((one, other) => one.length - other.length);
-    if (!pom || !store.project) return;
-    const folders = localRepositories(join29(store.project, dirname8(pom))).filter(existsSync19);
-    for (const source of folders)
-      if (!isWithin(store.project, source)) await store.lend({ source });
+    if (found("pom.xml").length === 0) return;
+    const folders = localRepositories(homedir5()).filter(existsSync19);
+    for (const source of folders) await store.lend({ source });
     if (folders.length === 0) await store.makeFolder(`${CACHE2}/${OWN}`);
     else await store.lender("", "maven").remove("repository");
   }
 };
 
 // lib/checkout/packages/gradle.ts
-var usersHome = () => process.env.GRADLE_USER_HOME || join30(homedir5(), ".gradle");
+var usersHome = () => process.env.GRADLE_USER_HOME || join30(homedir6(), ".gradle");
 var GRADLE_JARS = "caches/modules-2/files-2.1";
 var MANIFESTS = ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
 var LENIENCY = `if (System.getenv('SISYPHUS_LENIENT')) allprojects { tasks.withType(Test).configureEach { ignoreFailures = true } }
@@ -8961,8 +8960,8 @@ import picomatch3 from "picomatch";
 
 // lib/checkout/packages/cargo.ts
 import { existsSync as existsSync22 } from "node:fs";
-import { homedir as homedir6 } from "node:os";
-import { basename as basename5, dirname as dirname9, isAbsolute as isAbsolute7, join as join32, sep as sep5 } from "node:path";
+import { homedir as homedir7 } from "node:os";
+import { basename as basename5, dirname as dirname8, isAbsolute as isAbsolute7, join as join32, sep as sep5 } from "node:path";
 import { parse as parseToml3 } from "smol-toml";
 
 // lib/checkout/packages/cargo-target.ts
@@ -9021,7 +9020,7 @@ var CONFIGS = ["config", "config.toml"];
 var TARGET_SETTING = /^\s*(?:build\.)?target-dir\s*=\s*["']([^"']+)/m;
 var CREDENTIALS = ["credentials", "credentials.toml"];
 var LOCKED = /^name = "([\w-]+)"\r?\nversion = "(\d[\w.+-]*)"\r?\nsource = "(.*)"/gm;
-var usersHome2 = () => process.env.CARGO_HOME || join32(homedir6(), ".cargo");
+var usersHome2 = () => process.env.CARGO_HOME || join32(homedir7(), ".cargo");
 var lockedIn = (text4) => [...text4.matchAll(LOCKED)].map(([, name2 = "", version, source = ""]) => ({
   name: name2,
   crate: `${name2}-${version}`,
@@ -9048,7 +9047,7 @@ function indexPath(name2) {
 function sharesTarget(root) {
   const { CARGO_TARGET_DIR: given } = process.env;
   if (given) return isAbsolute7(given);
-  const above = dirname9(root);
+  const above = dirname8(root);
   const [own, ...others] = [join32(root, ".cargo"), join32(above, ".cargo"), usersHome2()].map(
     (folder) => TARGET_SETTING.exec(CONFIGS.map((name2) => textOfFile(join32(folder, name2))).join("\n"))?.[1]
   );
@@ -9095,7 +9094,7 @@ var cargo = {
       return;
     }
     const { link: link2, linkEach, copy, remove } = store.lender(home, "cargo");
-    const isAbove = basename5(home) === ".cargo" && store.root.startsWith(dirname9(home) + sep5);
+    const isAbove = basename5(home) === ".cargo" && store.root.startsWith(dirname8(home) + sep5);
     for (const file of [...CONFIGS, ...CREDENTIALS]) {
       await remove(file);
       if (!isAbove || CREDENTIALS.includes(file)) await link2(file);
@@ -9126,17 +9125,17 @@ var cargo = {
 
 // lib/checkout/packages/go.ts
 import { existsSync as existsSync23 } from "node:fs";
-import { homedir as homedir7 } from "node:os";
+import { homedir as homedir8 } from "node:os";
 import { delimiter as delimiter3, join as join33 } from "node:path";
 var MODULE = /^(?:require)?\s*([\w-]+\.[\w.-]+(?:\/[\w~-][\w.~-]*)*) (v\d[\w.+-]+)(\/go\.mod)?/gm;
 var TOOLCHAIN = "golang.org/toolchain";
 function usersFolders() {
   const { GOENV, XDG_CACHE_HOME, XDG_CONFIG_HOME, APPDATA } = process.env;
-  const config = process.platform === "darwin" ? join33(homedir7(), "Library/Application Support") : APPDATA || XDG_CONFIG_HOME || join33(homedir7(), ".config");
+  const config = process.platform === "darwin" ? join33(homedir8(), "Library/Application Support") : APPDATA || XDG_CONFIG_HOME || join33(homedir8(), ".config");
   const saved = Buffer.from(contentsOf(GOENV || join33(config, "go/env")), "latin1").toString();
   const setting = (name2) => process.env[name2] || new RegExp(`^${name2}=(.*)`, "m").exec(saved)?.[1];
-  const path = setting("GOPATH")?.split(delimiter3)[0] || join33(homedir7(), "go");
-  const builds = setting("GOCACHE") || join33(XDG_CACHE_HOME || join33(homedir7(), ".cache"), "go-build");
+  const path = setting("GOPATH")?.split(delimiter3)[0] || join33(homedir8(), "go");
+  const builds = setting("GOCACHE") || join33(XDG_CACHE_HOME || join33(homedir8(), ".cache"), "go-build");
   return { path, builds, modules: setting("GOMODCACHE") || join33(path, "pkg/mod") };
 }
 var modulesIn = (text4) => [...text4.matchAll(MODULE)].map(([, path, version, goMod]) => ({
@@ -9196,13 +9195,13 @@ var go = {
 
 // lib/checkout/packages/node.ts
 import { existsSync as existsSync26 } from "node:fs";
-import { homedir as homedir8 } from "node:os";
+import { homedir as homedir9 } from "node:os";
 import { join as join37, posix as posix7, resolve as resolve10 } from "node:path";
 import { parse as parseYaml } from "yaml";
 
 // lib/checkout/packages/node-by-hand.ts
 import { existsSync as existsSync24 } from "node:fs";
-import { dirname as dirname10, join as join34, sep as sep6 } from "node:path";
+import { dirname as dirname9, join as join34, sep as sep6 } from "node:path";
 var NEEDED = ["dependencies", "optionalDependencies", "peerDependencies"];
 var [OWN2, ASIDE] = ["node_modules/", "node_modules/.cache/by-hand/"];
 var COPY = `node -e "${[
@@ -9233,7 +9232,7 @@ function andNeeded(path, names3) {
   return all;
 }
 var declaredIn = ({ path, files }) => files.filter((file) => file.endsWith("package.json")).flatMap((file) => {
-  const folder = join34(path, dirname10(file));
+  const folder = join34(path, dirname9(file));
   const manifest = manifestIn(folder);
   const own = namesUnder(manifest, [...NEEDED, "devDependencies"]);
   return folder === path ? own : [String(manifest.name), ...own, ...neededBy(folder)];
@@ -9363,12 +9362,12 @@ function install(project) {
 function usersFolders2() {
   const { PNPM_HOME, YARN_GLOBAL_FOLDER, XDG_CACHE_HOME, XDG_DATA_HOME, LOCALAPPDATA } = process.env;
   const data = XDG_DATA_HOME || LOCALAPPDATA;
-  const usual = join37(homedir8(), process.platform === "darwin" ? "Library" : ".local/share");
-  const classicHome = process.getuid?.() === 0 ? "/usr/local/share" : homedir8();
+  const usual = join37(homedir9(), process.platform === "darwin" ? "Library" : ".local/share");
+  const classicHome = process.getuid?.() === 0 ? "/usr/local/share" : homedir9();
   return {
     pnpm: PNPM_HOME || join37(data || usual, "pnpm"),
     classic: join37(XDG_CACHE_HOME || join37(classicHome, ".cache"), "yarn"),
-    berry: YARN_GLOBAL_FOLDER || join37(data ? join37(data, "yarn") : join37(homedir8(), ".yarn"), "berry")
+    berry: YARN_GLOBAL_FOLDER || join37(data ? join37(data, "yarn") : join37(homedir9(), ".yarn"), "berry")
   };
 }
 var node2 = {
@@ -9933,7 +9932,7 @@ import { posix as posix10, resolve as resolve11 } from "node:path";
 import { hash as hash6 } from "node:crypto";
 import { existsSync as existsSync30 } from "node:fs";
 import { mkdir as mkdir4, readFile as readFile2 } from "node:fs/promises";
-import { dirname as dirname11, join as join43 } from "node:path";
+import { dirname as dirname10, join as join43 } from "node:path";
 import { z as z14 } from "zod";
 var baselineSchema = z14.object({
   signature: z14.string().optional(),
@@ -9968,7 +9967,7 @@ async function needsMet({ shadow }, { ecosystem, folder, needs }, { signature, h
     (each) => !has(each, earlier?.signature)
   );
   const met = without2(needs, unmet);
-  await mkdir4(dirname11(file), { recursive: true, mode: 448 });
+  await mkdir4(dirname10(file), { recursive: true, mode: 448 });
   writeIfChanged(file, toRaw(JSON.stringify({ signature, needs: met })));
   return met;
 }
@@ -10075,7 +10074,7 @@ import { join as join45, posix as posix13 } from "node:path";
 
 // lib/checkout/packages/neighbours.ts
 import { existsSync as existsSync31, readdirSync as readdirSync9, readFileSync as readFileSync13, statSync as statSync13 } from "node:fs";
-import { basename as basename7, dirname as dirname12, join as join44, posix as posix12 } from "node:path";
+import { basename as basename7, dirname as dirname11, join as join44, posix as posix12 } from "node:path";
 var UPWARD_PATH = /(?<![\w.])\.\.\/[^\s"',;)\]}]+/g;
 var NEIGHBOUR = /^\.\.\/([^./][^/]*)/;
 var neighboursIn = (root, manifest) => (readFileSync13(join44(root, manifest), "utf8").match(UPWARD_PATH) ?? []).flatMap(
@@ -10088,14 +10087,14 @@ function goWorkspaceIn(folder) {
   return modules ? ["go.work", "go.work.sum", ...modules] : [];
 }
 function link(checkoutRoot, project, name2) {
-  const [original, path] = [join44(dirname12(project), name2), join44(dirname12(checkoutRoot), name2)];
+  const [original, path] = [join44(dirname11(project), name2), join44(dirname11(checkoutRoot), name2)];
   if (entryAt(path, "") || !existsSync31(original)) return false;
   makeLink(Buffer.from(original), toRaw(original), Buffer.from(path));
   return true;
 }
 function neighboursOf(project) {
   try {
-    return readdirSync9(dirname12(project));
+    return readdirSync9(dirname11(project));
   } catch (error) {
     if (hasCode(error, "EACCES", "EPERM")) return [];
     throw error;
@@ -10108,16 +10107,16 @@ async function linkAllNeighbours(checkoutRoot, project) {
   }
 }
 async function unlinkNeighbours(checkoutRoot) {
-  const [folder, own] = [dirname12(checkoutRoot), toRaw(basename7(checkoutRoot))];
+  const [folder, own] = [dirname11(checkoutRoot), toRaw(basename7(checkoutRoot))];
   for (const name2 of namesIn(folder, "")) if (name2 !== own) await removeAll(folder, name2);
 }
 async function linkNeighbours(checkoutRoot, project, manifests, manifestsIn) {
   const names3 = new Set(manifests.flatMap((each) => neighboursIn(checkoutRoot, each)));
   if (manifests.includes("go.mod"))
-    for (const name2 of goWorkspaceIn(dirname12(project))) names3.add(name2);
+    for (const name2 of goWorkspaceIn(dirname11(project))) names3.add(name2);
   for (const name2 of names3) {
     if (!link(checkoutRoot, project, name2)) continue;
-    const original = join44(dirname12(project), name2);
+    const original = join44(dirname11(project), name2);
     for (const manifest of statSync13(original).isDirectory() ? await manifestsIn(original) : [])
       for (const further of neighboursIn(original, manifest)) names3.add(further);
   }

@@ -1,9 +1,9 @@
 /** Maven fetches as it builds, into the user's own repository of jars. */
 
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { localRepositories } from '../../system/maven-logins.ts';
-import { isWithin } from '../../system/paths.ts';
 import type { Ecosystem, Project } from './ecosystem.ts';
 import { CACHE } from './store.ts';
 
@@ -33,11 +33,10 @@ export const maven: Ecosystem = {
       : {},
 
   async seed(store, found) {
-    const [pom] = found('pom.xml').toSorted((one, other) => one.length - other.length);
-    if (!pom || !store.project) return;
-    const folders = localRepositories(join(store.project, dirname(pom))).filter(existsSync);
-    for (const source of folders)
-      if (!isWithin(store.project, source)) await store.lend({ source });
+    if (found('pom.xml').length === 0) return;
+    // No file of the project's may have a folder of the user's opened.
+    const folders = localRepositories(homedir()).filter(existsSync);
+    for (const source of folders) await store.lend({ source });
     if (folders.length === 0) await store.makeFolder(`${CACHE}/${OWN}`);
     else await store.lender('', 'maven').remove('repository');
   },
