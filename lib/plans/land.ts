@@ -10,6 +10,7 @@ import type { Command, Draft } from '../core/draft.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { Board } from '../core/model/board.ts';
 import { openTasks } from '../core/model/board.ts';
+import { spansInTree } from '../core/model/result.ts';
 import { branchOf } from '../core/model/spec.ts';
 import type { Task } from '../core/model/task.ts';
 import { isOpen, stageOf, statusOf } from '../core/model/task.ts';
@@ -99,7 +100,7 @@ export async function landBranches(
     const merges = await requireCommit(repository, name);
     // Only for landings in the user's files. On a branch, git's history shows what has been merged.
     const isInTree = (task: Task): boolean =>
-      !branch && statusOf(task) === 'done' && !task.isDiscarded;
+      !branch && statusOf(task) === 'done' && spansInTree(task).length > 0 && !task.isDiscarded;
     const isSame = (task: Task): boolean =>
       task.merges === merges && branchOf(task) === branch && (isOpen(task) || isInTree(task));
     const { id, known } = call.execute((draft) => placeOf(draft, name, isSame, taken));

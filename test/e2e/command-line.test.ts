@@ -358,6 +358,17 @@ for (const [how, path, text] of [
     assert.deepEqual([vouched.code, changed()], [0, true]);
   });
 
+test('land brings a branch whose edit I had made too, and have since discarded', async () => {
+  const repo = Repository.create(shop()).branch('adds');
+  repo.commit({ 'c.js': 'same' });
+  repo.git('switch', '--quiet', 'main');
+  repo.write({ 'c.js': 'same' });
+  assert.match((await cli.run(repo.root, 'land', 'adds')).stdout, /unchanged/);
+  repo.git('clean', '--quiet', '--force');
+  assert.equal((await cli.run(repo.root, 'land', 'adds')).code, 0);
+  assert.equal(repo.read('c.js'), 'same');
+});
+
 test('land leaves out a branch whose proof breaks off before it has looked for lost tests', async () => {
   const own = new CommandLine();
   const git = shell(own.home, 'command -v git').trim();
