@@ -269,6 +269,7 @@ import {
   isParentOutOfTime,
   isParentSpent,
   isPass,
+  isPassing,
   isPlainMode,
   isProgram,
   isRealFolder,
@@ -9532,7 +9533,7 @@ async function landBranches(given, { branches, ...terms }, tell2) {
   const taken = /* @__PURE__ */ new Set();
   for (const name2 of new Set(branches)) {
     const merges = await requireCommit(repository2, name2);
-    const isInTree = (task) => !branch2 && statusOf(task) === "done" && !task.isDiscarded;
+    const isInTree = (task) => !branch2 && statusOf(task) === "done" && spansInTree(task).length > 0 && !task.isDiscarded;
     const isSame = (task) => task.merges === merges && branchOf(task) === branch2 && (isOpen(task) || isInTree(task));
     const { id: id2, known } = call.execute((draft) => placeOf3(draft, name2, isSame, taken));
     if (known) {
@@ -24079,6 +24080,42 @@ var Workbench = class {
   }
 };
 
+// lib/verify/proof/candidates.ts
+function namedAmong2(labels, now, names) {
+  const patterns = names.flatMap((name2) => {
+    const [start3 = ""] = name2.split(/[%$]/);
+    return start3 ? literally(start3) + (start3 === name2 ? "(?!\\w)" : "") : [];
+  });
+  const isNamed = new RegExp(`(?<!\\w)(${patterns.join("|")})`);
+  return patterns.length > 0 ? labels.filter((label) => isNamed.test(now.get(label)?.name ?? "")) : [];
+}
+async function amongUnloaded(labels, { now, survey, onBase }) {
+  const fresh = namedAmong2(labels, now, survey.newTests);
+  if (labels.length === 0 || fresh.length > 0 && fresh.length <= survey.newTests.length)
+    return { all: fresh, doubtful: [], passedOnBase: [] };
+  const before = await onBase();
+  const passedOnBase = [...before.keys()].filter(isPassing(before));
+  const suites = new Set(passedOnBase.map((label) => before.get(label)?.suite));
+  const own = namedAmong2(labels, now, survey.ownTests);
+  const added = (own.length > 0 ? own : labels).filter((label) => !isPassing(before)(label));
+  const [all2, sure] = [added.length > 0 ? added : own, new Set(added).intersection(new Set(fresh))];
+  const doubtful = all2.filter((label) => !sure.has(label) && suites.has(now.get(label)?.suite));
+  return { all: all2, doubtful, passedOnBase };
+}
+async function candidatesOf(sides) {
+  const { old, asItWas = /* @__PURE__ */ new Map(), now, survey } = sides;
+  const before = testsOf(old);
+  const fixed = fixedBetween(before, now, old.exitCode !== 0);
+  const lacked = (label) => !isPassing(asItWas)(label);
+  const failed = fixed.failed.filter(lacked);
+  const leftOut = survey.hasTestsInNewCode ? labelsOf(now, ({ status: status2 }, label) => status2 === "passed" && !before.has(label)) : [];
+  const unloaded = await amongUnloaded(
+    [.../* @__PURE__ */ new Set([...fixed.unloaded, ...leftOut])].filter(lacked),
+    sides
+  );
+  return { ...unloaded, failed, all: [...failed, ...unloaded.all] };
+}
+
 // lib/verify/syntax/faults.ts
 var MOST_LINES = 12;
 var INERT = /^(import_|use_|package_|type_(annotation|alias|arg|param)|interface_)|^(type|decorator|macro_definition)$|(attribute_item|annotation)$/;
@@ -24234,6 +24271,14 @@ async function treeWith(raw, tree, fault) {
   return withEntries(raw, tree, [{ ...difference.after, id: id2, path: difference.path }]);
 }
 var failsAny = (tests, labels) => labels.some((label) => tests.get(label)?.status === "failed");
+async function isWitnessedIn(tests, fault, { raw, witnesses, doubt }) {
+  const doubtful = new Set(doubt?.labels);
+  const noticing = witnesses.filter((label) => failsAny(tests, [label]));
+  if (noticing.some((label) => !doubtful.has(label))) return true;
+  if (noticing.length === 0 || !doubt?.tree) return false;
+  const old = await doubt.run(await treeWith(raw, doubt.tree, fault));
+  return !("error" in old) && !failsAny(testsOf(old), doubt.passing);
+}
 async function plantFaults({ clock, signal }, planting) {
   const { raw, tree, faults, passing, witnesses, isThorough, mostTries, run: run5 } = planting;
   const deadline = clock.now() + planting.seconds * 1e3;
@@ -24247,7 +24292,7 @@ async function plantFaults({ clock, signal }, planting) {
     if (pinned.has(place2)) continue;
     tries += 1;
     const tests = testsOf(await run5(await treeWith(raw, tree, fault)));
-    isWitnessed ||= failsAny(tests, witnesses);
+    isWitnessed ||= await isWitnessedIn(tests, fault, planting);
     if (failsAny(tests, passing)) {
       pinned.add(place2);
       survived.delete(place2);
@@ -24261,39 +24306,6 @@ async function plantFaults({ clock, signal }, planting) {
 var REPEATS_ON_BASE = 2;
 var MOST_IN_FOCUS = 200;
 var SPARE_SECONDS2 = 10;
-var isPassing = (tests) => (label) => tests.get(label)?.status === "passed";
-function namedAmong2(labels, now, names) {
-  const patterns = names.flatMap((name2) => {
-    const [start3 = ""] = name2.split(/[%$]/);
-    return start3 ? literally(start3) + (start3 === name2 ? "(?!\\w)" : "") : [];
-  });
-  const isNamed = new RegExp(`(?<!\\w)(${patterns.join("|")})`);
-  return patterns.length > 0 ? labels.filter((label) => isNamed.test(now.get(label)?.name ?? "")) : [];
-}
-async function ownAmong(labels, { now, survey, onBase }) {
-  const named2 = namedAmong2(labels, now, survey.ownTests);
-  if (labels.length === 0 || named2.length > 0 && named2.length <= survey.ownTests.length)
-    return named2;
-  const [before, grown] = [await onBase(), new Set(namedAmong2(named2, now, survey.grownTests))];
-  return (named2.length > 0 ? named2 : labels).filter(
-    (label) => !isPassing(before)(label) || grown.has(label)
-  );
-}
-async function candidatesOf(comparison) {
-  const { old, asItWas = /* @__PURE__ */ new Map(), now, survey } = comparison;
-  const before = testsOf(old);
-  const fixed = fixedBetween(before, now, old.exitCode !== 0);
-  const lacked = (label) => !isPassing(asItWas)(label);
-  const failed = fixed.failed.filter(lacked);
-  const leftOut = survey.hasTestsInNewCode ? labelsOf(now, ({ status: status2 }, label) => status2 === "passed" && !before.has(label)) : [];
-  return {
-    failed,
-    all: [
-      ...failed,
-      ...await ownAmong([.../* @__PURE__ */ new Set([...fixed.unloaded, ...leftOut])].filter(lacked), comparison)
-    ]
-  };
-}
 var triesEachLine = (task) => task.gates.prove === true || traitsOf(task).staysOut;
 async function ofRefactor(job, comparison, flakes) {
   const { repository: repository2, survey, trees, old, now, reachesOut, run: run5 } = comparison;
@@ -24323,7 +24335,11 @@ async function repeatOnTip({ trees, now, reachesOut, run: run5 }, labels, mayFoc
   const focus = mayFocus && labels.length <= MOST_IN_FOCUS ? labels.flatMap((label) => now.get(label) ?? []) : void 0;
   const narrow = await runWith({ focus, isCutOff: true });
   const isEnough = labels.every(isPassing(narrow.tests)) || !focus && !reachesOut;
-  return isEnough ? narrow : runWith({ isCutOff: !reachesOut });
+  if (isEnough) return narrow;
+  const wide = await runWith({ isCutOff: !reachesOut });
+  const hasFetched = reachesOut && !labels.some((label) => narrow.tests.has(label));
+  const again = hasFetched && await runWith({ focus, isCutOff: true });
+  return again && labels.every(isPassing(again.tests)) ? again : wide;
 }
 function whyNot(noticed, isSuspect2) {
   const count2 = noticed ? noticed.mutants.killed + noticed.mutants.survived.length : 0;
@@ -24342,7 +24358,7 @@ async function proveByName(job, comparison) {
   const { repository: repository2, survey, trees, old, now, run: run5 } = comparison;
   if (countRun(now) === 0) return { obstacle: say("unproven.noTest") };
   const flakes = flakesOf(repository2, job.clock.now());
-  const { failed, all: all2 } = await candidatesOf(comparison);
+  const { failed, all: all2, doubtful, passedOnBase } = await candidatesOf(comparison);
   if (all2.length === 0)
     return {
       obstacle: whyNoneIsFixed(comparison),
@@ -24371,7 +24387,13 @@ async function proveByName(job, comparison) {
       labelsOf(tests, ({ status: status2 }, label) => status2 === "passed" && !flakes.has(label))
     ),
     ...LIMITS.faults[isThorough ? "thorough" : "usual"],
-    run: (tree) => run5(tree, variation)
+    run: (tree) => run5(tree, variation),
+    doubt: {
+      labels: doubtful,
+      tree: trees.withOldTests,
+      passing: passedOnBase,
+      run: (tree) => run5(tree, { isCutOff: true })
+    }
   }) : void 0;
   const repeats = [testsOf(old)];
   while (steady(failed).length > 0 && repeats.length <= REPEATS_ON_BASE) {
@@ -24738,8 +24760,9 @@ async function surveyChange(raw, trees, isTest) {
     files,
     ({ path, [side2]: source }) => source ? unitsOf(source, testScopes(path, source, isTest)).map((unit) => ({ ...unit, path })) : []
   );
-  const units = await unitsIn("source");
-  const { lost, written, grown } = compareUnits(await unitsIn("old"), units);
+  const [oldUnits, units] = [await unitsIn("old"), await unitsIn("source")];
+  const { lost, written, grown } = compareUnits(oldUnits, units);
+  const oldNames = new Set(oldUnits.map(({ name: name2 }) => name2));
   const others = files.filter(({ path }) => !isTest(path));
   const code = others.filter(({ path, source }) => source && !holdsSettings(path));
   const namesIn2 = async (side2) => new Set(
@@ -24762,7 +24785,7 @@ async function surveyChange(raw, trees, isTest) {
       ({ old, source }) => source && old?.tokensOf().join() === source.tokensOf().join()
     ),
     ownTests: own.map(({ name: name2 }) => name2),
-    grownTests: grown.filter((unit) => unit.isTest).map(({ name: name2 }) => name2),
+    newTests: own.map(({ name: name2 }) => name2).filter((name2) => !oldNames.has(name2)),
     callsNewCode: callers.length > 0,
     idleTests: callers.filter(({ tokens }) => !tokens.some(canFail)).map(({ name: name2 }) => name2),
     written: written.filter((unit) => unit.isTest).length,
@@ -24816,7 +24839,7 @@ async function withoutChange(subject, first, passed, reachesOut) {
     run: run5,
     reachesOut,
     now: testsOf(passed, own),
-    trees: { tip, withoutChange: tree }
+    trees: { tip, withoutChange: tree, withOldTests: trees.oldTests?.tree }
   });
 }
 async function byOwnRuns(subject, onto, passing) {

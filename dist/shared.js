@@ -2585,6 +2585,7 @@ function fixedBetween(old, now, endedBadly) {
     )
   };
 }
+var isPassing = (tests) => (label) => tests.get(label)?.status === "passed";
 var leafOf = (name2) => name2.split(/ > |::|(?<=^\w+)\.(?=test)/).at(-1) ?? name2;
 function goneBetween(old, now, written) {
   const appeared = [...now].filter(([label, test]) => hasRun2(test) && !hasRun2(old.get(label)));
@@ -13386,6 +13387,7 @@ export {
   flakyAmong,
   alwaysFailing,
   fixedBetween,
+  isPassing,
   leafOf,
   goneBetween,
   NOTHING_RAN,

@@ -174,24 +174,53 @@ test('a proof with no line that can take a fault says so', async () => {
   await parent.hears(/proof="proven".*no fault could be planted/s);
 });
 
-for (const [title, added] of [
-  ['is written in no known way', "const t = require('node:test');\nt('new', () => {});"],
-  ["has a word of an old test's name", "test('old', () => {});"],
+const OLD_SUM = "test('the old sum', () => assert.equal(require('./a.js')(2), 4));\n";
+const HALF = 'assert.equal(half(4), 2)';
+
+for (const [title, tests, proof] of [
+  ['is written in no known way', `${OLD_SUM}const t = test;\nt('new', () => {});`, 'unproven'],
+  ["has a word of an old test's name", `${OLD_SUM}test('old', () => {});`, 'unproven'],
+  ['takes the name of an old one', `test('the old sum', () => {});\n${OLD_SUM}`, 'unproven'],
+  ['is an idle line in an old one', OLD_SUM.replace('4)', '4) ?? assert(half)'), 'unproven'],
+  ['is an assertion in an old one', OLD_SUM.replace('4)', `4) ?? ${HALF}`), 'proven'],
+  [
+    'asserts under the name of an old one',
+    `${OLD_SUM}test('the old sum', () => ${HALF});`,
+    'proven',
+  ],
 ])
-  test(`old tests that only failed to load prove nothing for a new one that ${title}`, async () => {
-    const old = `const test = require('node:test');\ntest('the old sum', () => require('assert').equal(require('./a.js')(2), 4));\n`;
+  test(`beside old tests that fail to load, a change is ${proof} by a new one that ${title}`, async () => {
+    const head = "const test = require('node:test'), assert = require('assert');\n";
     const { parent, become } = await open(
-      { 'a.js': 'module.exports = (n) => {\n  return n + n;\n};\n', 'a.test.js': old },
+      { 'a.js': 'module.exports = (n) => {\n  return n + n;\n};\n', 'a.test.js': head + OLD_SUM },
       {
         'a.js': 'module.exports = (n) => {\n  return n * 2;\n};\n',
-        'empty.js': '',
-        'a.test.js': `require('./empty.js');\n${old}${added}\n`,
+        'half.js': 'module.exports = (n) => {\n  return n / 2;\n};\n',
+        'a.test.js': `const half = require('./half.js');\n${head}${tests}\n`,
       },
     );
     await parent.respond(writer('a', { check: 'node --test', wait: true }));
     await does(parent, 'a', become);
-    assert.match(
-      (await parent.hears('<task-result id="a"')).news,
-      /status="done".*proof="unproven"/,
-    );
+    const { news } = await parent.hears('<task-result id="a"');
+    assert.match(news, new RegExp(`status="done".*proof="${proof}"`));
   });
+
+test('a check that fetches once as it builds still gets a planted fault', {
+  skip: skipUnsealed,
+}, async (t) => {
+  const server = createServer((_, response) => response.end('jar'));
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  t.after(() => server.close());
+  const fetches = `[ -f "$XDG_CACHE_HOME/jar" ] || { node -e "fetch('http://127.0.0.1:${server.address().port}')" && touch "$XDG_CACHE_HOME/jar"; }`;
+  const { parent, become } = await open(
+    { 'build.sh': `[ ! -f half.js ] || ${fetches}` },
+    {
+      'half.js': 'module.exports = (n) => {\n  return n / 2;\n};\n',
+      'a.test.js': `const half = require('./half.js'), assert = require('assert');\nrequire('node:test')('half', () => ${HALF});\n`,
+    },
+  );
+  await parent.respond(writer('a', { check: 'sh build.sh && node --test', wait: true }));
+  await does(parent, 'a', become);
+  const { news } = await parent.hears('<task-result id="a"');
+  assert.match(news, /proof="proven".*planted faults noticed: 1 of 1/s);
+});

@@ -97,6 +97,11 @@ export function fixedBetween(old: Tests, now: Tests, endedBadly: boolean): Fixed
   };
 }
 
+export const isPassing =
+  (tests: Tests) =>
+  (label: string): boolean =>
+    tests.get(label)?.status === 'passed';
+
 /** A test's own name, without the groups or modules that it is in. */
 export const leafOf = (name: string): string =>
   name.split(/ > |::|(?<=^\w+)\.(?=test)/).at(-1) ?? name;

@@ -3,14 +3,14 @@
 import { say, type Words } from '../../contract/messages.ts';
 import type { Mutants } from '../../contract/records.ts';
 import { LIMITS } from '../../core/limits.ts';
-import { type CheckResult, type Ended, testsOf } from '../../core/model/check.ts';
+import { type CheckResult, testsOf } from '../../core/model/check.ts';
 import { traitsOf } from '../../core/model/kinds.ts';
 import type { Task } from '../../core/model/task.ts';
 import {
   countRun,
   failedIn,
-  fixedBetween,
   flakyAmong,
+  isPassing,
   labelsOf,
   leafOf,
   skippedIn,
@@ -18,11 +18,10 @@ import {
 } from '../../core/model/tests.ts';
 import type { Job } from '../../engine/job.ts';
 import type { Repository } from '../../git/repository.ts';
-import { literally } from '../../system/secrets.ts';
 import type { Variation } from '../request.ts';
 import { flakesOf, rememberFlakes } from '../results/flakes.ts';
+import { candidatesOf, type Sides } from './candidates.ts';
 import { faultsToPlant, type Noticed, plantFaults } from './mutants.ts';
-import type { Survey } from './survey.ts';
 
 const REPEATS_ON_BASE = 2;
 /** More names may not fit on a command line. */
@@ -30,17 +29,13 @@ export const MOST_IN_FOCUS = 200;
 /** A fault may make a loop endless. Its run gets this long, beyond three times that of one without. */
 const SPARE_SECONDS = 10;
 
-export interface Comparison {
+export interface Comparison extends Sides {
   readonly repository: Repository;
-  readonly survey: Survey;
-  readonly trees: { readonly withoutChange: string; readonly tip: string };
-  /** The run on the old code with the new tests, and the tests of the same commands with the change. */
-  readonly old: Ended;
-  readonly now: Tests;
-  /** The tests of `old` with the old code's own packages, if the change has others. */
-  readonly asItWas?: Tests;
-  /** Runs the old code with its own tests. */
-  readonly onBase: () => Promise<Tests>;
+  readonly trees: {
+    readonly withoutChange: string;
+    readonly tip: string;
+    readonly withOldTests?: string;
+  };
   /** The check has used the network or a server, and may need it. */
   readonly reachesOut: boolean;
   readonly run: (tree: string, variation: Variation) => Promise<CheckResult>;
@@ -55,62 +50,6 @@ export interface Shown {
   readonly flaky?: readonly string[];
   readonly mutants?: Mutants;
   readonly isByExitCode?: true;
-}
-
-const isPassing =
-  (tests: Tests) =>
-  (label: string): boolean =>
-    tests.get(label)?.status === 'passed';
-
-/** Those that have one of these names from the source. A runner may add to a name, or fill it in from `%` or `$` on. */
-export function namedAmong(
-  labels: readonly string[],
-  now: Tests,
-  names: readonly string[],
-): string[] {
-  const patterns = names.flatMap((name) => {
-    const [start = ''] = name.split(/[%$]/);
-    return start ? literally(start) + (start === name ? '(?!\\w)' : '') : [];
-  });
-  const isNamed = new RegExp(`(?<!\\w)(${patterns.join('|')})`);
-  return patterns.length > 0
-    ? labels.filter((label) => isNamed.test(now.get(label)?.name ?? ''))
-    : [];
-}
-
-/** A suite that does not load takes old tests with it, and those show nothing of the change. Names tell them apart, or else the base. */
-async function ownAmong(
-  labels: readonly string[],
-  { now, survey, onBase }: Comparison,
-): Promise<readonly string[]> {
-  const named = namedAmong(labels, now, survey.ownTests);
-  if (labels.length === 0 || (named.length > 0 && named.length <= survey.ownTests.length))
-    return named;
-  const [before, grown] = [await onBase(), new Set(namedAmong(named, now, survey.grownTests))];
-  return (named.length > 0 ? named : labels).filter(
-    (label) => !isPassing(before)(label) || grown.has(label),
-  );
-}
-
-async function candidatesOf(comparison: Comparison): Promise<{
-  failed: readonly string[];
-  all: readonly string[];
-}> {
-  const { old, asItWas = new Map(), now, survey } = comparison;
-  const before = testsOf(old);
-  const fixed = fixedBetween(before, now, old.exitCode !== 0);
-  const lacked = (label: string): boolean => !isPassing(asItWas)(label);
-  const failed = fixed.failed.filter(lacked);
-  const leftOut = survey.hasTestsInNewCode
-    ? labelsOf(now, ({ status }, label) => status === 'passed' && !before.has(label))
-    : [];
-  return {
-    failed,
-    all: [
-      ...failed,
-      ...(await ownAmong([...new Set([...fixed.unloaded, ...leftOut])].filter(lacked), comparison)),
-    ],
-  };
 }
 
 /** The user who asks for a proof of their own change wants to know which lines no test pins. */
@@ -168,7 +107,12 @@ async function repeatOnTip(
   const narrow = await runWith({ focus, isCutOff: true });
   // A test may need those before it, or a server.
   const isEnough = labels.every(isPassing(narrow.tests)) || (!focus && !reachesOut);
-  return isEnough ? narrow : runWith({ isCutOff: !reachesOut });
+  if (isEnough) return narrow;
+  const wide = await runWith({ isCutOff: !reachesOut });
+  // Maven and Gradle fetch as they build, so the network may have been needed only once.
+  const hasFetched = reachesOut && !labels.some((label) => narrow.tests.has(label));
+  const again = hasFetched && (await runWith({ focus, isCutOff: true }));
+  return again && labels.every(isPassing(again.tests)) ? again : wide;
 }
 
 /** `isSuspect`: the tests would have failed on the old code even if the change were a stub. */
@@ -191,7 +135,7 @@ export async function proveByName(job: Job, comparison: Comparison): Promise<Sho
   const { repository, survey, trees, old, now, run } = comparison;
   if (countRun(now) === 0) return { obstacle: say('unproven.noTest') };
   const flakes = flakesOf(repository, job.clock.now());
-  const { failed, all } = await candidatesOf(comparison);
+  const { failed, all, doubtful, passedOnBase } = await candidatesOf(comparison);
   if (all.length === 0)
     return {
       obstacle: whyNoneIsFixed(comparison),
@@ -226,6 +170,12 @@ export async function proveByName(job: Job, comparison: Comparison): Promise<Sho
           ),
           ...LIMITS.faults[isThorough ? 'thorough' : 'usual'],
           run: (tree) => run(tree, variation),
+          doubt: {
+            labels: doubtful,
+            tree: trees.withOldTests,
+            passing: passedOnBase,
+            run: (tree) => run(tree, { isCutOff: true }),
+          },
         })
       : undefined;
 

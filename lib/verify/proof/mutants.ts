@@ -30,6 +30,15 @@ export function faultsToPlant(code: readonly ChangedFile[]): Planted[] {
   );
 }
 
+/** Witnesses that may be old tests. A fault that the tests as they were notice too shows nothing new. */
+interface Doubt {
+  readonly labels: readonly string[];
+  /** The change with the tests as they were, and those of them that passed without it. */
+  readonly tree?: string;
+  readonly passing: readonly string[];
+  readonly run: (tree: string) => Promise<CheckResult>;
+}
+
 export interface Planting {
   readonly raw: GitOptions;
   readonly tree: string;
@@ -38,6 +47,7 @@ export interface Planting {
   readonly passing: readonly string[];
   /** Those of them of which one must notice a fault. */
   readonly witnesses: readonly string[];
+  readonly doubt?: Doubt;
   /** Goes on after the first fault that is noticed. */
   readonly isThorough: boolean;
   readonly mostTries: number;
@@ -68,6 +78,19 @@ async function treeWith(raw: GitOptions, tree: string, fault: Planted): Promise<
 const failsAny = (tests: Tests, labels: readonly string[]): boolean =>
   labels.some((label) => tests.get(label)?.status === 'failed');
 
+async function isWitnessedIn(
+  tests: Tests,
+  fault: Planted,
+  { raw, witnesses, doubt }: Planting,
+): Promise<boolean> {
+  const doubtful = new Set(doubt?.labels);
+  const noticing = witnesses.filter((label) => failsAny(tests, [label]));
+  if (noticing.some((label) => !doubtful.has(label))) return true;
+  if (noticing.length === 0 || !doubt?.tree) return false;
+  const old = await doubt.run(await treeWith(raw, doubt.tree, fault));
+  return !('error' in old) && !failsAny(testsOf(old), doubt.passing);
+}
+
 /** A fault with which the tests do not compile, load or end counts neither way. */
 export async function plantFaults(
   { clock, signal }: JobContext,
@@ -90,7 +113,7 @@ export async function plantFaults(
     if (pinned.has(place)) continue;
     tries += 1;
     const tests = testsOf(await run(await treeWith(raw, tree, fault)));
-    isWitnessed ||= failsAny(tests, witnesses);
+    isWitnessed ||= await isWitnessedIn(tests, fault, planting);
     if (failsAny(tests, passing)) {
       pinned.add(place);
       survived.delete(place);

@@ -18,7 +18,8 @@ import type { Repository } from '../../git/repository.ts';
 import { runOnBase } from '../blame.ts';
 import { evaluate } from '../evaluate.ts';
 import { Workbench } from '../workbench.ts';
-import { MOST_IN_FOCUS, namedAmong, proveByName, type Shown } from './by-name.ts';
+import { MOST_IN_FOCUS, proveByName, type Shown } from './by-name.ts';
+import { namedAmong } from './candidates.ts';
 import { lossesIn, runOldTests, withSuite } from './losses.ts';
 import { droppedInUse, haveSamePackages } from './packages.ts';
 import { checkedRun, outcomeOf, type Subject } from './runs.ts';
@@ -87,7 +88,7 @@ async function withoutChange(
     run,
     reachesOut,
     now: testsOf(passed, own),
-    trees: { tip, withoutChange: tree },
+    trees: { tip, withoutChange: tree, withOldTests: trees.oldTests?.tree },
   });
 }
 

@@ -22,7 +22,8 @@ export interface Survey {
   /** The names of the tests that are new or have grown, and how many are new. */
   readonly ownTests: readonly string[];
   readonly written: number;
-  readonly grownTests: readonly string[];
+  /** Of the new ones, those whose names no old test in the changed files has. */
+  readonly newTests: readonly string[];
   /** Some of those call a function that is new, so they fail on the old code whatever they assert. */
   readonly callsNewCode: boolean;
   /** The names of those among them that assert nothing. */
@@ -101,8 +102,9 @@ export async function surveyChange(
         ? unitsOf(source, testScopes(path, source, isTest)).map((unit) => ({ ...unit, path }))
         : [],
     );
-  const units = await unitsIn('source');
-  const { lost, written, grown } = compareUnits(await unitsIn('old'), units);
+  const [oldUnits, units] = [await unitsIn('old'), await unitsIn('source')];
+  const { lost, written, grown } = compareUnits(oldUnits, units);
+  const oldNames = new Set(oldUnits.map(({ name }) => name));
   const others = files.filter(({ path }) => !isTest(path));
   const code = others.filter(({ path, source }) => source && !holdsSettings(path));
   const namesIn = async (side: 'old' | 'source'): Promise<Set<string>> =>
@@ -129,7 +131,7 @@ export async function surveyChange(
         ({ old, source }) => source && old?.tokensOf().join() === source.tokensOf().join(),
       ),
     ownTests: own.map(({ name }) => name),
-    grownTests: grown.filter((unit) => unit.isTest).map(({ name }) => name),
+    newTests: own.map(({ name }) => name).filter((name) => !oldNames.has(name)),
     callsNewCode: callers.length > 0,
     idleTests: callers.filter(({ tokens }) => !tokens.some(canFail)).map(({ name }) => name),
     written: written.filter((unit) => unit.isTest).length,
