@@ -334,7 +334,10 @@ test('an install keeps the packages that no manifest called for, and only those'
   const [install] = await project.installsFor({
     'package.json': manifest({ z: '1' }, { workspaces: ['web'] }),
   });
-  assert.match(install.script(NPM), /by-hand\/ '@by\/hand' \.bin\/hand && npm install/);
+  assert.match(
+    install.script(NPM),
+    /by-hand\/node_modules\/ '@by\/hand' \.bin\/hand && npm install/,
+  );
 });
 
 test("a workspace's member that has moved, or has another name, is linked anew", async () => {
