@@ -59,6 +59,15 @@ function noteOnSecrets(
     : '';
 }
 
+const CANNOT_STORE =
+  /Could not transfer artifact .{0,600}\.(lock|part|tmp) \((No such file|Permission denied|Read-only|Operation not)/;
+
+/** It stays a failure, since a found command that cannot run may be dropped. */
+const noteOnMavensStore = (printed: string): string =>
+  CANNOT_STORE.test(printed)
+    ? "\nMaven cannot write to the user's local repository here, and no edit mends that. The user can fetch that artifact with `mvn dependency:get`, and retry.\n"
+    : '';
+
 /** The user's folder that a command in `directory` works for. */
 export const projectAt = (checkouts: Services['checkouts'], directory: string): string =>
   checkouts.holding(directory)?.repository.root ?? repositoryRoot(directory) ?? directory;
@@ -153,6 +162,7 @@ export async function runCommand(
     noteOnSecrets(printed, given, logins, missed),
     noteOnPrivatePackage(printed, parts),
     noteOnRefused(printed, unshown),
+    noteOnMavensStore(printed),
   ];
   return { ...result, stderr: stderr + notes.join('') };
 }
