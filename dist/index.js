@@ -5162,6 +5162,8 @@ function noteOnSecrets(printed, given, logins, others) {
 Checks do not get these secrets of the user's: ${listed(missed)}. Give a test value in the command, as \`check\` or in \`checks\`. The user can name them in \`checkSecrets\`.
 ` : "";
 }
+var CANNOT_STORE = /Could not transfer artifact .{0,600}\.(lock|part|tmp) \((No such file|Permission denied|Read-only|Operation not)/;
+var noteOnMavensStore = (printed) => CANNOT_STORE.test(printed) ? "\nMaven cannot write to the user's local repository here, and no edit mends that. The user can fetch that artifact with `mvn dependency:get`, and retry.\n" : "";
 var projectAt = (checkouts, directory) => checkouts.holding(directory)?.repository.root ?? repositoryRoot(directory) ?? directory;
 function registriesAt(checkouts, directory) {
   const root = projectAt(checkouts, directory);
@@ -5233,7 +5235,8 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
   const notes = [
     noteOnSecrets(printed, given, logins, missed),
     noteOnPrivatePackage(printed, parts),
-    noteOnRefused(printed, unshown)
+    noteOnRefused(printed, unshown),
+    noteOnMavensStore(printed)
   ];
   return { ...result, stderr: stderr + notes.join("") };
 }
@@ -24091,9 +24094,13 @@ function namedAmong2(labels, now, names) {
 }
 async function amongUnloaded(labels, { now, survey, onBase }) {
   const fresh = namedAmong2(labels, now, survey.newTests);
-  if (labels.length === 0 || fresh.length > 0 && fresh.length <= survey.newTests.length)
-    return { all: fresh, doubtful: [], passedOnBase: [] };
-  const before = await onBase();
+  const names = new Set(survey.newTests);
+  const isExact = (label) => names.has(leafOf(now.get(label)?.name ?? ""));
+  const areTold = fresh.length > 0 && fresh.length <= names.size && fresh.every(isExact);
+  if (labels.length === 0 || areTold) return { all: fresh, doubtful: [], passedOnBase: [] };
+  const base = await onBase();
+  if ("error" in base || hasTimedOut(base)) return { all: [], doubtful: [], passedOnBase: [] };
+  const before = testsOf(base);
   const passedOnBase = [...before.keys()].filter(isPassing(before));
   const suites = new Set(passedOnBase.map((label) => before.get(label)?.suite));
   const own = namedAmong2(labels, now, survey.ownTests);
@@ -24277,7 +24284,7 @@ async function isWitnessedIn(tests, fault, { raw, witnesses, doubt }) {
   if (noticing.some((label) => !doubtful.has(label))) return true;
   if (noticing.length === 0 || !doubt?.tree) return false;
   const old = await doubt.run(await treeWith(raw, doubt.tree, fault));
-  return !("error" in old) && !failsAny(testsOf(old), doubt.passing);
+  return !("error" in old) && !hasTimedOut(old) && !failsAny(testsOf(old), doubt.passing);
 }
 async function plantFaults({ clock, signal }, planting) {
   const { raw, tree, faults, passing, witnesses, isThorough, mostTries, run: run5 } = planting;
@@ -24296,8 +24303,7 @@ async function plantFaults({ clock, signal }, planting) {
     if (failsAny(tests, passing)) {
       pinned.add(place2);
       survived.delete(place2);
-    } else if (witnesses.every((label) => tests.get(label)?.status === "passed"))
-      survived.set(place2, { path: file.path, line });
+    } else if (witnesses.every(isPassing(tests))) survived.set(place2, { path: file.path, line });
   }
   return { isWitnessed, mutants: { killed: pinned.size, survived: [...survived.values()] } };
 }
@@ -24487,7 +24493,7 @@ async function haveSamePackages(context, { repository: repository2, terms, tree 
 var LOADS = "(require|resolve|import|from|import_module|find_spec|__import__|importorskip)[ (]+";
 function importOf(name2, isGuarded) {
   const word3 = name2.replace(/[^\w@/]/g, ".");
-  return `${isGuarded ? "" : LOADS}["']${word3}["'/]|(^|:)[[:space:]]*(import( +[a-z0-9_. ]+,)*|from) +${word3}( *[,;#]| +(as|import) |[.]|[[:space:]]*$)`;
+  return `${isGuarded ? "" : LOADS}["']${word3}["'/]|(^|[:;])[[:space:]]*(import( +[a-z0-9_. ]+,)*|from) +${word3}( *[,;#]| +(as|import) |[.]|[[:space:]]*$)`;
 }
 async function droppedInUse(context, request2, onto) {
   const { repository: repository2, tree } = request2;
@@ -24496,7 +24502,7 @@ async function droppedInUse(context, request2, onto) {
   const found = [];
   for (const [path, names] of dropped2) {
     const patterns = names.flatMap((name2) => name2 ? importOf(name2, isGuarded) : []);
-    const mayBeLoaded = patterns.length < names.length && (isGuarded || !isLockFile(path)) || patterns.length > 0 && (await filesMatching(repository2.raw, ["-IiE"], patterns, tree)).some(isParsed);
+    const mayBeLoaded = names.includes(void 0) || (await filesMatching(repository2.raw, ["-IiE"], patterns, tree)).some(isParsed);
     if (mayBeLoaded) found.push({ kind: "loosened", path });
   }
   return found;
@@ -24798,7 +24804,9 @@ async function surveyChange(raw, trees, isTest) {
       ...await fittedToTests(raw, trees[1], code, isTest),
       ...code.flatMap(seesTests),
       ...loosened,
-      ...unread.filter((path) => isWanted(path) && !IS_GENERATED.test(path)).map((path) => ({ kind: "unread", path }))
+      ...unread.filter(
+        (path) => isWanted(path) && (isTest(path) || holdsSettings(path) || !IS_GENERATED.test(path))
+      ).map((path) => ({ kind: "unread", path }))
     ]
   };
 }
@@ -24833,9 +24841,7 @@ async function withoutChange(subject, first, passed, reachesOut) {
     survey,
     old,
     asItWas: asItWas && testsOf(asItWas),
-    onBase: async () => testsOf(
-      tree === request2.onto ? old : await runOnBase(job, { ...request2, commands: own }, own)
-    ),
+    onBase: async () => tree === request2.onto ? old : runOnBase(job, { ...request2, commands: own }, own),
     run: run5,
     reachesOut,
     now: testsOf(passed, own),

@@ -180,6 +180,11 @@ const HALF = 'assert.equal(half(4), 2)';
 for (const [title, tests, proof] of [
   ['is written in no known way', `${OLD_SUM}const t = test;\nt('new', () => {});`, 'unproven'],
   ["has a word of an old test's name", `${OLD_SUM}test('old', () => {});`, 'unproven'],
+  [
+    'has that word, beside a skipped one',
+    `${OLD_SUM}test('old', () => {});\ntest('later', { skip: true }, () => {});`,
+    'unproven',
+  ],
   ['takes the name of an old one', `test('the old sum', () => {});\n${OLD_SUM}`, 'unproven'],
   ['is an idle line in an old one', OLD_SUM.replace('4)', '4) ?? assert(half)'), 'unproven'],
   ['is an assertion in an old one', OLD_SUM.replace('4)', `4) ?? ${HALF}`), 'proven'],

@@ -182,6 +182,7 @@ for (const [title, before, after, kinds] of [
     'unread',
   ],
   ['a source file of 600 kB', {}, { 'a.js': 'f();\n'.repeat(120_000) }, 'unread'],
+  ['a generated test of 600 kB', {}, { 'generated/a.test.js': 'f();\n'.repeat(120_000) }, 'unread'],
   ['a bundle of 600 kB', {}, { 'dist/a.js': 'f();\n'.repeat(120_000) }, ''],
   ['strictness removed', ...pyproject('strict = true\n', ''), 'loosened'],
   ['a rule no longer ignored', ...pyproject('  "E1",\n', ''), ''],

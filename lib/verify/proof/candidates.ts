@@ -1,8 +1,9 @@
 /** Picks the tests that may prove a change. A suite that does not load takes old tests with it, and those show nothing of the change. */
 
-import { type Ended, testsOf } from '../../core/model/check.ts';
-import { fixedBetween, isPassing, labelsOf, type Tests } from '../../core/model/tests.ts';
+import { type CheckResult, type Ended, testsOf } from '../../core/model/check.ts';
+import { fixedBetween, isPassing, labelsOf, leafOf, type Tests } from '../../core/model/tests.ts';
 import { literally } from '../../system/secrets.ts';
+import { hasTimedOut } from '../excuses/terminal-run.ts';
 import type { Survey } from './survey.ts';
 
 export interface Sides {
@@ -13,7 +14,7 @@ export interface Sides {
   /** The tests of `old` with the old code's own packages, if the change has others. */
   readonly asItWas?: Tests;
   /** Runs the old code with its own tests. */
-  readonly onBase: () => Promise<Tests>;
+  readonly onBase: () => Promise<CheckResult>;
 }
 
 export interface Candidates {
@@ -47,9 +48,14 @@ async function amongUnloaded(
   { now, survey, onBase }: Sides,
 ): Promise<Omit<Candidates, 'failed'>> {
   const fresh = namedAmong(labels, now, survey.newTests);
-  if (labels.length === 0 || (fresh.length > 0 && fresh.length <= survey.newTests.length))
-    return { all: fresh, doubtful: [], passedOnBase: [] };
-  const before = await onBase();
+  const names = new Set(survey.newTests);
+  const isExact = (label: string): boolean => names.has(leafOf(now.get(label)?.name ?? ''));
+  const areTold = fresh.length > 0 && fresh.length <= names.size && fresh.every(isExact);
+  if (labels.length === 0 || areTold) return { all: fresh, doubtful: [], passedOnBase: [] };
+  const base = await onBase();
+  // With no end to that run, any of them may be old.
+  if ('error' in base || hasTimedOut(base)) return { all: [], doubtful: [], passedOnBase: [] };
+  const before = testsOf(base);
   const passedOnBase = [...before.keys()].filter(isPassing(before));
   const suites = new Set(passedOnBase.map((label) => before.get(label)?.suite));
   const own = namedAmong(labels, now, survey.ownTests);

@@ -2,12 +2,13 @@
 
 import type { Mutants } from '../../contract/records.ts';
 import { type CheckResult, testsOf } from '../../core/model/check.ts';
-import type { Tests } from '../../core/model/tests.ts';
+import { isPassing, type Tests } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { type GitOptions, git } from '../../git/run.ts';
 import { storeBlob } from '../../git/texts.ts';
 import { withEntries } from '../../git/trees.ts';
 import { toRaw } from '../../system/entries.ts';
+import { hasTimedOut } from '../excuses/terminal-run.ts';
 import { type Fault, faultsIn, withFault } from '../syntax/faults.ts';
 import type { ChangedFile } from './changed-files.ts';
 
@@ -88,7 +89,7 @@ async function isWitnessedIn(
   if (noticing.some((label) => !doubtful.has(label))) return true;
   if (noticing.length === 0 || !doubt?.tree) return false;
   const old = await doubt.run(await treeWith(raw, doubt.tree, fault));
-  return !('error' in old) && !failsAny(testsOf(old), doubt.passing);
+  return !('error' in old) && !hasTimedOut(old) && !failsAny(testsOf(old), doubt.passing);
 }
 
 /** A fault with which the tests do not compile, load or end counts neither way. */
@@ -117,8 +118,7 @@ export async function plantFaults(
     if (failsAny(tests, passing)) {
       pinned.add(place);
       survived.delete(place);
-    } else if (witnesses.every((label) => tests.get(label)?.status === 'passed'))
-      survived.set(place, { path: file.path, line });
+    } else if (witnesses.every(isPassing(tests))) survived.set(place, { path: file.path, line });
   }
   return { isWitnessed, mutants: { killed: pinned.size, survived: [...survived.values()] } };
 }

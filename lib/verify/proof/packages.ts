@@ -1,6 +1,6 @@
 /** What a change's packages do to its proof. A test may fail, or go idle, though no line of it or of its code has changed. */
 
-import { droppedPackages, isLockFile } from '../../checkout/packages/index.ts';
+import { droppedPackages } from '../../checkout/packages/index.ts';
 import type { Suspicion } from '../../contract/records.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { filesMatching } from '../../git/search.ts';
@@ -24,7 +24,7 @@ const LOADS = '(require|resolve|import|from|import_module|find_spec|__import__|i
 /** For git. Python writes a package's `-` as `_`. A guard may ask a helper of any name. */
 function importOf(name: string, isGuarded: boolean): string {
   const word = name.replace(/[^\w@/]/g, '.');
-  return `${isGuarded ? '' : LOADS}["']${word}["'/]|(^|:)[[:space:]]*(import( +[a-z0-9_. ]+,)*|from) +${word}( *[,;#]| +(as|import) |[.]|[[:space:]]*$)`;
+  return `${isGuarded ? '' : LOADS}["']${word}["'/]|(^|[:;])[[:space:]]*(import( +[a-z0-9_. ]+,)*|from) +${word}( *[,;#]| +(as|import) |[.]|[[:space:]]*$)`;
 }
 
 /** The manifests that have lost a package which the code may still load. A test that does without it shows that in no result. */
@@ -41,9 +41,8 @@ export async function droppedInUse(
   for (const [path, names] of dropped) {
     const patterns = names.flatMap((name) => (name ? importOf(name, isGuarded) : []));
     const mayBeLoaded =
-      (patterns.length < names.length && (isGuarded || !isLockFile(path))) ||
-      (patterns.length > 0 &&
-        (await filesMatching(repository.raw, ['-IiE'], patterns, tree)).some(isParsed));
+      names.includes(undefined) ||
+      (await filesMatching(repository.raw, ['-IiE'], patterns, tree)).some(isParsed);
     if (mayBeLoaded) found.push({ kind: 'loosened', path });
   }
   return found;

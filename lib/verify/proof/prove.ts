@@ -82,9 +82,7 @@ async function withoutChange(
     old,
     asItWas: asItWas && testsOf(asItWas),
     onBase: async () =>
-      testsOf(
-        tree === request.onto ? old : await runOnBase(job, { ...request, commands: own }, own),
-      ),
+      tree === request.onto ? old : runOnBase(job, { ...request, commands: own }, own),
     run,
     reachesOut,
     now: testsOf(passed, own),

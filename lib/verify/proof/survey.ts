@@ -147,7 +147,10 @@ export async function surveyChange(
       ...code.flatMap(seesTests),
       ...loosened,
       ...unread
-        .filter((path) => isWanted(path) && !IS_GENERATED.test(path))
+        .filter(
+          (path) =>
+            isWanted(path) && (isTest(path) || holdsSettings(path) || !IS_GENERATED.test(path)),
+        )
         .map((path): Suspicion => ({ kind: 'unread', path })),
     ],
   };
